@@ -1,0 +1,100 @@
+import Encodings
+import LinuxSystem
+import MovieModel
+
+/// The main file and the drop-ins beside it, read and checked.
+package struct Configuration: Sendable {
+    package static let defaultPath: String = "/etc/moviesync/moviesync.conf"
+    private static let maximumBytes: Int = 1 << 20
+
+    package let path: String
+    package private(set) var daemon: DaemonSettings = DaemonSettings()
+    package private(set) var feeds: [FeedSettings] = []
+
+    package static func dropInFolder(beside path: String) -> String { "\(path.parentFolder)/conf.d" }
+
+    package init(loading path: String) throws {
+        do {
+            let folder = Self.dropInFolder(beside: path)
+            let dropIns = try FileSystem.names(in: folder).filter { $0.hasSuffix(".conf") && !$0.hasPrefix(".") }
+            let main = path == Self.defaultPath && !FileSystem.exists(path) ? [] : [path]
+            try self.init(path: path, sections: (main + dropIns.map { "\(folder)/\($0)" }).flatMap(Self.sections))
+        } catch let failure as Failure {
+            throw Failure(.configuration, failure.message, hint: failure.hint)
+        }
+    }
+
+    package init(path: String, sections: [Section]) throws {
+        self.path = path
+        for setting in sections.filter({ $0.heading == .daemon }).flatMap(\.settings) {
+            try DaemonSettings.keys.key(for: setting).apply(&daemon, setting)
+        }
+        let defaults = sections.filter { $0.heading == .defaults }.flatMap(\.settings)
+        var unused = FeedSettings(name: "")
+        for setting in defaults { try FeedSettings.keys.key(for: setting).apply(&unused, setting) }
+
+        var places: [String: String] = [:]
+        for section in sections {
+            guard case .feed(let name) = section.heading else { continue }
+            if let first = places.updateValue(section.place, forKey: name) {
+                throw Failure(
+                    .configuration, "\(section.place): the feed \(name) is already defined at \(first)",
+                    hint: "Rename or delete one of the two.")
+            }
+            var feed = try FeedSettings(name: name, place: section.place, own: section.settings, defaults: defaults)
+            (feed.definedIn, feed.secretsFolder) = (section.file, "\(path.parentFolder)/secrets")
+            feeds.append(feed)
+        }
+    }
+
+    private static func sections(in file: String) throws -> [Section] {
+        let bytes = try File(reading: file).read(upTo: maximumBytes + 1)
+        guard bytes.count <= maximumBytes else {
+            throw Failure(.configuration, "\(file) is larger than 1 MiB", hint: "Is it a configuration file?")
+        }
+        return try Section.parse(bytes, file: file)
+    }
+}
+
+extension FeedSettings {
+    /// A feed's own keys beat its preset's, which beat the defaults.
+    package init(name: String, place: String, own: [Setting], defaults: [Setting] = []) throws {
+        try Self.check(name: name, place: place)
+        self.init(name: name)
+        let preset = try (defaults + own).last { $0.key == "preset" }.map(Preset.init)
+        var shaping: [String: String] = [:]
+        for setting in try defaults + (preset?.settings() ?? []) + own {
+            let key = try Self.keys.key(for: setting)
+            try key.apply(&self, setting)
+            if key.shapesData { shaping[setting.key] = setting.value }
+        }
+        shaping["url"] = url
+        shaping["header"] = headers.map { "\($0.name): \($0.value)" }.json.text
+        fingerprint = Digest.of(shaping.json.text)
+
+        guard !url.isEmpty else {
+            let hint = preset == nil ? "Add url = … or preset = …" : "This preset needs your own: add url = …"
+            throw Failure(.configuration, "\(place): the feed \(name) has no url", hint: hint)
+        }
+        if let interval, !Int(interval.seconds * 1000).isMultiple(of: 86_400_000) {
+            if minuteOfDay != nil, let at = own.last(where: { $0.key == "at" }) {
+                throw at.failure("it needs an interval of whole days", hint: "Write interval = 1d, or remove at.")
+            }
+            minuteOfDay = nil
+        }
+        if reader != .imdb, let parts = own.last(where: { $0.key == "parts" }) {
+            throw parts.failure("only IMDb's datasets have parts", hint: "Add preset = imdb, or remove parts.")
+        }
+    }
+
+    package static func check(name: String, place: String) throws {
+        func isPlain(_ byte: UInt8) -> Bool { byte.isDigit || (byte.isLetter && byte == byte.lowercased) }
+        guard name.utf8.count <= 200, let first = name.utf8.first, isPlain(first),
+            name.utf8.allSatisfy({ isPlain($0) || $0 == "_" || $0 == "-" })
+        else {
+            throw Failure(
+                .configuration, "\(place): \(name.quoted()) is not a valid feed name",
+                hint: "Use small letters, digits, - and _, and start with a letter or digit.")
+        }
+    }
+}

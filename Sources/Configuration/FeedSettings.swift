@@ -1,0 +1,94 @@
+import MovieModel
+
+/// One feed's keys, checked, with its preset and the defaults applied.
+package struct FeedSettings: Sendable, Equatable {
+    package enum Reader: String, CaseIterable, Sendable { case imdb, movielens, tmdb, letterboxd }
+    package enum Mode: String, CaseIterable, Sendable { case snapshot, window }
+    package enum Format: String, CaseIterable, Sendable { case json, jsonl, csv, tsv, rss }
+    package enum DateOrder: String, CaseIterable, Sendable { case dmy, mdy }
+
+    package struct Header: Sendable, Equatable {
+        package let name: String
+        package let value: String
+        /// A preset's header is left out while its secret is missing, since the key may come another way.
+        package let isOptional: Bool
+    }
+
+    package let name: String
+    /// The file that has the feed's section.
+    package var definedIn: String = ""
+    /// The folder in which `${secret:…}` is looked up when it is no systemd credential.
+    package var secretsFolder: String = ""
+
+    /// An HTTP or HTTPS address, or an absolute path.
+    package var url: String = ""
+    package var reader: Reader?
+    package var parts: Set<IMDbPart> = [.basics, .ratings]
+    /// Nil for `manual`.
+    package var interval: Duration? = .seconds(86400)
+    package var minuteOfDay: Int?
+    package var mode: Mode?
+    package var priority: Int = 0
+    package var matchesTitleAndYear: Bool = false
+
+    package var format: Format?
+    package var records: String?
+    package var member: String?
+    package var delimiter: UInt8?
+    package var quoting: Bool?
+    package var encoding: String?
+    package var key: String?
+    /// An empty column leaves the field unmapped.
+    package var fields: [Field: String] = [:]
+    package var extras: [String: String] = [:]
+    package var dateOrder: DateOrder?
+    package var ratingScale: Int?
+
+    package var kinds: KindSet = .films
+    package var minVotes: Int = 0
+    package var keepsAdult: Bool = true
+
+    package var headers: [Header] = []
+    package var caFile: String?
+    package var batchSize: Int = 25_000
+    package var maxRate: Int?
+    package var maxDownloadRate: Int?
+    package var maxSize: Int = 32 << 30
+    package var maxPages: Int = 500
+    /// A share from 0 to 1.
+    package var maxRemoval: Double = 0.25
+    package var stallTimeout: Duration = .seconds(60)
+    package var retries: Int = 3
+
+    /// Changes whenever the same bytes could give another catalogue.
+    package var fingerprint: String = ""
+
+    package var isRemote: Bool { !url.hasPrefix("/") }
+
+    package var keepsEverything: Bool { kinds == .all && minVotes == 0 && keepsAdult }
+
+    package func keeps(_ facts: Facts) -> Bool {
+        kinds.contains(facts.kind ?? .movie) && facts.scores.votes ?? 0 >= minVotes
+            && (keepsAdult || facts.adult != true)
+    }
+
+    /// Whether losing `count` of `total` looks more like a bad answer than like news.
+    package func doubtsRemoval(of count: Int, from total: Int) -> Bool {
+        count > 10 && Double(count) > maxRemoval * Double(total)
+    }
+}
+
+/// The files of IMDb's datasets.
+package enum IMDbPart: String, CaseIterable, Sendable {
+    case basics, ratings, principals, names, akas, crew, episode
+
+    package var fileName: String { self == .names ? "name.basics.tsv.gz" : "title.\(rawValue).tsv.gz" }
+}
+
+/// The keys of `[daemon]`.
+package struct DaemonSettings: Sendable, Equatable {
+    package var maxWAL: Int = 256 << 20
+    package var keepRemovals: Duration = .seconds(90 * 86400)
+
+    package init() {}
+}

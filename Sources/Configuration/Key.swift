@@ -1,0 +1,162 @@
+import Encodings
+import MovieModel
+
+/// A configuration key: its line in the manual, and how its value is read.
+package struct Key<Settings>: Sendable {
+    package let name: String
+    package let help: String
+    /// Whether a new value calls for importing the same bytes again.
+    let shapesData: Bool
+    let apply: @Sendable (inout Settings, Setting) throws -> Void
+
+    init(
+        _ name: String, shapesData: Bool = false, _ help: String,
+        apply: @escaping @Sendable (inout Settings, Setting) throws -> Void
+    ) {
+        self.name = name
+        self.help = help
+        self.shapesData = shapesData
+        self.apply = apply
+    }
+}
+
+extension Array {
+    func key<Settings>(for setting: Setting) throws -> Key<Settings> where Element == Key<Settings> {
+        let parts = setting.key.split(separator: ".", maxSplits: 1)
+        let name = parts.count == 2 ? "\(parts[0]).NAME" : setting.key
+        guard let key = first(where: { $0.name == name }) else {
+            let hint = name.suggestion(from: map(\.name)) ?? "The keys are \(map(\.name).joined(separator: ", "))."
+            throw setting.failure("unknown key", hint: hint)
+        }
+        return key
+    }
+}
+
+extension DaemonSettings {
+    package static let keys: [Key<DaemonSettings>] = [
+        Key("max-wal", "Imports wait while an outside reader holds the write-ahead log above this size. Default 256M.")
+        {
+            $0.maxWAL = try $1.size()
+        },
+        Key("keep-removals", "How long the history remembers a removal or merge. Default 90d.") {
+            $0.keepRemovals = try $1.duration()
+        },
+    ]
+}
+
+extension FeedSettings {
+    package static let keys: [Key<FeedSettings>] = sourceKeys + readingKeys + keepingKeys + limitKeys
+
+    private static let sourceKeys: [Key<FeedSettings>] = [
+        Key("url", shapesData: true, "An https://, http:// or file:// address, or a path relative to this file.") {
+            $0.url = try $1.url()
+        },
+        Key("preset", "A built-in set of keys; syncctl presets lists them.") { _, setting in
+            _ = try Preset(setting)
+        },
+        Key("reader", shapesData: true, "imdb, movielens, tmdb or letterboxd: code for what a mapping cannot say.") {
+            $0.reader = $1.isOff ? nil : try $1.choice()
+        },
+        Key("parts", shapesData: true, "IMDb's files: basics, ratings, principals, names, akas, crew, episode or all.")
+        {
+            $0.parts = try $1.parts()
+        },
+        Key("interval", "Such as 90s, 30min, 6h, 1d or 1w; manual runs only on request. Default 1d.") {
+            $0.interval = $1.value.lowercased() == "manual" ? nil : try $1.duration()
+        },
+        Key("at", "The local time of day, such as 03:30, for an interval of whole days.") {
+            $0.minuteOfDay = $1.isOff ? nil : try $1.minuteOfDay()
+        },
+        Key("header", shapesData: true, "A request header, Name: value; may repeat. ${secret:NAME} reads a secret.") {
+            let header = try $1.header()
+            $0.headers.removeAll { $0.name.lowercased() == header.name.lowercased() }
+            if !header.value.isEmpty { $0.headers.append(header) }
+        },
+        Key("ca-file", "The certificates to trust for this feed, in place of the system's.") { $0.caFile = $1.path },
+    ]
+
+    private static let readingKeys: [Key<FeedSettings>] = [
+        Key("format", shapesData: true, "json, jsonl, csv, tsv or rss (Atom too). Default: told from the content.") {
+            $0.format = $1.isOff ? nil : try $1.choice()
+        },
+        Key("records", shapesData: true, "The path of the JSON array, such as data.films.") { $0.records = $1.text },
+        Key("member", shapesData: true, "The file to read in a zip archive.") { $0.member = $1.text },
+        Key("delimiter", shapesData: true, "The character between cells, or tab.") {
+            $0.delimiter = try $1.delimiter()
+        },
+        Key("quoting", shapesData: true, "yes or no: whether double quotes wrap cells.") { $0.quoting = try $1.flag() },
+        Key("encoding", shapesData: true, "The character set, if not UTF-8, UTF-16 or Windows-1252.") {
+            $0.encoding = try $1.encoding()
+        },
+        Key("key", shapesData: true, "The column that identifies a record in this feed.") { $0.key = $1.text },
+        Key("field.NAME", shapesData: true, "The column or path (a.b, a[].b) for a movie field; empty for none.") {
+            let name = String($1.key.dropFirst("field.".count))
+            guard let field = Field(name: name) else {
+                let hint =
+                    name.suggestion(from: Field.names) ?? "The fields are \(Field.names.joined(separator: ", "))."
+                throw $1.failure("unknown field", hint: hint)
+            }
+            $0.fields[field] = $1.value
+        },
+        Key("extra.NAME", shapesData: true, "A column or path to keep under the movie's extra.") {
+            $0.extras[String($1.key.dropFirst("extra.".count))] = $1.text
+        },
+        Key("date-order", shapesData: true, "dmy or mdy: how to read a date such as 03/04/1999.") {
+            $0.dateOrder = $1.isOff ? nil : try $1.choice()
+        },
+        Key("rating-scale", shapesData: true, "The feed's best rating, such as 5 or 100. Default 10.") {
+            $0.ratingScale = try $1.integer(in: 1...1000)
+        },
+    ]
+
+    private static let keepingKeys: [Key<FeedSettings>] = [
+        Key("mode", shapesData: true, "snapshot removes absent listings; window, the default for RSS, keeps them.") {
+            $0.mode = try $1.choice()
+        },
+        Key("priority", "For each field the highest feed with a value wins. Default 0.") {
+            $0.priority = try $1.integer(in: -1_000_000...1_000_000)
+        },
+        Key("match", "title-year joins a listing without ids to the one movie that it can only be.") {
+            guard $1.isOff || $1.value.lowercased() == "title-year" else {
+                throw $1.invalid("Write title-year or off.")
+            }
+            $0.matchesTitleAndYear = !$1.isOff
+        },
+        Key("kinds", shapesData: true, "all, or IMDb's words such as movie. Default: no series, episodes or games.") {
+            $0.kinds = try $1.kinds()
+        },
+        Key("min-votes", shapesData: true, "Keep only records with so many votes.") {
+            $0.minVotes = try $1.integer(in: 0...1_000_000_000)
+        },
+        Key("adult", shapesData: true, "yes or no: whether to keep adult titles. Default yes.") {
+            $0.keepsAdult = try $1.flag()
+        },
+    ]
+
+    private static let limitKeys: [Key<FeedSettings>] = [
+        Key("batch-size", "The most records in one transaction. Default 25000.") {
+            $0.batchSize = try $1.integer(in: 1...10_000_000)
+        },
+        Key("max-rate", "The most records imported in a second.") {
+            $0.maxRate = $1.isOff ? nil : try $1.integer(in: 1...1_000_000_000)
+        },
+        Key("max-download-rate", "The most bytes downloaded in a second, such as 2M.") {
+            $0.maxDownloadRate = $1.isOff ? nil : try $1.size()
+        },
+        Key("max-size", "The most bytes of one file, downloaded or unpacked. Default 32G.") {
+            $0.maxSize = try $1.size()
+        },
+        Key("max-pages", shapesData: true, "The most pages of a paged feed. Default 500.") {
+            $0.maxPages = try $1.integer(in: 1...100_000)
+        },
+        Key("max-removal", "Removals above this share, and above 10, wait for approval. Default 25%.") {
+            $0.maxRemoval = try $1.share()
+        },
+        Key("stall-timeout", "A transfer with no progress for this long fails. Default 60s.") {
+            $0.stallTimeout = try $1.duration()
+        },
+        Key("retries", "How often a passing fault is tried again within a run. Default 3.") {
+            $0.retries = try $1.integer(in: 0...10)
+        },
+    ]
+}

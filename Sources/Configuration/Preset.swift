@@ -1,0 +1,91 @@
+import Encodings
+import MovieModel
+
+/// A provider's keys, compiled in.
+package struct Preset: Sendable, JSONRepresentable {
+    package let name: String
+    package let summary: String
+    package let download: String
+    package let terms: String
+    /// Lines of `key = value`.
+    package let lines: [String]
+
+    package var json: JSON { ["name": name, "summary": summary, "download": download, "terms": terms, "keys": lines] }
+
+    package static func named(_ name: String) -> Preset? { all.first { $0.name == name } }
+
+    package static func hint(forUnknown name: String) -> String {
+        name.suggestion(from: all.map(\.name)) ?? "The presets are \(all.map(\.name).joined(separator: ", "))."
+    }
+
+    func settings() throws -> [Setting] {
+        try lines.map { line in
+            var setting = try Setting(line: line, place: "preset \(name)", folder: "/")
+            setting.isFromPreset = true
+            return setting
+        }
+    }
+
+    package static let all: [Preset] = [
+        Preset(
+            name: "imdb", summary: "IMDb's daily datasets: titles and ratings, and on request credits and other titles",
+            download: "about 220 MB a day; about 1.8 GB with parts = all",
+            terms: "Personal and non-commercial use only. IMDb asks for a credit line.",
+            lines: [
+                "url = https://datasets.imdbws.com/", "reader = imdb", "parts = basics, ratings",
+                "kinds = movie, tvMovie",
+            ]),
+        Preset(
+            name: "tmdb-export", summary: "TMDB's daily list of film ids, with original titles and popularity",
+            download: "about 25 MB a day", terms: "Non-commercial use, with attribution to TMDB.",
+            lines: [
+                "url = https://files.tmdb.org/p/exports/movie_ids_{date:%m_%d_%Y}.json.gz", "reader = tmdb",
+                "priority = -10",
+            ]),
+        Preset(
+            name: "tmdb-list", summary: "A paged list from TMDB's API; the secret tmdb holds your read access token",
+            download: "about 12 kB a page", terms: "Non-commercial use, with attribution to TMDB.",
+            lines: [
+                "url = https://api.themoviedb.org/3/movie/now_playing", "reader = tmdb",
+                "header = Authorization: Bearer ${secret:tmdb}",
+            ]),
+        Preset(
+            name: "trakt", summary: "A public list from Trakt's API; the secret trakt holds your client id",
+            download: "about 2 kB a film", terms: "Trakt's API terms apply. Public lists only.",
+            lines: [
+                "url = https://api.trakt.tv/movies/trending?extended=full&limit=100",
+                "header = trakt-api-version: 2", "header = trakt-api-key: ${secret:trakt}",
+            ]),
+        Preset(
+            name: "movielens", summary: "MovieLens's films and genres, which link IMDb ids to TMDB ids",
+            download: "about 1 MB", terms: "Research and non-commercial use, with credit to GroupLens.",
+            lines: [
+                "url = https://files.grouplens.org/datasets/movielens/ml-latest-small.zip", "reader = movielens",
+                "key = movieId", "interval = 1w",
+            ]),
+        Preset(
+            name: "letterboxd", summary: "A Letterboxd member's RSS feed or CSV export; give its address or file",
+            download: "under 1 MB", terms: "Letterboxd's terms of use apply.",
+            lines: ["reader = letterboxd", "match = title-year", "priority = -10"]),
+        Preset(
+            name: "stevenlu", summary: "Steven Lu's nightly list of popular films", download: "under 1 MB",
+            terms: "A free personal service: fetch it no more than daily.",
+            lines: ["url = https://popular-movies-data.stevenlu.com/movies.json", "mode = window"]),
+        Preset(
+            name: "wikipedia", summary: "36,273 American films from Wikipedia, with cast and summaries but no ids",
+            download: "about 23 MB", terms: "The text is Wikipedia's, under CC BY-SA.",
+            lines: [
+                "url = https://raw.githubusercontent.com/prust/wikipedia-movie-data/master/movies.json",
+                "interval = 1w",
+            ]),
+    ]
+}
+
+extension Preset {
+    init(_ setting: Setting) throws {
+        guard let preset = Self.named(setting.value.lowercased()) else {
+            throw setting.invalid(Self.hint(forUnknown: setting.value))
+        }
+        self = preset
+    }
+}

@@ -1,0 +1,97 @@
+import Encodings
+import LinuxSystem
+import MovieModel
+
+/// A `[heading]` of a configuration file and the settings below it.
+package struct Section {
+    enum Heading: Equatable {
+        case defaults, daemon
+        case feed(String)
+    }
+
+    let heading: Heading
+    let file: String
+    let place: String
+    var settings: [Setting] = []
+
+    package static func parse(_ bytes: [UInt8], file: String) throws -> [Section] {
+        var sections: [Section] = []
+        for (index, rawLine) in decode(bytes).split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
+            .enumerated()
+        {
+            let (line, place) = (rawLine.trimmed, "\(file):\(index + 1)")
+            if line.isEmpty || line.hasPrefix("#") || line.hasPrefix(";") { continue }
+            if line.hasPrefix("[") {
+                sections.append(Section(heading: try heading(line.uncommented, place: place), file: file, place: place))
+                continue
+            }
+            let setting = try Setting(line: line, place: place, folder: file.parentFolder)
+            guard !sections.isEmpty else {
+                throw setting.failure("the key is in no section", hint: "Put [feed NAME] or [defaults] above it.")
+            }
+            sections[sections.count - 1].settings.append(setting)
+        }
+        return sections
+    }
+
+    private static func decode(_ bytes: [UInt8]) -> String {
+        let isLittleEndian = bytes.starts(with: [0xFF, 0xFE])
+        guard isLittleEndian || bytes.starts(with: [0xFE, 0xFF]) else {
+            return String(decoding: bytes.dropFirst(bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0), as: UTF8.self)
+        }
+        let units = stride(from: 2, to: bytes.count - 1, by: 2).map { UInt16(bytes[$0]) << 8 | UInt16(bytes[$0 + 1]) }
+        return String(decoding: isLittleEndian ? units.map(\.byteSwapped) : units, as: UTF16.self)
+    }
+
+    private static func heading(_ line: String, place: String) throws -> Heading {
+        let words = line.dropFirst().dropLast().split(whereSeparator: \.isWhitespace).map(String.init)
+        switch (line.hasSuffix("]") ? words.first?.lowercased() : nil, words.count) {
+        case ("defaults", 1): return .defaults
+        case ("daemon", 1): return .daemon
+        case ("feed", 2): return .feed(words[1])
+        default:
+            throw Failure(
+                .configuration, "\(place): \(line.quoted()) is not a section",
+                hint: "Write [feed NAME], [defaults] or [daemon].")
+        }
+    }
+}
+
+extension Setting {
+    init(line: String, place: String, folder: String) throws {
+        guard let equals = line.firstIndex(of: "="), case let key = line[..<equals].trimmed,
+            !key.isEmpty, !key.contains(where: { $0.isWhitespace || $0 == ":" })
+        else {
+            // Only the first word is quoted, since the rest may be a secret.
+            let start = String(line.prefix { $0.isLetter || $0 == "-" || $0 == "." })
+            throw Failure(
+                .configuration, "\(place): the line that starts with \(start.quoted()) is not a setting",
+                hint: "Write key = value, or start a comment with #.")
+        }
+        let rest = String(line[equals...].dropFirst())
+        self.init(key: key, value: rest.trimmed.insideQuotes ?? rest.uncommented, place: place, folder: folder)
+    }
+
+    /// The line that reads back as this setting; nil for a value that no line can hold.
+    package var line: String? {
+        ["\(key) = \(value)", "\(key) = \"\(value)\""].first { line in
+            !line.contains(where: \.isNewline) && (try? Setting(line: line, place: "", folder: ""))?.value == value
+        }
+    }
+}
+
+extension String {
+    /// Without a `#` that follows a space, and all after it.
+    fileprivate var uncommented: String {
+        let marker = zip(indices.dropFirst(), self).first { self[$0] == "#" && $1.isWhitespace }?.0
+        return self[..<(marker ?? endIndex)].trimmed
+    }
+
+    /// The text between double quotes, where nothing but a comment follows them.
+    fileprivate var insideQuotes: String? {
+        guard hasPrefix("\""), let end = dropFirst().firstIndex(of: "\""),
+            String(self[end...].dropFirst()).uncommented.isEmpty
+        else { return nil }
+        return String(self[..<end].dropFirst())
+    }
+}

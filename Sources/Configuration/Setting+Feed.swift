@@ -1,0 +1,98 @@
+import Encodings
+import FoundationEssentials
+import LinuxSystem
+import MovieModel
+
+/// The values that only a feed's keys take. Errors never quote an address or a header, which may hold a secret.
+extension Setting {
+    func url() throws -> String {
+        let hint = "Write an https://, http:// or file:// address, or a path."
+        guard !value.isEmpty else { throw invalid(hint) }
+        try checkPlaceholders()
+        guard let separator = value.firstRange(of: "://") else { return value.absolutePath(from: folder) }
+        let (scheme, rest) = (value[..<separator.lowerBound].lowercased(), value[separator.upperBound...])
+        switch scheme {
+        case "http", "https":
+            guard let first = rest.first, first != "/" else { throw failure("the address has no host", hint: hint) }
+            return "\(scheme)://\(rest)"
+        case "file":
+            let path = rest.hasPrefix("localhost/") ? rest.dropFirst("localhost".count) : rest
+            let decoded = path.contains("{date:") ? nil : URLComponents(string: String(path))?.path
+            return (decoded ?? String(path)).absolutePath(from: folder)
+        default:
+            throw failure("\(scheme.quoted()) is not a supported protocol", hint: hint)
+        }
+    }
+
+    func header() throws -> FeedSettings.Header {
+        guard let colon = value.firstIndex(of: ":"), case let name = value[..<colon].trimmed, !name.isEmpty,
+            name.utf8.allSatisfy({ $0.isLetter || $0.isDigit || $0 == "-" || $0 == "_" }),
+            !value.utf8.contains(where: { $0 < .space && $0 != .tab })
+        else { throw failure("this is not a header", hint: "Write it as Name: value.") }
+        try checkPlaceholders()
+        return FeedSettings.Header(name: name, value: value[colon...].dropFirst().trimmed, isOptional: isFromPreset)
+    }
+
+    func kinds() throws -> KindSet {
+        guard value.lowercased() != "all" else { return .all }
+        let hint = "Write all, or some of \(Kind.names.joined(separator: ", "))."
+        guard !words.isEmpty else { throw invalid(hint) }
+        return KindSet(
+            try words.map { word in
+                guard let kind = Kind(name: word) else { throw invalid(word.suggestion(from: Kind.names) ?? hint) }
+                return kind
+            })
+    }
+
+    func parts() throws -> Set<IMDbPart> {
+        if value.lowercased() == "all" { return Set(IMDbPart.allCases) }
+        return Set(try words.map { try choice($0) } + [.basics])
+    }
+
+    func delimiter() throws -> UInt8? {
+        let named: [String: UInt8] = ["tab": .tab, "\\t": .tab, "comma": .comma, "semicolon": 0x3B, "space": .space]
+        if let byte = named[value.lowercased()] { return byte }
+        guard value.utf8.count <= 1, value != "\"" else { throw invalid("Write one ASCII character, or tab.") }
+        return value.utf8.first
+    }
+
+    func encoding() throws -> String? {
+        guard let text else { return nil }
+        guard CharacterConverter(from: text) != nil else {
+            throw invalid("Write a character set that iconv knows, such as utf-8, windows-1251 or shift_jis.")
+        }
+        return text
+    }
+
+    private func checkPlaceholders() throws {
+        guard SecretTemplate(value) != nil else {
+            throw failure("a ${…} is not understood", hint: "Write ${secret:NAME}, with letters, digits, . _ or -.")
+        }
+    }
+}
+
+/// Text in which `${secret:NAME}` stands for a secret.
+package struct SecretTemplate {
+    private let head: Substring
+    private let pieces: [(name: String, tail: Substring)]
+
+    package init?(_ text: String) {
+        let parts = text.split(separator: "${", omittingEmptySubsequences: false)
+        var pieces: [(name: String, tail: Substring)] = []
+        for part in parts.dropFirst() {
+            guard part.hasPrefix("secret:"), let end = part.firstIndex(of: "}") else { return nil }
+            let name = String(part[..<end].dropFirst("secret:".count))
+            guard !name.isEmpty, !name.hasPrefix("."),
+                name.utf8.allSatisfy({ $0.isLetter || $0.isDigit || "._-".utf8.contains($0) })
+            else { return nil }
+            pieces.append((name, part[end...].dropFirst()))
+        }
+        (head, self.pieces) = (parts.first ?? "", pieces)
+    }
+
+    package var names: [String] { pieces.map(\.name) }
+
+    package func filled(with secret: (String) throws -> String) rethrows -> String {
+        try head + pieces.map { try secret($0.name) + $0.tail }.joined()
+    }
+}

@@ -1,0 +1,47 @@
+import Glibc
+
+/// Keeps copies of bytes at addresses that hold until `reset()` or the arena's end.
+package final class Arena {
+    private let blockSize: Int
+    private let first: UnsafeMutablePointer<UInt8>
+    private var later: [UnsafeMutablePointer<UInt8>] = []
+    private var next: UnsafeMutablePointer<UInt8>
+    private var room: Int
+    package private(set) var byteCount: Int = 0
+
+    package init(blockSize: Int = 16 << 10) {
+        self.blockSize = blockSize
+        first = .allocate(capacity: blockSize)
+        (next, room) = (first, blockSize)
+    }
+
+    deinit {
+        reset()
+        first.deallocate()
+    }
+
+    package func reset() {
+        if !later.isEmpty {
+            for block in later { block.deallocate() }
+            later.removeAll()
+        }
+        (next, room, byteCount) = (first, blockSize, 0)
+    }
+
+    package func copy(_ bytes: Bytes) -> Bytes {
+        guard let source = bytes.baseAddress else { return .empty }
+        if bytes.count > room {
+            room = max(blockSize, bytes.count)
+            next = .allocate(capacity: room)
+            later.append(next)
+        }
+        memcpy(next, source, bytes.count)
+        let copy = Bytes(start: next, count: bytes.count)
+        next += bytes.count
+        room &-= bytes.count
+        byteCount &+= bytes.count
+        return copy
+    }
+
+    package func copy(_ text: String) -> Bytes { text.withBytes { copy($0) } }
+}

@@ -1,0 +1,152 @@
+import Glibc
+
+/// Borrowed bytes, usually UTF-8. Whoever hands them out says how long they last.
+package typealias Bytes = UnsafeBufferPointer<UInt8>
+
+extension Bytes {
+    package static var empty: Bytes { Bytes("") }
+
+    package init(_ literal: StaticString) {
+        self.init(start: literal.utf8Start, count: literal.utf8CodeUnitCount)
+    }
+
+    /// The bytes that a C function passed.
+    package init(_ start: UnsafeRawPointer?, count: Int) {
+        self.init(start: start?.assumingMemoryBound(to: UInt8.self), count: start == nil ? 0 : count)
+    }
+
+    package var string: String { String(decoding: self, as: UTF8.self) }
+
+    package func slice(_ start: Int, _ end: Int) -> Bytes {
+        Bytes(start: baseAddress?.advanced(by: start), count: end - start)
+    }
+
+    package func slice(from start: Int) -> Bytes { slice(start, count) }
+
+    package func find(_ byte: UInt8, from start: Int = 0) -> Int? {
+        guard start < count, let base = baseAddress, let hit = memchr(base + start, Int32(byte), count - start)
+        else { return nil }
+        return UnsafeRawPointer(hit) - UnsafeRawPointer(base)
+    }
+
+    package func find(_ needle: StaticString) -> Int? {
+        let needle = Bytes(needle)
+        var start = 0
+        while let hit = find(needle[0], from: start), hit + needle.count <= count {
+            if slice(hit, hit + needle.count).equals(needle) { return hit }
+            start = hit + 1
+        }
+        return nil
+    }
+
+    /// Negative, zero or positive, in the order of SQLite's `BINARY` collation.
+    package func compare(_ other: Bytes) -> Int {
+        guard let left = baseAddress, let right = other.baseAddress else { return count - other.count }
+        let order = Int(memcmp(left, right, Swift.min(count, other.count)))
+        return order != 0 ? order : count - other.count
+    }
+
+    package func equals(_ other: Bytes) -> Bool { count == other.count && compare(other) == 0 }
+
+    package func equals(_ literal: StaticString) -> Bool { equals(Bytes(literal)) }
+
+    /// Whether these bytes are `lowercase` in any ASCII letter case.
+    package func spells(_ lowercase: StaticString) -> Bool {
+        let word = Bytes(lowercase)
+        guard count == word.count else { return false }
+        for index in 0..<count where self[index].lowercased != word[index] { return false }
+        return true
+    }
+
+    package func hasPrefix(_ literal: StaticString) -> Bool {
+        count >= literal.utf8CodeUnitCount && slice(0, literal.utf8CodeUnitCount).equals(literal)
+    }
+
+    /// Without the spaces, no-break spaces and ASCII control characters at either end.
+    package var trimmed: Bytes {
+        var (start, end) = (0, count)
+        while start < end {
+            if self[start] <= 0x20 {
+                start += 1
+            } else if self[start] == 0xC2, start + 1 < end, self[start + 1] == 0xA0 {
+                start += 2
+            } else {
+                break
+            }
+        }
+        while start < end {
+            if self[end - 1] <= 0x20 {
+                end -= 1
+            } else if self[end - 1] == 0xA0, start + 1 < end, self[end - 2] == 0xC2 {
+                end -= 2
+            } else {
+                break
+            }
+        }
+        return slice(start, end)
+    }
+
+    /// The value of one to eighteen digits with nothing around them.
+    package var wholeNumber: Int? {
+        guard count > 0, count <= 18 else { return nil }
+        var value = 0
+        for byte in self {
+            guard byte.isDigit else { return nil }
+            value = value &* 10 &+ Int(byte &- 0x30)
+        }
+        return value
+    }
+
+    package var isASCII: Bool { asciiPrefixCount(from: 0) == count }
+
+    /// The index of the first byte at or after `start` that is not ASCII, else `count`.
+    package func asciiPrefixCount(from start: Int) -> Int {
+        var index = start
+        while index + 8 <= count, word(at: index) & 0x8080_8080_8080_8080 == 0 { index += 8 }
+        while index < count, self[index] < 0x80 { index += 1 }
+        return index
+    }
+
+    /// Eight bytes at once, the first in the lowest bits.
+    package func word(at index: Int) -> UInt64 {
+        UInt64(littleEndian: UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: index, as: UInt64.self))
+    }
+}
+
+extension UInt64 {
+    /// The high bit of each of these eight bytes that equals `byte`.
+    package func marking(_ byte: UInt8) -> UInt64 {
+        let lowBits: UInt64 = 0x7F7F_7F7F_7F7F_7F7F
+        let difference = self ^ (0x0101_0101_0101_0101 &* UInt64(byte))
+        return ~((difference & lowBits) &+ lowBits | difference | lowBits)
+    }
+}
+
+extension UInt8 {
+    package static var quote: UInt8 { 0x22 }
+    package static var comma: UInt8 { 0x2C }
+    package static var space: UInt8 { 0x20 }
+    package static var tab: UInt8 { 0x09 }
+    package static var lineFeed: UInt8 { 0x0A }
+    package static var carriageReturn: UInt8 { 0x0D }
+    package static var backslash: UInt8 { 0x5C }
+
+    package var isDigit: Bool { self &- 0x30 < 10 }
+    package var isLetter: Bool { (self | 0x20) &- 0x61 < 26 }
+    package var lowercased: UInt8 { self &- 0x41 < 26 ? self | 0x20 : self }
+
+    package static func == (byte: UInt8, ascii: Unicode.Scalar) -> Bool { UInt32(byte) == ascii.value }
+    package static func != (byte: UInt8, ascii: Unicode.Scalar) -> Bool { UInt32(byte) != ascii.value }
+    package static func ~= (ascii: Unicode.Scalar, byte: UInt8) -> Bool { byte == ascii }
+}
+
+extension String {
+    package func withBytes<Result>(_ body: (Bytes) throws -> Result) rethrows -> Result {
+        var copy = self
+        return try copy.withUTF8(body)
+    }
+}
+
+extension StringProtocol {
+    package var trimmed: String { String(self).withBytes { $0.trimmed.string } }
+}

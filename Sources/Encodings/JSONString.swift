@@ -1,0 +1,95 @@
+/// The bytes between a JSON string's quotes, unescaped only when someone needs them.
+package struct JSONString {
+    package let raw: Bytes
+    package let hasEscapes: Bool
+
+    package init(raw: Bytes, hasEscapes: Bool) {
+        self.raw = raw
+        self.hasEscapes = hasEscapes
+    }
+
+    package var string: String {
+        guard hasEscapes else { return raw.string }
+        let buffer = ByteBuffer(capacity: raw.count)
+        return withExtendedLifetime(buffer) { unescaped(in: buffer).string }
+    }
+
+    /// The text itself; where it has escapes, it replaces what `buffer` held.
+    package func unescaped(in buffer: ByteBuffer) -> Bytes {
+        guard hasEscapes else { return raw }
+        buffer.removeAll()
+        var index = 0
+        while let escape = raw.find(.backslash, from: index), escape + 1 < raw.count {
+            buffer.append(raw.slice(index, escape))
+            index = escape + 2
+            switch raw[escape + 1] {
+            case "n": buffer.append(.lineFeed)
+            case "t": buffer.append(.tab)
+            case "r": buffer.append(.carriageReturn)
+            case "b": buffer.append(0x08)
+            case "f": buffer.append(0x0C)
+            case "u": buffer.append(scalar: scalar(at: &index, digits: 4))
+            case "x": buffer.append(scalar: scalar(at: &index, digits: 2))
+            case let other: buffer.append(other)
+            }
+        }
+        buffer.append(raw.slice(from: index))
+        return buffer.bytes
+    }
+
+    private func scalar(at index: inout Int, digits: Int) -> Unicode.Scalar {
+        guard var value = hexadecimal(at: index, digits: digits) else { return "\u{FFFD}" }
+        index += digits
+        if (0xD800..<0xDC00).contains(value), raw.slice(from: index).hasPrefix("\\u"),
+            let low = hexadecimal(at: index + 2, digits: 4), (0xDC00..<0xE000).contains(low)
+        {
+            value = 0x10000 + (value - 0xD800) << 10 + (low - 0xDC00)
+            index += 6
+        }
+        return Unicode.Scalar(value) ?? "\u{FFFD}"
+    }
+
+    private func hexadecimal(at index: Int, digits: Int) -> UInt32? {
+        index + digits <= raw.count ? UInt32(raw.slice(index, index + digits).string, radix: 16) : nil
+    }
+}
+
+extension ByteBuffer {
+    /// Appends UTF-8 text as a JSON string. C1 controls and DEL are escaped too, since JSON is read in terminals.
+    package func append(jsonString text: Bytes) {
+        append(.quote)
+        var (start, index) = (0, 0)
+        while index < text.count {
+            let byte = text[index]
+            index &+= 1
+            let isC1 = byte == 0xC2 && index < text.count && text[index] < 0xA0
+            guard byte < 0x20 || byte == .quote || byte == .backslash || byte == 0x7F || isC1 else { continue }
+            append(text.slice(start, index - 1))
+            if isC1 { index += 1 }
+            appendEscape(for: text[index - 1])
+            start = index
+        }
+        append(text.slice(from: start))
+        append(.quote)
+    }
+
+    /// Starts a JSON array, or separates its next element.
+    package func beginElement() { append(isEmpty ? "[" : ",") }
+
+    /// Ends the array that `beginElement()` began; nil if it has no elements.
+    package func endArray() -> Bytes? {
+        guard !isEmpty else { return nil }
+        append("]")
+        return bytes
+    }
+
+    private func appendEscape(for byte: UInt8) {
+        switch byte {
+        case .quote: append("\\\"")
+        case .backslash: append("\\\\")
+        case .lineFeed: append("\\n")
+        case .tab: append("\\t")
+        default: append(text: (byte < 16 ? "\\u000" : "\\u00") + String(byte, radix: 16))
+        }
+    }
+}

@@ -1,0 +1,103 @@
+import Configuration
+import Encodings
+import FoundationEssentials
+import LinuxSystem
+import MovieModel
+
+/// A feed's address and headers with their secrets filled in, and the means to keep those out of messages.
+package struct Secrets: Sendable {
+    private(set) var url: String = ""
+    private(set) var headers: [String] = []
+    /// The secrets that a preset would have sent, had they been there.
+    private(set) var missing: [String] = []
+    private var values: [String] = []
+    private let folders: [String]
+
+    package init(for settings: FeedSettings) throws {
+        folders = [environment("CREDENTIALS_DIRECTORY"), settings.secretsFolder].compactMap(\.self)
+        url = try fill(settings.url, encoding: settings.isRemote ? \.percentEncoded : \.self)
+        for header in settings.headers {
+            let absent = (SecretTemplate(header.value)?.names ?? []).filter { path(of: $0) == nil }
+            guard absent.isEmpty || !header.isOptional else {
+                missing += absent
+                continue
+            }
+            let value = try fill(header.value, encoding: \.self)
+            headers.append("\(header.name): \(value)")
+            if Self.isSensitive(header.name) { noteLiteral(value.split(separator: " ").last) }
+        }
+        // People also write keys straight into an address.
+        for pair in url.drop(while: { $0 != "?" }).dropFirst().split(separator: "&").map({
+            $0.split(separator: "=", maxSplits: 1)
+        })
+        where pair.count == 2 && Self.isSensitive(String(pair[0])) {
+            noteLiteral(pair[1])
+        }
+        if settings.isRemote, let authority = url.split(separator: "/").dropFirst().first,
+            let at = authority.lastIndex(of: "@")
+        {
+            noteLiteral(authority[..<at].split(separator: ":").last)
+        }
+        values.sort { $0.count > $1.count }
+    }
+
+    func appear(in text: String) -> Bool {
+        let decoded = URLComponents(string: text).map { "\($0.path) \($0.query ?? "")" } ?? ""
+        return values.contains { text.contains($0) || decoded.contains($0) }
+    }
+
+    /// A message may quote only the start of a value, so the start of a secret is hidden too.
+    package func redact(_ text: String) -> String {
+        values.reduce(text) { text, secret in
+            let start = secret.prefix(6)
+            var (result, rest) = ("", text[...])
+            while let hit = rest.firstRange(of: start) {
+                let length = zip(rest[hit.lowerBound...], secret).prefix { $0 == $1 }.count
+                let after = rest[hit.lowerBound...].dropFirst(length)
+                let isSecret = length == secret.count || after.isEmpty || after.hasPrefix("…") || after.hasPrefix("\"")
+                result += rest[..<hit.lowerBound] + (isSecret ? "[secret]" : secret.prefix(length))
+                rest = after
+            }
+            return result + rest
+        }
+    }
+
+    package func redact(_ failure: Failure) -> Failure {
+        Failure(failure.code, redact(failure.message), hint: failure.hint.map(redact))
+    }
+
+    private static func isSensitive(_ name: String) -> Bool {
+        ["key", "token", "auth", "secret", "pass", "cookie", "sig"].contains(where: name.lowercased().contains)
+    }
+
+    private mutating func noteLiteral(_ value: Substring?) {
+        if let value, value.count >= 6 { values.append(String(value)) }
+    }
+
+    private func path(of name: String) -> String? { folders.map { "\($0)/\(name)" }.first(where: FileSystem.exists) }
+
+    private mutating func fill(_ template: String, encoding: KeyPath<String, String>) throws -> String {
+        try SecretTemplate(template)?.filled { name in
+            let hint =
+                "Put it alone in \(folders.last ?? "secrets")/\(name), or pass it with LoadCredential=\(name):FILE."
+            guard let path = path(of: name) else { throw Failure(.secret, "the secret \(name) is missing", hint: hint) }
+            let text = String(decoding: try File(reading: path).read(upTo: 16 << 10), as: UTF8.self)
+            let value = text.trimmingPrefix("\u{FEFF}").trimmed
+            guard !value.isEmpty, !value.utf8.contains(where: { $0 < .space }) else {
+                throw Failure(.secret, "the secret \(name) is not one line of text", hint: hint)
+            }
+            values += [value, value.percentEncoded, value.replacing("/", with: "\\/")]
+            return value[keyPath: encoding]
+        } ?? template
+    }
+}
+
+extension String {
+    /// Safe as one part of an address.
+    package var percentEncoded: String {
+        utf8.map { byte in
+            if byte.isLetter || byte.isDigit || "-._~".utf8.contains(byte) { return String(Unicode.Scalar(byte)) }
+            return (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
+        }.joined()
+    }
+}

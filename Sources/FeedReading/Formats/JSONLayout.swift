@@ -1,0 +1,123 @@
+import Configuration
+import Encodings
+import MovieModel
+
+/// Where the records are in a JSON file.
+package struct JSONLayout {
+    package enum Shape: Equatable {
+        /// An array at the top, or under these keys.
+        case array([String])
+        /// One value after another.
+        case lines
+        /// The whole file is one record.
+        case single
+    }
+
+    package private(set) var shape: Shape = .array([])
+    /// TMDB's paging fields.
+    package private(set) var page: Int?
+    package private(set) var totalPages: Int?
+
+    private var lists: [(path: [String], isOfFilms: Bool)] = []
+    private var plainKeys: [String] = []
+
+    private static let listNames: Set<String> = [
+        "results", "items", "movies", "films", "data", "records", "entries", "list", "parts", "docs", "hits", "rows",
+        "search", "titles", "edges",
+    ]
+
+    package init(_ window: InputWindow, settings: FeedSettings) throws {
+        guard settings.format != .jsonl else {
+            shape = .lines
+            return
+        }
+        let opening = try window.peek(400).trimmed.string
+        let looksLikeLines = try Self.looksLikeLines(window.peek(FileLayout.headSize))
+        let wanted = settings.records?.replacing("[]", with: "").split(separator: ".").map(String.init)
+        let stream = JSONStream(window)
+        if try stream.peek() == UInt8(ascii: "["), wanted?.isEmpty ?? true { return }
+        if looksLikeLines, wanted == nil {
+            shape = .lines
+            return
+        }
+        try survey(stream, path: [], settings: settings)
+        if wanted != nil || lists.contains(where: \.isOfFilms) { try stream.expectEnd() }
+        if try stream.peek() != nil {
+            shape = .lines
+        } else if let shape = wanted.map({ path in lists.contains { $0.path == path } ? .array(path) : nil })
+            ?? likeliestShape(settings)
+        {
+            self.shape = shape
+        } else {
+            let arrays = lists.prefix(8).map { $0.path.joined(separator: ".") }.joined(separator: ", ").printable
+            throw Failure(
+                .notAFeed,
+                "the JSON has no list of records\(settings.records.map { " at \($0)" } ?? ""); it says: "
+                    + opening.split(whereSeparator: \.isWhitespace).joined(separator: " ").printable.prefix(240),
+                hint: arrays.isEmpty
+                    ? "If that is the server's error, check the url and the key."
+                    : "If one of its arrays (\(arrays)) holds the films, name it with records = PATH.")
+        }
+    }
+
+    /// Two lines that each start an object, so that even a broken first line does not hide the format.
+    private static func looksLikeLines(_ head: Bytes) -> Bool {
+        let text = head.trimmed
+        let first = text.slice(0, text.lineEnd(from: 0))
+        guard first.first == UInt8(ascii: "{"), let last = first.trimmed.last, last != "[", last != ":", last != ","
+        else { return false }
+        return text.slice(from: first.count).trimmed.first == UInt8(ascii: "{")
+    }
+
+    private func likeliestShape(_ settings: FeedSettings) -> Shape? {
+        func isWellKnown(_ path: [String]) -> Bool { Self.listNames.contains(path.last?.lowercased() ?? "") }
+        let fields = Set(plainKeys.flatMap { ColumnNames.fields(for: $0, settings: settings, allowingVague: false) })
+        let isError = plainKeys.contains { ["error", "status_message", "detail", "message"].contains($0.lowercased()) }
+        let isFilm = fields.contains(where: \.identifies) && !isError
+        let topList = lists.first { $0.path.count == 1 && isWellKnown($0.path) && $0.isOfFilms }
+        if isFilm, topList == nil, !fields.isDisjoint(with: [.year, .releaseDate, .imdbID, .originalTitle]) {
+            return .single
+        }
+        let list =
+            topList ?? lists.first { isWellKnown($0.path) && $0.isOfFilms } ?? lists.first(where: \.isOfFilms)
+            ?? lists.first { isWellKnown($0.path) && !isError }
+        return list.map { .array($0.path) } ?? (isFilm && !plainKeys.contains("status") ? .single : nil)
+    }
+
+    /// Walks the objects around the records, noting each array.
+    private mutating func survey(_ stream: JSONStream, path: [String], settings: FeedSettings) throws {
+        let opener = try stream.peek() ?? 0
+        var isFirst = true
+        if opener == "{", path.count < 8 {
+            try stream.open()
+            while let key = try stream.nextKey(isFirst: isFirst) {
+                try survey(stream, path: path + [String(key.prefix(200))], settings: settings)
+                isFirst = false
+            }
+        } else if opener == "[" {
+            var isOfFilms = false
+            try stream.open()
+            while try stream.hasElement(isFirst: isFirst) {
+                let element = try stream.value()
+                if isFirst { isOfFilms = Self.isFilm(element, settings: settings) }
+                isFirst = false
+            }
+            if lists.count < 200 { lists.append((path, isOfFilms)) }
+        } else {
+            let number = try stream.value().wholeNumber
+            if path == ["page"] { page = number }
+            if path == ["total_pages"] { totalPages = number }
+            if path.count == 1, plainKeys.count < 200 { plainKeys.append(path[0]) }
+        }
+    }
+
+    private static func isFilm(_ element: Bytes, settings: FeedSettings) -> Bool {
+        guard let reader = try? JSONRecordReader(InputWindow(MemorySource(element), capacity: 4096), shape: .single),
+            (try? reader.next(into: Record())) == true
+        else { return false }
+        return reader.columns.contains { column in
+            ColumnNames.fields(for: ColumnNames.unwrapped(column), settings: settings, allowingVague: false)
+                .contains(where: \.identifies)
+        }
+    }
+}

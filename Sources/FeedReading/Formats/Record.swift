@@ -1,0 +1,101 @@
+import Encodings
+
+/// One row, object or item. Its bytes last until its reader moves on.
+package final class Record {
+    package struct Cell {
+        enum Form {
+            case text
+            /// The inside of a JSON string that has escapes.
+            case escapedText
+            /// A JSON number, in which a point is always a decimal point.
+            case number
+            case boolean
+            /// A whole JSON object or array.
+            case container
+        }
+
+        package let bytes: Bytes
+        let form: Form
+        /// The next cell of the same column, or -1.
+        fileprivate var next: Int32 = -1
+
+        init(_ bytes: Bytes, form: Form = .text) {
+            self.bytes = bytes
+            self.form = form
+        }
+    }
+
+    package private(set) var cells: [Cell] = []
+    /// Why the record cannot be trusted.
+    package internal(set) var defect: String?
+    /// What is odd about a record that can.
+    var oddity: String?
+
+    /// For each column, its first and last cell. Empty for a table, whose cells are its columns.
+    private var chains: [(first: Int32, last: Int32)] = []
+
+    package init() {}
+
+    subscript(column: Int) -> Cell? {
+        if chains.isEmpty { return column < cells.count ? cells[column] : nil }
+        return column < chains.count && chains[column].first >= 0 ? cells[Int(chains[column].first)] : nil
+    }
+
+    func cell(after cell: Cell) -> Cell? { cell.next < 0 ? nil : cells[Int(cell.next)] }
+
+    func reset() {
+        cells.removeAll(keepingCapacity: true)
+        for index in chains.indices { chains[index] = (-1, -1) }
+        if defect != nil || oddity != nil { (defect, oddity) = (nil, nil) }
+    }
+
+    /// Adds the next cell of a table's row.
+    func append(_ bytes: Bytes) { cells.append(Cell(bytes)) }
+
+    func append(_ cell: Cell, column: Int) {
+        while chains.count <= column { chains.append((-1, -1)) }
+        let index = Int32(truncatingIfNeeded: cells.count)
+        if chains[column].first < 0 {
+            chains[column].first = index
+        } else {
+            cells[Int(chains[column].last)].next = index
+        }
+        chains[column].last = index
+        cells.append(cell)
+    }
+
+    /// Makes this the row of a line that has no quoting.
+    func split(_ line: Bytes, at delimiter: UInt8) {
+        reset()
+        var (start, index) = (0, 0)
+        while index &+ 8 <= line.count, cells.count < Self.maximumColumns {
+            var marks = line.word(at: index).marking(delimiter)
+            while marks != 0 {
+                let end = index &+ marks.trailingZeroBitCount >> 3
+                append(line.slice(start, end))
+                start = end &+ 1
+                marks &= marks &- 1
+            }
+            index &+= 8
+        }
+        while index < line.count, cells.count < Self.maximumColumns {
+            if line[index] == delimiter {
+                append(line.slice(start, index))
+                start = index &+ 1
+            }
+            index &+= 1
+        }
+        append(line.slice(from: start))
+    }
+
+    /// Columns beyond these are not read, so that no file can fill the memory with their names.
+    static var maximumColumns: Int { 2000 }
+}
+
+package protocol RecordReader: AnyObject {
+    /// Names or paths. In JSON and XML they are found as records are read.
+    var columns: [String] { get }
+    /// The line on which the last record starts.
+    var line: Int { get }
+    func next(into record: Record) throws -> Bool
+}

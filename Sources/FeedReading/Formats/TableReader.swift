@@ -1,0 +1,51 @@
+import Encodings
+
+/// The records of a CSV or TSV file.
+package final class TableReader: RecordReader {
+    private let scanner: RowScanner
+    /// Up to the last column with a name.
+    package let columns: [String]
+
+    package init(_ window: InputWindow, layout: TableLayout) throws {
+        scanner = RowScanner(window, delimiter: layout.delimiter, quoting: layout.quoting)
+        let header = Record()
+        for _ in 0...layout.rowsToSkip { _ = try scanner.next(into: header) }
+        var names = header.cells.map { $0.bytes.trimmed.string }
+        while names.last == "" { names.removeLast() }
+        columns = names
+    }
+
+    package var line: Int { scanner.line }
+
+    package func next(into record: Record) throws -> Bool {
+        while try scanner.next(into: record) {
+            guard let last = record.cells.lastIndex(where: { !$0.bytes.trimmed.isEmpty }) else { continue }
+            let first = record.cells[0].bytes.trimmed
+            if first.hasPrefix("```") || isHeader(record) { continue }
+            if record.defect == nil, record.cells.count != columns.count { judgeWidth(of: record, filled: last + 1) }
+            if first.spells("total") || first.spells("totals"), columns.count > 1, scanner.isAtEnd {
+                record.defect = "this is a row of totals, not a film"
+            }
+            return true
+        }
+        return false
+    }
+
+    private func judgeWidth(of record: Record, filled: Int) {
+        let count = record.cells.count
+        let message = "the row has \(count.counting("cell")) but the header has \(columns.count)"
+        if filled > columns.count {
+            record.defect = "\(message); put quotes around a value that contains the separator"
+        } else if count == 1 {
+            record.defect = message
+        } else if count < columns.count {
+            record.oddity = "\(message); the last columns are taken as empty"
+        }
+    }
+
+    /// Files that were joined end to end repeat their header.
+    private func isHeader(_ record: Record) -> Bool {
+        columns.count > 1 && record.cells.count >= columns.count
+            && zip(columns, record.cells).allSatisfy { $0.utf8.elementsEqual($1.bytes.trimmed) }
+    }
+}

@@ -1,0 +1,106 @@
+import Configuration
+import Encodings
+import MovieModel
+
+/// IMDb's files for one run, each checked to its end and, where it is out of order, sorted.
+final class IMDbDataset {
+    struct Part {
+        let name: IMDbPart
+        let file: FeedFile
+        let columns: [String]
+        let rows: Int
+        /// Its rows by title id, if the file does not have them so.
+        let sort: ExternalSort?
+    }
+
+    let context: ReadContext
+    private(set) var parts: [IMDbPart: Part] = [:]
+
+    init(files: [FeedFile], context: ReadContext) throws {
+        self.context = context
+        for (index, file) in files.enumerated() {
+            guard let name = IMDbPart.allCases.first(where: { $0.fileName == file.name }) else { continue }
+            do {
+                parts[name] = try survey(file, as: name) {
+                    context.onProgress((Double(index) + $0) / Double(files.count))
+                }
+            } catch let failure as Failure {
+                throw failure.located(at: file.name)
+            }
+        }
+    }
+
+    private func survey(_ file: FeedFile, as name: IMDbPart, onProgress: @escaping (Double) -> Void) throws -> Part {
+        let window = try file.open(context.settings, onProgress: onProgress)
+        let columns = try header(of: window, as: name)
+        var (rows, last, isSorted) = (0, 0, true)
+        while let (text, length) = try window.peekLine() {
+            window.consume(length)
+            if !text.isEmpty { rows += 1 }
+            guard let order = text.leadingIMDbID?.textOrder else { continue }
+            if order < last { isSorted = false }
+            last = order
+        }
+        let sort = isSorted || name == .names ? nil : try sort(file, onProgress: onProgress)
+        return Part(name: name, file: file, columns: columns, rows: rows, sort: sort)
+    }
+
+    private func header(of window: InputWindow, as name: IMDbPart) throws -> [String] {
+        let line = try window.peekLine()
+        let columns = line?.text.string.split(separator: "\t", omittingEmptySubsequences: false).map(\.trimmed) ?? []
+        guard columns.first == name.columns.first, name.columns.allSatisfy(columns.contains) else {
+            // This throws the better message for a web page, an error object or an empty file.
+            _ = try FileLayout(window, settings: context.settings)
+            throw Failure(
+                .unmapped,
+                "IMDb's columns (\(name.columns.joined(separator: ", "))) are missing; the file starts with "
+                    + columns.joined(separator: ", ").quoted(limit: 200),
+                hint: "Check that url is the folder of IMDb's datasets.")
+        }
+        window.consume(line?.length ?? 0)
+        return columns
+    }
+
+    private func sort(_ file: FeedFile, onProgress: @escaping (Double) -> Void) throws -> ExternalSort {
+        let window = try file.open(context.settings, onProgress: onProgress)
+        let (sort, payload) = (ExternalSort(folder: context.scratchFolder), ByteBuffer())
+        var line = 0
+        while let (text, length) = try window.peekLine() {
+            window.consume(length)
+            line += 1
+            guard line > 1 else { continue }
+            payload.removeAll()
+            payload.append(varint: UInt64(line))
+            payload.append(text)
+            try withUnsafeBytes(of: (text.leadingIMDbID?.textOrder ?? 0).bigEndian) { key in
+                try sort.add(key: key.assumingMemoryBound(to: UInt8.self), payload: payload.bytes)
+            }
+        }
+        _ = try sort.sorted()
+        return sort
+    }
+}
+
+extension IMDbPart {
+    /// The columns that are read by name, starting with the id.
+    var columns: [String] {
+        switch self {
+        case .basics: ["tconst", "titleType", "primaryTitle"]
+        case .ratings: ["tconst", "averageRating", "numVotes"]
+        case .principals: ["tconst", "ordering", "nconst", "category", "characters"]
+        case .names: ["nconst", "primaryName", "birthYear", "deathYear"]
+        case .akas: ["titleId", "ordering", "title", "region", "language"]
+        case .crew: ["tconst", "directors", "writers"]
+        case .episode: ["tconst", "parentTconst", "seasonNumber", "episodeNumber"]
+        }
+    }
+}
+
+extension Bytes {
+    /// The title id in a row's first cell.
+    var leadingIMDbID: IMDbID? {
+        // Nearly every id ends at one of these two places.
+        let end = count > 10 && self[9] == .tab ? 9 : count > 10 && self[10] == .tab ? 10 : find(.tab) ?? count
+        return IMDbID(slice(0, end)) ?? IMDbID(slice(0, find(.tab) ?? count).trimmed)
+    }
+}

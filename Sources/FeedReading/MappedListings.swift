@@ -1,0 +1,118 @@
+import Configuration
+import Encodings
+import MovieModel
+
+/// The listings of an ordinary feed: every page is mapped first, and the listings are then sorted by key.
+final class MappedListings: ListingSource {
+    private(set) var summary: FeedSummary = FeedSummary(format: .json, mapping: [], records: 0, counts: Counts())
+    private(set) var position: Int = 0
+    private let sort: ExternalSort
+    private var sorted: SortedItems?
+    private let key: ByteBuffer = ByteBuffer()
+    /// The key as it was sorted, which for a counted one lacks the occurrence.
+    private let sortKey: ByteBuffer = ByteBuffer()
+    private let previousKey: ByteBuffer = ByteBuffer()
+    private var occurrence: Int = 0
+
+    init(files: [FeedFile], context: ReadContext) throws {
+        sort = ExternalSort(folder: context.scratchFolder)
+        let (lists, provider) = try Self.lists(in: files, context: context)
+        for (index, file) in lists.enumerated() {
+            do {
+                try add(MappedFile(file, context: context, provider: provider), settings: context.settings) {
+                    context.onProgress((Double(index) + $0) / Double(lists.count))
+                }
+            } catch let failure as Failure {
+                throw failure.located(at: file.name)
+            }
+        }
+        summary.records = sort.count
+        sorted = try sort.sorted()
+    }
+
+    func next() throws -> ReadListing? {
+        while let item = try sorted?.next() {
+            position += 1
+            var payload = ByteReader(item.payload)
+            let (form, ordinal) = (payload.integer(), payload.integer())
+            occurrence = item.key.equals(sortKey.bytes) ? occurrence + 1 : 1
+            sortKey.removeAll()
+            sortKey.append(item.key)
+            key.removeAll()
+            key.append(item.key)
+            if form == ListingKey.Form.counted.rawValue { ListingKey.append(occurrence: occurrence, to: key) }
+            guard key.bytes.compare(previousKey.bytes) > 0 else {
+                if !payload.rest.isEmpty { summary.counts.duplicates += 1 }
+                continue
+            }
+            previousKey.removeAll()
+            previousKey.append(key.bytes)
+            return ReadListing(key: key.bytes, encoded: payload.rest.isEmpty ? nil : payload.rest, ordinal: ordinal)
+        }
+        return nil
+    }
+
+    private func add(_ file: MappedFile, settings: FeedSettings, onProgress: @escaping (Double) -> Void) throws {
+        let payload = ByteBuffer()
+        var rejectedKeys: [(key: String, form: ListingKey.Form)] = []
+        func add(_ key: Bytes, form: ListingKey.Form, facts: Facts?) throws {
+            payload.removeAll()
+            payload.append(form.rawValue)
+            payload.append(varint: UInt64(sort.count))
+            facts?.encode(to: payload)
+            try sort.add(key: key, payload: payload.bytes)
+        }
+        try file.forEachRecord(onProgress: onProgress) { mapper, outcome in
+            guard outcome == .rejected || (outcome == .listing && settings.keeps(mapper.facts)) else {
+                file.log.counts.filtered += 1
+                return
+            }
+            guard let form = ListingKey.write(for: mapper, to: key) else { return }
+            if outcome == .listing {
+                try add(key.bytes, form: form, facts: mapper.facts)
+            } else if rejectedKeys.count < 10_000 {
+                rejectedKeys.append((key.bytes.string, form))
+            }
+        }
+        // Last, so that a good record with the same key wins.
+        for (key, form) in rejectedKeys { try key.withBytes { try add($0, form: form, facts: nil) } }
+        summary.counts += file.log.counts
+        summary.format = file.layout.format
+        if summary.mapping.isEmpty { summary.mapping = file.mapping }
+    }
+
+    /// The files that hold films, and the provider that reads them.
+    private static func lists(in files: [FeedFile], context: ReadContext) throws -> ([FeedFile], (any Provider)?) {
+        let settings = context.settings
+        let candidates = try files.count == 1 ? files[0].members() : files
+        let links = candidates.first { $0.name == "links.csv" }
+        let lists = try files.filter { $0.name != "links.csv" || files.count == 1 }.map { try $0.listMember(settings) }
+        switch settings.reader ?? (links != nil && lists.first?.name == "movies.csv" ? .movielens : nil) {
+        case .tmdb: return (lists, TMDB())
+        case .letterboxd: return (lists, Letterboxd())
+        case .movielens: return (lists, MovieLens(links: try links.map { try readLinks($0, context: context) } ?? [:]))
+        case .imdb, nil: return (lists, nil)
+        }
+    }
+
+    private static func readLinks(_ file: FeedFile, context: ReadContext) throws -> [Int: ExternalIDs] {
+        var settings = context.settings
+        (settings.fields, settings.extras, settings.kinds, settings.key) = ([:], [:], .all, "movieId")
+        let plain = ReadContext(settings: settings, scratchFolder: context.scratchFolder) { _ in }
+        var links: [Int: ExternalIDs] = [:]
+        do {
+            try MappedFile(file, context: plain, provider: nil).forEachRecord(onProgress: plain.onProgress) {
+                mapper, outcome in
+                guard outcome == .listing,
+                    let id = mapper.plan.chosenKey.flatMap(mapper.values.text(column:))?.wholeNumber
+                else { return }
+                guard links.count < 400_000 else { throw Failure(.tooLarge, "it has more than 400,000 rows") }
+                links[id] = links[id] ?? mapper.facts.ids
+            }
+        } catch let failure as Failure {
+            throw failure.located(at: file.name)
+        }
+        for problem in plain.problems { context.note(problem) }
+        return links
+    }
+}

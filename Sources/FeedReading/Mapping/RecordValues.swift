@@ -1,0 +1,83 @@
+import Encodings
+import MovieModel
+
+/// A record's cells as a plan sees them: trimmed, unescaped, and without those that mean no value.
+final class RecordValues {
+    struct Value {
+        let text: Bytes
+        let isJSONNumber: Bool
+    }
+
+    let record: Record
+    /// Holds text that had to be rewritten, until the next record.
+    let arena: Arena = Arena()
+    var plan: ColumnPlan
+    private let buffer: ByteBuffer = ByteBuffer()
+
+    init(record: Record, plan: ColumnPlan) {
+        self.record = record
+        self.plan = plan
+    }
+
+    /// The value in the field's best column that has one.
+    subscript(field: Field) -> Value? {
+        for index in plan.range(of: field) {
+            guard let cell = record[plan.sources[index].column], let text = text(of: cell) else { continue }
+            let isMissing = field == .title || field == .originalTitle ? text.isBlank : text.meansNoValue
+            if !isMissing { return Value(text: text, isJSONNumber: cell.form == .number) }
+        }
+        return nil
+    }
+
+    func text(column: Int) -> Bytes? { record[column].flatMap(text).flatMap { $0.meansNoValue ? nil : $0 } }
+
+    func has(_ plainName: String) -> Bool { plan.columns(named: plainName).contains { record[$0] != nil } }
+
+    func texts(named plainName: String) -> [String] {
+        plan.columns(named: plainName).flatMap(cells).compactMap(text).map(\.string)
+    }
+
+    /// Calls `body` with each name in the list field's best column that has any.
+    func forEachName(in field: Field, _ body: (Bytes) -> Void) {
+        var found = false
+        func offer(_ candidate: Bytes) {
+            guard case let name = candidate.trimmed, NameList.isName(name) else { return }
+            found = true
+            body(name.composed(in: arena))
+        }
+        for index in plan.range(of: field) where !found {
+            let source = plan.sources[index]
+            var next = record[source.column]
+            while let cell = next {
+                next = record.cell(after: cell)
+                guard cell.form != .boolean, let text = text(of: cell) else { continue }
+                if source.isElement { offer(text) } else { NameList.forEachName(in: text, offer) }
+            }
+        }
+    }
+
+    /// The `extra.*` columns as a JSON object, with the types that the feed gave them.
+    var extra: Bytes? {
+        guard !plan.extras.isEmpty else { return nil }
+        let members = plan.extras.compactMap { name, source -> JSON.Member? in
+            let values = cells(source.column).compactMap { cell -> JSON? in
+                if cell.form != .text, cell.form != .escapedText { return JSON(parsing: cell.bytes) }
+                return text(of: cell).flatMap { $0.meansNoValue ? nil : .string($0.string) }
+            }
+            return values.first.map { JSON.Member(name, source.isElement || values.count > 1 ? .array(values) : $0) }
+        }
+        return members.isEmpty ? nil : arena.copy(JSON.object(members).text)
+    }
+
+    private func cells(_ column: Int) -> [Record.Cell] {
+        record[column].map { Array(sequence(first: $0, next: record.cell(after:))) } ?? []
+    }
+
+    private func text(of cell: Record.Cell) -> Bytes? {
+        switch cell.form {
+        case .container: nil
+        case .escapedText: arena.copy(JSONString(raw: cell.bytes, hasEscapes: true).unescaped(in: buffer).trimmed)
+        case .text, .number, .boolean: cell.bytes.trimmed
+        }
+    }
+}

@@ -1,0 +1,55 @@
+import Configuration
+import Encodings
+import MovieModel
+
+/// What the readers of one run share.
+final class ReadContext {
+    private static var maximumProblems: Int { 1000 }
+
+    let settings: FeedSettings
+    /// Where a sort that outgrows memory puts its files.
+    let scratchFolder: String
+    let onProgress: (_ fraction: Double) -> Void
+    private(set) var problems: [Problem] = []
+
+    init(settings: FeedSettings, scratchFolder: String, onProgress: @escaping (Double) -> Void) {
+        self.settings = settings
+        self.scratchFolder = scratchFolder
+        self.onProgress = onProgress
+    }
+
+    func note(_ problem: @autoclosure () -> Problem) {
+        if problems.count < Self.maximumProblems { problems.append(problem()) }
+    }
+}
+
+/// Counts one file's records, and lists its problems with their lines.
+final class FileLog {
+    var counts: Counts = Counts()
+    var line: () -> Int = { 0 }
+    private let file: String
+    private var context: ReadContext?
+
+    /// Without a context, problems are only counted.
+    init(file: String, context: ReadContext?) {
+        self.file = file
+        self.context = context
+    }
+
+    func warn(_ message: @autoclosure () -> String, field: Field?) {
+        counts.warnings += 1
+        context?.note(Problem(file: file, line: line(), field: field?.name, message: message()))
+    }
+
+    func reject(_ message: String) {
+        counts.rejected += 1
+        context?.note(Problem(file: file, line: line(), message: message))
+    }
+
+    func silently(_ body: () -> Void) {
+        let before = (counts, context)
+        context = nil
+        body()
+        (counts, context) = before
+    }
+}

@@ -1,0 +1,96 @@
+import Configuration
+import Encodings
+import LinuxSystem
+import MovieModel
+
+enum Packing {
+    case plain, gzip, zip, stream
+
+    init(of head: [UInt8]) {
+        let magics: [([UInt8], Packing)] = [
+            ([0x1F, 0x8B], .gzip), ([0x50, 0x4B, 3, 4], .zip), ([0x50, 0x4B, 5, 6], .zip),
+            ([0xFD, 0x37, 0x7A, 0x58, 0x5A, 0], .stream), ([0x28, 0xB5, 0x2F, 0xFD], .stream),
+            ([0x50, 0x2A, 0x4D, 0x18], .stream), (Array("BZh".utf8), .stream),
+        ]
+        self = magics.first { head.starts(with: $0.0) }?.1 ?? .plain
+    }
+}
+
+/// A fetched file, or one member of it.
+package struct FeedFile: Sendable {
+    package let path: String
+    /// What messages call it.
+    package private(set) var name: String
+    private var member: String?
+
+    package init(path: String, name: String) {
+        self.path = path
+        self.name = name
+    }
+
+    /// Opens it as UTF-8 text, whatever its packing and character set.
+    func open(_ settings: FeedSettings, onProgress: @escaping (Double) -> Void = { _ in }) throws -> InputWindow {
+        let file = try File(reading: path)
+        let size = try file.size()
+        let report = { (offset: Int) in onProgress(Double(offset) / Double(max(1, size))) }
+        let unpacked: any ByteSource
+        switch Packing(of: try file.read(upTo: 8)) {
+        case .plain: unpacked = FileSource(file, range: 0..<size, onProgress: report)
+        case .gzip: unpacked = GzipSource(FileSource(file, range: 0..<size, onProgress: report))
+        case let packing:
+            let archive = try ArchiveSource(path: path, packing: packing, onProgress: report)
+            let wanted = packing == .zip ? try listMember(settings).member : nil
+            while let found = try archive.nextMember(), wanted != nil, found != wanted {}
+            unpacked = archive
+        }
+        return InputWindow(
+            try TextSource(LimitedSource(unpacked, limit: settings.maxSize), encoding: settings.encoding))
+    }
+
+    /// The files in a zip, nearest the top first; none for any other packing.
+    func members() throws -> [FeedFile] {
+        guard try isZip else { return [] }
+        let archive = try ArchiveSource(path: path, packing: .zip)
+        var members: [FeedFile] = []
+        while let member = try archive.nextMember() {
+            guard members.count < 10_000 else { throw Failure(.tooLarge, "the zip has more than 10,000 members") }
+            guard !member.hasSuffix("/"), !member.fileName.hasPrefix(".") else { continue }
+            var file = self
+            (file.member, file.name) = (member, member.fileName)
+            members.append(file)
+        }
+        return members.sorted { $0.depth < $1.depth }
+    }
+
+    /// The member that holds the films; the file itself if it is no zip.
+    func listMember(_ settings: FeedSettings) throws -> FeedFile {
+        guard member == nil, try isZip else { return self }
+        let all = try members()
+        let endings = ["csv", "tsv", "json", "jsonl", "ndjson", "xml", "rss"]
+        let lists = all.filter { file in endings.contains { file.name.lowercased().hasSuffix(".\($0)") } }
+        let chosen: FeedFile? =
+            if let wanted = settings.member {
+                all.first { $0.member == wanted } ?? all.first { $0.name == wanted }
+            } else if all.contains(where: { $0.name == "[Content_Types].xml" || $0.name == "mimetype" }) {
+                throw Failure(.notAFeed, "this is a spreadsheet or a document", hint: "Save it as CSV.")
+            } else if all.count == 1 || lists.count == 1 {
+                lists.first ?? all.first
+            } else {
+                lists.first { file in
+                    ["movies.", "films.", "watched."].contains(where: file.name.lowercased().hasPrefix)
+                }
+            }
+        guard let chosen else {
+            let cause = settings.member.map { "has no member \($0.quoted())" } ?? "has no one list of films"
+            let names = all.prefix(20).compactMap(\.member).joined(separator: ", ").printable
+            throw Failure(.notAFeed, "the zip \(cause); it holds: \(names)", hint: "Name the file with member = NAME.")
+        }
+        return chosen
+    }
+
+    private var isZip: Bool {
+        get throws { Packing(of: try File(reading: path).read(upTo: 8)) == .zip }
+    }
+
+    private var depth: Int { member?.count { $0 == "/" } ?? 0 }
+}

@@ -1,0 +1,25 @@
+import CLinux
+import Encodings
+import Glibc
+
+/// Turns text of another character set into UTF-8, with iconv.
+package final class CharacterConverter {
+    private let handle: iconv_t
+
+    package init?(from encoding: String) {
+        let name = encoding.lowercased() == "latin-1" ? "latin1" : encoding
+        guard let handle = iconv_open("UTF-8", name), Int(bitPattern: handle) != -1 else { return nil }
+        self.handle = handle
+    }
+
+    deinit { iconv_close(handle) }
+
+    /// Converts what fits, and stops before a character that is invalid or cut off.
+    package func convert(_ input: Bytes, into output: UnsafeMutableBufferPointer<UInt8>) -> (read: Int, written: Int) {
+        var source = UnsafeMutableRawPointer(mutating: input.baseAddress)?.assumingMemoryBound(to: CChar.self)
+        var target = UnsafeMutableRawPointer(output.baseAddress)?.assumingMemoryBound(to: CChar.self)
+        var (unread, room) = (input.count, output.count)
+        iconv(handle, &source, &unread, &target, &room)
+        return (input.count - unread, output.count - room)
+    }
+}

@@ -1,0 +1,63 @@
+import CLinux
+@preconcurrency import Dispatch
+import Glibc
+
+package enum ThisProcess {
+    package enum Signal: Sendable {
+        case reload, stop
+    }
+
+    /// Sets the limits and allocator options under which a long-running process stays small and alive.
+    package static func prepareToServe() {
+        // Both would kill the process where a failed write says the same.
+        signal(SIGPIPE, SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN)
+        // Fixed thresholds: glibc otherwise raises them as it goes, and keeps what large buffers freed.
+        mallopt(M_MMAP_THRESHOLD, 1 << 20)
+        mallopt(M_TRIM_THRESHOLD, 4 << 20)
+        mallopt(M_ARENA_MAX, 4)
+        var files = rlimit()
+        let resource = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)
+        if getrlimit(resource, &files) == 0 {
+            files.rlim_cur = max(files.rlim_cur, min(files.rlim_max, 8192))
+            setrlimit(resource, &files)
+        }
+    }
+
+    /// Returns freed memory to the system, where it would otherwise stay resident.
+    package static func releaseFreedMemory() { malloc_trim(0) }
+
+    /// SIGHUP, SIGTERM and SIGINT from now on.
+    package static func signals() -> AsyncStream<Signal> {
+        let (stream, continuation) = AsyncStream.makeStream(of: Signal.self)
+        let sources = [(SIGHUP, Signal.reload), (SIGTERM, .stop), (SIGINT, .stop)].map { number, meaning in
+            // On Linux a source installs its own handler, but only some time after it is resumed.
+            let registered = DispatchSemaphore(value: 0)
+            let source = DispatchSource.makeSignalSource(signal: number, queue: .global())
+            source.setEventHandler { continuation.yield(meaning) }
+            source.setRegistrationHandler { registered.signal() }
+            signal(number, SIG_IGN)
+            source.resume()
+            registered.wait()
+            return source
+        }
+        continuation.onTermination = { _ in for source in sources { source.cancel() } }
+        return stream
+    }
+
+    /// The columns and rows of the terminal behind a descriptor; nil if it is none.
+    package static func terminalSize(of descriptor: Int32) -> (columns: Int, rows: Int)? {
+        var size = winsize()
+        guard isatty(descriptor) == 1, ioctl(descriptor, UInt(TIOCGWINSZ), &size) == 0 else { return nil }
+        return size.ws_col > 0 ? (Int(size.ws_col), Int(size.ws_row)) : (80, 24)
+    }
+}
+
+/// Sleeps on a thread that may block, and throws soon after its task is cancelled.
+package func blockingSleep(for duration: Duration) throws {
+    let end = ContinuousClock.now + duration
+    while case let rest = end - .now, rest > .zero {
+        try Task.checkCancellation()
+        usleep(UInt32(min(rest, .milliseconds(50)) / .microseconds(1)))
+    }
+}

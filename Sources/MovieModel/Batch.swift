@@ -1,0 +1,66 @@
+import Encodings
+
+/// Listings in ascending order of key, to be saved in one transaction.
+///
+/// Sendable because one reader fills it, hands it over and never touches it again.
+package final class ListingBatch: @unchecked Sendable {
+    package struct Entry {
+        package let key: Bytes
+        /// Encoded facts. Nil for a rejected record, whose stored listing stays as it is.
+        package let encoded: Bytes?
+        /// Of the content alone, without the scores.
+        package let hash: Int
+
+        package var scores: Scores { encoded.map { Scores.decode($0).scores } ?? Scores() }
+    }
+
+    package static var byteBudget: Int { 4 << 20 }
+
+    private let arena: Arena = Arena(blockSize: 64 << 10)
+    private let limit: Int
+    package private(set) var entries: [Entry] = []
+
+    package init(limit: Int) {
+        self.limit = limit
+        entries.reserveCapacity(min(limit, 50_000))
+    }
+
+    package var isFull: Bool { entries.count >= limit || arena.byteCount >= Self.byteBudget }
+
+    package func append(key: Bytes, encoded: Bytes?) {
+        let hash = encoded.map(Self.hash) ?? 0
+        entries.append(Entry(key: arena.copy(key), encoded: encoded.map(arena.copy), hash: hash))
+    }
+
+    /// Forty-seven bits, which SQLite stores in six bytes.
+    package static func hash(of encoded: Bytes) -> Int { Int(Scores.decode(encoded).rest.stableHash >> 17) }
+}
+
+/// People from IMDb's `name.basics`, to be saved in one transaction.
+///
+/// Sendable because one reader fills it, hands it over and never touches it again.
+package final class PeopleBatch: @unchecked Sendable {
+    package struct Entry {
+        package let id: Int
+        package let name: Bytes
+        /// `TitleWords.nameHash` of the name.
+        package let nameHash: Int
+        package let birthYear: Int?
+        package let deathYear: Int?
+    }
+
+    private let arena: Arena = Arena(blockSize: 64 << 10)
+    private let words: TitleWords = TitleWords()
+    private let limit: Int
+    package private(set) var entries: [Entry] = []
+
+    package init(limit: Int) { self.limit = limit }
+
+    package var isFull: Bool { entries.count >= limit || arena.byteCount >= ListingBatch.byteBudget }
+
+    package func append(id: Int, name: Bytes, birthYear: Int?, deathYear: Int?) {
+        let hash = words.nameHash(name)
+        entries.append(
+            Entry(id: id, name: arena.copy(name), nameHash: hash, birthYear: birthYear, deathYear: deathYear))
+    }
+}

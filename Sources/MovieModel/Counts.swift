@@ -1,0 +1,44 @@
+import Encodings
+
+/// What became of a file's records: `read = added + updated + unchanged + duplicates + filtered + rejected`.
+package struct Counts: Sendable, Equatable, JSONRepresentable {
+    package var read: Int = 0
+    package var added: Int = 0
+    package var updated: Int = 0
+    package var unchanged: Int = 0
+    package var duplicates: Int = 0
+    package var filtered: Int = 0
+    package var rejected: Int = 0
+    package var removed: Int = 0
+    /// Removals that wait.
+    package var held: Int = 0
+    /// Values left null as unreadable.
+    package var warnings: Int = 0
+
+    private static var fields: [(name: String, path: WritableKeyPath<Counts, Int>)] {
+        [
+            ("read", \.read), ("added", \.added), ("updated", \.updated), ("unchanged", \.unchanged),
+            ("duplicates", \.duplicates), ("filtered", \.filtered), ("rejected", \.rejected), ("removed", \.removed),
+            ("held", \.held), ("warnings", \.warnings),
+        ]
+    }
+
+    package init() {}
+
+    package init(json: JSON) {
+        for (name, path) in Self.fields { self[keyPath: path] = json[name].integer ?? 0 }
+    }
+
+    package var json: JSON { .object(Self.fields.map { JSON.Member($0.name, self[keyPath: $0.path].json) }) }
+
+    /// `2,000 added, 393 removed`, leaving out the zeros.
+    package var summary: String {
+        let parts = Self.fields.dropFirst().filter { self[keyPath: $0.path] > 0 }
+            .map { "\(self[keyPath: $0.path].grouped) \($0.name)" }
+        return parts.isEmpty ? "no records" : parts.joined(separator: ", ")
+    }
+
+    package static func += (total: inout Counts, more: Counts) {
+        for (_, path) in fields { total[keyPath: path] += more[keyPath: path] }
+    }
+}

@@ -1,0 +1,23 @@
+/// The fields of a movie that a feed's columns can fill, under the names of `field.NAME`.
+package enum Field: Int, CaseIterable, Sendable {
+    case imdbID, tmdbID, wikidataID, kind, title, originalTitle, year, releaseDate, runtimeMinutes
+    case genres, cast, directors, overview, posterURL, rating, votes, popularity, adult
+
+    package static let names: [String] = [
+        "imdb_id", "tmdb_id", "wikidata_id", "kind", "title", "original_title", "year", "release_date",
+        "runtime_minutes", "genres", "cast", "directors", "overview", "poster_url", "rating", "votes", "popularity",
+        "adult",
+    ]
+
+    package var name: String { Self.names[rawValue] }
+
+    package init?(name: String) {
+        guard let index = Self.names.firstIndex(of: name) else { return nil }
+        self.init(rawValue: index)
+    }
+
+    package var isList: Bool { self == .genres || self == .cast || self == .directors }
+
+    /// Whether a value in this field is enough to make a record a movie.
+    package var identifies: Bool { [.title, .originalTitle, .imdbID, .tmdbID, .wikidataID].contains(self) }
+}

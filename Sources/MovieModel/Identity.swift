@@ -1,0 +1,104 @@
+/// Decides which listings are one movie.
+///
+/// The answer is a function of the listings alone, so it cannot depend on the order in which feeds ran.
+package struct Identity {
+    package struct Claim {
+        let ids: ExternalIDs
+        /// The index of the listing that this one was matched to by title and year.
+        let follows: Int?
+
+        package init(ids: ExternalIDs, follows: Int? = nil) {
+            self.ids = ids
+            self.follows = follows
+        }
+    }
+
+    /// The indexes of each movie's listings, in ascending order.
+    package private(set) var movies: [[Int]] = []
+    /// What is contradictory about a listing's ids, by its index.
+    package private(set) var conflicts: [Int: String] = [:]
+
+    private let claims: [Claim]
+    /// The IMDb id under which each listing ends up, if any.
+    private var anchors: [IMDbID?]
+
+    package init(_ claims: [Claim]) {
+        self.claims = claims
+        anchors = claims.map(\.ids.imdb)
+        let declared = anchorsBySecondaryID()
+        joinDirectly(declared)
+        var leaders = joinGroups(anchorsBySecondaryID())
+
+        var firstWithAnchor: [IMDbID: Int] = [:]
+        for index in claims.indices {
+            guard let anchor = anchors[index] else { continue }
+            leaders[index] = firstWithAnchor[anchor] ?? index
+            firstWithAnchor[anchor] = leaders[index]
+        }
+        let members = Dictionary(grouping: claims.indices) { leaders[claims[$0].follows ?? $0] }
+        movies = members.values.sorted { $0[0] < $1[0] }
+        for movie in movies { noteDisagreements(within: movie) }
+    }
+
+    private func anchorsBySecondaryID() -> [String: Set<IMDbID>] {
+        var result: [String: Set<IMDbID>] = [:]
+        for (claim, anchor) in zip(claims, anchors) {
+            guard let anchor else { continue }
+            for id in claim.ids.secondary { result[id, default: []].insert(anchor) }
+        }
+        return result
+    }
+
+    /// Joins each listing whose own ids point at exactly one IMDb id.
+    private mutating func joinDirectly(_ declared: [String: Set<IMDbID>]) {
+        for (index, claim) in claims.enumerated() {
+            let targets = Set(claim.ids.secondary.flatMap { declared[$0] ?? [] })
+            if targets.count > 1 {
+                conflicts[index] = Self.conflict(of: claim.ids, between: targets)
+            } else if anchors[index] == nil {
+                anchors[index] = targets.first
+            }
+        }
+    }
+
+    /// Groups the rest by shared ids, joins each group that points at one movie, and returns each listing's leader.
+    private mutating func joinGroups(_ known: [String: Set<IMDbID>]) -> [Int] {
+        var leaders = Array(claims.indices)
+        var unplaced = Set(claims.indices.filter { anchors[$0] == nil })
+        var holders: [String: [Int]] = [:]
+        for index in unplaced { for id in claims[index].ids.secondary { holders[id, default: []].append(index) } }
+
+        for start in claims.indices where unplaced.remove(start) != nil {
+            var (group, visited, targets) = ([start], 0, Set<IMDbID>())
+            while visited < group.count {
+                for id in claims[group[visited]].ids.secondary {
+                    targets.formUnion(known[id] ?? [])
+                    group += (holders.removeValue(forKey: id) ?? []).filter { unplaced.remove($0) != nil }
+                }
+                visited += 1
+            }
+            for index in group {
+                leaders[index] = start
+                if targets.count == 1 { anchors[index] = targets.first }
+                if targets.count > 1 { conflicts[index] = Self.conflict(of: claims[index].ids, between: targets) }
+            }
+        }
+        return leaders
+    }
+
+    private mutating func noteDisagreements(within movie: [Int]) {
+        for (provider, id) in [("TMDB", \ExternalIDs.tmdb), ("Wikidata", \ExternalIDs.wikidata)] {
+            let values = Set(movie.compactMap { claims[$0].ids[keyPath: id] })
+            guard values.count > 1 else { continue }
+            let list = values.sorted().prefix(5).map(String.init).joined(separator: " and ")
+            for index in movie where claims[index].ids[keyPath: id] != nil && conflicts[index] == nil {
+                conflicts[index] = "conflicting ids: this movie has the \(provider) ids \(list); priority decides"
+            }
+        }
+    }
+
+    private static func conflict(of ids: ExternalIDs, between targets: Set<IMDbID>) -> String {
+        let movies = targets.map(\.description).sorted().prefix(5).joined(separator: " and ")
+        return "conflicting ids: \(ids.secondary.joined(separator: " with ")) points at \(movies), so they stay apart"
+    }
+}

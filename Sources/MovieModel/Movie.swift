@@ -1,0 +1,91 @@
+import Encodings
+
+/// A movie as users query it.
+package struct Movie: Sendable, Equatable, JSONRepresentable {
+    package let id: Int?
+    package let ids: ExternalIDs
+    package let kind: Kind
+    package let title: String?
+    package let originalTitle: String?
+    package let year: Int?
+    package let releaseDate: String?
+    package let runtimeMinutes: Int?
+    package let genres: [String]
+    package let cast: [String]
+    package let directors: [String]
+    package let overview: String?
+    package let posterURL: String?
+    package let scores: Scores
+    package let adult: Bool
+    package let extra: JSON
+    package let feeds: [String]
+
+    /// `id` is nil for a movie that is only previewed.
+    package init(id: Int?, facts: Facts, credits: [Credit], feeds: [String]) {
+        func names(in group: CreditGroup) -> [String] {
+            var seen: Set<Credit.Person> = []
+            return credits.filter { CreditGroup(role: $0.role) == group && seen.insert($0.person).inserted }
+                .compactMap(\.name)
+        }
+        self.id = id
+        ids = facts.ids
+        kind = facts.kind ?? .movie
+        title = facts.title?.string
+        originalTitle = facts.originalTitle?.string
+        year = facts.year
+        releaseDate = facts.releaseDate?.string
+        runtimeMinutes = facts.runtimeMinutes
+        genres = facts.genres.flatMap { JSON(parsing: $0) }?.strings ?? []
+        cast = names(in: .cast)
+        directors = names(in: .directors)
+        overview = facts.overview?.string
+        posterURL = facts.posterURL?.string
+        scores = facts.scores
+        adult = facts.adult ?? false
+        extra = facts.extra.flatMap { JSON(parsing: $0) } ?? [:]
+        self.feeds = feeds
+    }
+
+    package var json: JSON {
+        [
+            "id": id, "imdb_id": ids.imdb?.description, "tmdb_id": ids.tmdb,
+            "wikidata_id": ids.wikidataText, "kind": kind.name, "title": title,
+            "original_title": originalTitle, "year": year, "release_date": releaseDate,
+            "runtime_minutes": runtimeMinutes, "genres": genres, "cast": cast, "directors": directors,
+            "overview": overview, "poster_url": posterURL, "rating": scores.rating, "votes": scores.votes,
+            "popularity": scores.popularity, "adult": adult, "extra": extra, "feeds": feeds,
+        ]
+    }
+}
+
+package struct Credit: Sendable, JSONRepresentable {
+    package enum Person: Hashable, Sendable {
+        case imdb(Int)
+        case named(String)
+    }
+
+    package let position: Int
+    package let person: Person
+    /// Nil where IMDb's list of names lacks the person.
+    package let name: String?
+    package let role: String
+    package let character: String?
+
+    /// Reads `Facts.credits`; `name` looks up the number of an IMDb id.
+    package static func list(_ encoded: Bytes?, name: (Int) throws -> String?) rethrows -> [Credit] {
+        try (encoded.flatMap { JSON(parsing: $0) }?.elements ?? []).enumerated().map { index, entry in
+            Credit(
+                position: index + 1, person: entry[0].integer.map(Person.imdb) ?? .named(entry[0].string ?? ""),
+                name: try entry[0].string ?? entry[0].integer.flatMap(name), role: entry[1].string ?? "",
+                character: entry[2].string)
+        }
+    }
+
+    package var json: JSON {
+        let number: Int? = if case .imdb(let number) = person { number } else { nil }
+        return [
+            "position": position, "person_id": name == nil ? nil : number,
+            "imdb_id": number.map { "nm" + $0.padded(to: 7) }, "name": name, "role": role, "character": character,
+        ]
+    }
+}

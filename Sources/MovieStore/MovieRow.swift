@@ -1,0 +1,82 @@
+import Encodings
+import MovieModel
+
+/// All that the catalogue's tables hold of one movie. Its text is borrowed.
+struct MovieRow {
+    var facts: Facts
+    /// The movie's only listing, whose facts these are; nil if it has several.
+    var owner: (feed: Int, key: Bytes)?
+    /// The titles of other listings, as a JSON array.
+    var losingTitles: Bytes?
+
+    private static let query: String = """
+        SELECT m.imdb_id, m.kind, m.title, m.original_title, m.year, m.runtime, g.list, m.adult, m.feed,
+            d.key, d.tmdb_id, d.wikidata_id, d.release_date, d.losing_titles, d.poster_url, d.extra, d.overview,
+            s.rating, s.votes, s.popularity, c.list, t.list, e.series, e.season, e.number
+        FROM movie m
+        LEFT JOIN genre_set g ON g.id = m.genre_set
+        LEFT JOIN detail d ON d.movie = m.id
+        LEFT JOIN score s ON s.movie = m.id
+        LEFT JOIN credit_list c ON c.movie = m.id
+        LEFT JOIN title_list t ON t.movie = m.id
+        LEFT JOIN episode e ON e.movie = m.id
+        WHERE m.id = ?
+        """
+
+    static func load(_ id: Int, from connection: Connection, into arena: Arena) throws -> MovieRow? {
+        try connection.one(query, id) { row in
+            func text(_ column: Int32) -> Bytes? { row.bytes(column).map(arena.copy) }
+            var facts = Facts()
+            facts.ids = ExternalIDs(
+                imdb: row.bytes(0).flatMap { IMDbID($0) }, tmdb: row.integer(10),
+                wikidata: row.bytes(11).flatMap(ExternalIDs.wikidata))
+            facts.kind = row.integer(1).flatMap(Kind.init)
+            facts.title = text(2)
+            facts.originalTitle = text(3).flatMap { $0.isEmpty ? facts.title : $0 }
+            (facts.year, facts.runtimeMinutes, facts.genres) = (row.integer(4), row.integer(5), text(6))
+            facts.adult = row.integer(7).map { $0 == 1 }
+            (facts.releaseDate, facts.posterURL, facts.extra, facts.overview) = (text(12), text(14), text(15), text(16))
+            facts.scores = Scores(rating: row.real(17), votes: row.integer(18), popularity: row.real(19))
+            (facts.credits, facts.alternateTitles) = (text(20), text(21))
+            facts.series = row.integer(22).map(IMDbID.init)
+            (facts.season, facts.episodeNumber) = (row.integer(23), row.integer(24))
+            let owner = row.integer(8).map { ($0, text(9) ?? text(0) ?? .empty) }
+            return MovieRow(facts: facts, owner: owner, losingTitles: text(13))
+        }
+    }
+
+    /// Calls `body` with every title of the movie, and whether it is one of the two that the movie shows.
+    func forEachTitle(unescapingIn buffer: ByteBuffer, _ body: (_ title: Bytes, _ isShown: Bool) -> Void) {
+        let title = facts.title ?? .empty
+        body(title, true)
+        if let original = facts.originalTitle, !original.equals(title) { body(original, true) }
+        func offer(_ other: Bytes) { if !other.equals(title) { body(other, false) } }
+        losingTitles?.forEachLeadingValue(unescapingIn: buffer) { text, _ in offer(text) }
+        facts.alternateTitles?.forEachLeadingValue(unescapingIn: buffer) { text, _ in offer(text) }
+    }
+}
+
+extension Bytes {
+    /// Walks a JSON array that this program wrote, giving each element or, of an inner array, the first.
+    func forEachLeadingValue(unescapingIn buffer: ByteBuffer, _ body: (_ text: Bytes, _ isNumber: Bool) -> Void) {
+        var cursor = JSONCursor(self)
+        var isFirst = true
+        do throws(JSONCursor.Fault) {
+            _ = try cursor.peek()
+            cursor.open()
+            while try cursor.hasElement(isFirst: isFirst) {
+                isFirst = false
+                let isArray = try cursor.peek() == "["
+                if isArray { cursor.open() }
+                if try cursor.peek() == .quote {
+                    body(try cursor.string().unescaped(in: buffer), false)
+                } else if case .number(let digits) = try cursor.scalar() {
+                    body(digits, true)
+                }
+                while isArray, try cursor.hasElement(isFirst: false) { try cursor.skipValue() }
+            }
+        } catch {
+            // Only a damaged store has a list that does not parse; what came before the damage has been given.
+        }
+    }
+}

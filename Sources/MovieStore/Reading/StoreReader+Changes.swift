@@ -1,0 +1,74 @@
+import Encodings
+import MovieModel
+
+/// One movie's latest state, and the token from which to go on after it.
+package struct Change: Sendable, JSONRepresentable {
+    package enum Event: Sendable {
+        case upsert(Movie)
+        case delete
+        case merge(into: Int)
+    }
+
+    package let token: Token
+    package let id: Int
+    package let event: Event
+
+    package var json: JSON {
+        switch event {
+        case .upsert(let movie): ["token": token.description, "change": "upsert", "id": id, "movie": movie]
+        case .delete: ["token": token.description, "change": "delete", "id": id]
+        case .merge(let heir): ["token": token.description, "change": "merge", "id": id, "into": heir]
+        }
+    }
+}
+
+package struct ChangePage: Sendable {
+    package fileprivate(set) var changes: [Change] = []
+    /// Where the next page starts, which may be beyond the last change.
+    package fileprivate(set) var end: Token
+    package fileprivate(set) var hasMore: Bool = true
+}
+
+extension StoreReader {
+    /// Changes to the movies that the client has, and once there are no more of those, the movies that it lacks.
+    package func changes(since token: Token?, skippingScores: Bool) throws -> ChangePage {
+        try snapshot {
+            let head = try Token.head(in: connection)
+            try token?.validate(in: connection, head: head)
+            let known = token?.movie ?? 0
+            var page = ChangePage(
+                end: Token(epoch: head.epoch, movie: known, change: known == 0 ? head.change : token?.change ?? 0))
+            var bytes = 0
+            func append(_ id: Int, _ event: Change.Event) {
+                page.changes.append(Change(token: page.end, id: id, event: event))
+                bytes += arena.byteCount
+            }
+            var isFull: Bool { page.changes.count >= Self.pageSize || bytes >= MoviePage.byteBudget }
+
+            let number = skippingScores ? "content_number" : "number"
+            let edits = try connection.all(
+                "SELECT \(number), movie, merged_into FROM change WHERE \(number) > ? AND +movie <= ? ORDER BY \(number) LIMIT ?",
+                page.end.change, known, Self.pageSize
+            ) { (number: $0[0], movie: $0[1], heir: $0.integer(2)) }
+            for edit in edits where !isFull {
+                page.end.change = edit.number
+                append(
+                    edit.movie,
+                    try movie(edit.movie).map(Change.Event.upsert) ?? edit.heir.map(Change.Event.merge) ?? .delete)
+            }
+            guard !isFull else { return page }
+
+            page.end.change = head.change
+            for id in try connection.integers(
+                "SELECT id FROM movie WHERE id > ? ORDER BY id LIMIT ?", known, Self.pageSize)
+            where !isFull {
+                page.end.movie = id
+                if let movie = try movie(id) { append(id, .upsert(movie)) }
+            }
+            if !isFull { (page.end, page.hasMore) = (head, false) }
+            return page
+        }
+    }
+
+    private static var pageSize: Int { 200 }
+}

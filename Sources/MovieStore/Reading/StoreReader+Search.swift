@@ -1,0 +1,168 @@
+import Encodings
+import MovieModel
+import SyncAPI
+
+extension StoreReader {
+    /// Movies by title, best first. `query.limit` decides how deep the search looks, up to 10,000 matches.
+    package func search(_ text: String, _ query: MovieQuery, after cursor: String?, limit: Int) throws -> MoviePage {
+        let place = cursor?.split(separator: "-").map { Int($0) ?? -1 } ?? [max(200, min(query.limit, 9_999) + 1), 0]
+        guard place.count == 2, (1...10_000).contains(place[0]), place[1] >= 0 else { throw Failure.badCursor }
+        return try snapshot {
+            var search = try Search(text, query: query, depth: place[0], reader: self)
+            let rest = try search.run().dropFirst(place[1])
+            let movies = try movies(rest.prefix(limit))
+            let next = movies.count < rest.count && !movies.isEmpty ? "\(place[0])-\(place[1] + movies.count)" : nil
+            return MoviePage(movies: movies, next: next, token: try Token.head(in: connection))
+        }
+    }
+}
+
+/// Asks the index for candidates in ever more forgiving ways, and judges each by its titles.
+///
+/// The index gives the best-known matches first, so each question stops after `depth` of them.
+private struct Search {
+    private struct Hit {
+        let id: Int
+        let fit: SearchText.Fit
+        /// The fit, and how far the year is from the one typed.
+        let rank: Int
+        let scores: Scores
+        let year: Int?
+        let title: String
+        let isLiteral: Bool
+    }
+
+    private let readings: [SearchText]
+    private let sort: MovieQuery.Sort?
+    private let conditions: Conditions
+    private let depth: Int
+    private let reader: StoreReader
+    private let words: TitleWords = TitleWords()
+    private let buffer: ByteBuffer = ByteBuffer()
+    private var seen: Set<Int> = []
+    private var hits: [Hit] = []
+
+    init(_ text: String, query: MovieQuery, depth: Int, reader: StoreReader) throws {
+        (readings, sort, self.depth, self.reader) = (SearchText.readings(of: text), query.sort, depth, reader)
+        conditions = try Conditions(query, reader: reader)
+        if readings.isEmpty, !text.trimmed.isEmpty { try findLiterally(text.trimmed, isSureHit: true) }
+    }
+
+    mutating func run() throws -> [Int] {
+        for reading in readings { try findAsTyped(reading) }
+        if !hits.contains(where: { $0.fit <= .allWords }) {
+            for reading in readings.suffix(2) { try findMisspelt(reading) }
+        }
+        return hits.sorted(by: precedes).map(\.id)
+    }
+
+    private mutating func findAsTyped(_ reading: SearchText) throws {
+        let titles = ["", "the", "a", "an"].map { SearchDocument.term(wholeTitle: $0 + reading.squashed) }
+        if let year = reading.year {
+            for match in [any(titles), all(reading.words)] { try find(match, year: year) }
+        }
+        try find(any([titles[0]]))
+        try find(any(Array(titles.dropFirst())))
+        try findLiterally(reading.typed)
+        // A prefix is the one question for which FTS5 reads every match, so it is asked only when it has to be.
+        guard try find(all(reading.words)) < depth else { return }
+        let others = Array(reading.words.dropLast())
+        if !others.isEmpty, reading.lastWord.utf8.count < 4, try find(all(others)) < depth { return }
+        guard reading.lastWord.utf8.count >= 2 else { return }
+        try find(([all(others)].filter { !$0.isEmpty } + ["\"\(reading.lastWord)\"*"]).joined(separator: " AND "))
+    }
+
+    private mutating func findMisspelt(_ reading: SearchText) throws {
+        let titles = SearchText.slips(of: reading.squashed).map(SearchDocument.term(wholeTitle:))
+        if !titles.isEmpty { try find(any(titles)) }
+        guard reading.words.count <= 12 else { return }
+        // A word that no title has must be the misspelt one; if there is none, any may be.
+        let unknown = try reading.words.indices.filter { index in
+            try reader.connection.integer(
+                "SELECT rowid FROM title_search WHERE title_search MATCH ? LIMIT 1", all([reading.words[index]])) == nil
+        }
+        for index in unknown.isEmpty ? Array(reading.words.indices) : Array(unknown.prefix(1)) {
+            var others = reading.words
+            let slips = SearchText.slips(of: others.remove(at: index))
+            if unknown.count == 2, unknown[1] == reading.words.count - 1 { others.removeLast() }
+            if !others.isEmpty, try find(all(others)) < depth { continue }
+            if !slips.isEmpty { try find([all(others), any(slips)].filter { !$0.isEmpty }.joined(separator: " AND ")) }
+        }
+    }
+
+    // Words hold only letters and digits, so in quotes no text can be FTS5 syntax.
+    private func all(_ terms: [String]) -> String { terms.map { "\"\($0)\"" }.joined(separator: " AND ") }
+    private func any(_ terms: [String]) -> String { "(" + terms.map { "\"\($0)\"" }.joined(separator: " OR ") + ")" }
+
+    /// Returns the number of candidates.
+    @discardableResult
+    private mutating func find(_ match: String, year: Int? = nil) throws -> Int {
+        let ids = try candidates(
+            from: "title_search CROSS JOIN movie m ON m.id = title_search.rowid & \(SearchDocument.movieMask)",
+            where: "title_search MATCH ?" + (year == nil ? "" : " AND m.year BETWEEN ? AND ?"),
+            [match] + (year.map { [$0 - 1, $0 + 1] } ?? []))
+        for id in ids { try judge(id) }
+        return ids.count
+    }
+
+    /// Finds what has no term for its whole title: unrated episodes, and titles with no letter or digit.
+    private mutating func findLiterally(_ title: String, isSureHit: Bool = false) throws {
+        guard try reader.connection.hasIndex("movie_by_title") else { return }
+        for id in try candidates(from: "movie m", where: "m.title = ? COLLATE NOCASE", [title]) {
+            try judge(id, otherwise: isSureHit ? .exact : nil)
+        }
+    }
+
+    private func candidates(from tables: String, where clause: String, _ arguments: [any Bindable]) throws -> [Int] {
+        guard !conditions.isHopeless else { return [] }
+        let clauses = ([clause] + conditions.clauses).joined(separator: " AND ")
+        return try reader.connection.all(
+            "SELECT m.id FROM \(tables) LEFT JOIN score s ON s.movie = m.id WHERE \(clauses) LIMIT ?",
+            arguments: arguments + conditions.arguments + [depth]
+        ) { $0[0] }
+    }
+
+    private mutating func judge(_ id: Int, otherwise fallback: SearchText.Fit? = nil) throws {
+        guard seen.insert(id).inserted, let row = try reader.row(id) else { return }
+        var best: (fit: SearchText.Fit, rank: Int)? = fallback.map { ($0, 0) }
+        row.forEachTitle(unescapingIn: buffer) { title, isShown in
+            words.split(title)
+            for reading in readings {
+                guard let fit = reading.fit(of: words, isShown: isShown) else { continue }
+                let distance = reading.year.map { year in row.facts.year.map { abs($0 - year) } ?? 1 } ?? 0
+                let rank = fit.rawValue * 2 + (distance <= 1 ? distance : 20)
+                if rank < best?.rank ?? .max { best = (fit, rank) }
+            }
+        }
+        guard let best else { return }
+        let title = row.facts.title?.string ?? ""
+        hits.append(
+            Hit(
+                id: id, fit: best.fit, rank: best.rank, scores: row.facts.scores, year: row.facts.year, title: title,
+                isLiteral: readings.contains { $0.typed == title }))
+    }
+
+    private func precedes(_ left: Hit, _ right: Hit) -> Bool {
+        func sortValue(_ hit: Hit) -> Double {
+            switch sort {
+            case .rating: hit.scores.rating ?? -1
+            case .votes: Double(hit.scores.votes ?? -1)
+            case .popularity: hit.scores.popularity ?? -1
+            case .year: Double(hit.year ?? -1)
+            case .added: Double(hit.id)
+            case .title, nil: 0
+            }
+        }
+        func relevance(_ hit: Hit) -> (Int, Int, Double, Int, Int, Int) {
+            (
+                hit.rank, -(hit.scores.votes ?? 0), -(hit.scores.popularity ?? 0), hit.isLiteral ? 0 : 1,
+                hit.title.utf8.count, hit.id
+            )
+        }
+        if sort == .title, left.title.lowercased() != right.title.lowercased() {
+            return left.title.lowercased() < right.title.lowercased()
+        }
+        return sortValue(left) != sortValue(right)
+            ? sortValue(left) > sortValue(right) : relevance(left) < relevance(right)
+    }
+}

@@ -1,0 +1,68 @@
+import Encodings
+import MovieModel
+
+extension StoreReader {
+    /// One movie with its credits, other titles and listings, and the feed that gave each field.
+    package func show(_ reference: String) throws -> JSON {
+        try snapshot {
+            let ids = try movies(known: reference)
+            guard ids.count <= 1 else {
+                let names = try movies(ids.prefix(10)).map { movie in
+                    "\(movie.id ?? 0) (\([movie.ids.imdb?.description, movie.title?.quoted()].compactMap(\.self).joined(separator: " ")))"
+                }
+                throw Failure(
+                    .ambiguousID, "\(ids.count) movies claim \(reference): \(names.joined(separator: ", "))",
+                    hint: "Show one of them by its id.")
+            }
+            guard let id = ids.first, let row = try row(id) else {
+                throw Failure(.notFound, "there is no movie \(reference.quoted())", hint: Self.referenceHint)
+            }
+            return try card(id, row: row)
+        }
+    }
+
+    private static let referenceHint: String =
+        "Give tt0133093, tmdb:603, wikidata:Q83495, feed:NAME:KEY or an id; syncctl search finds titles."
+
+    private func movies(known reference: String) throws -> [Int] {
+        if let id = Int(reference) { return [id] }
+        let parts = reference.split(separator: ":", maxSplits: 2, omittingEmptySubsequences: false).map(String.init)
+        if parts.count == 3, parts[0] == "feed" {
+            return try connection.integers(
+                "SELECT movie FROM listing WHERE feed = ? AND key = ?", id(ofFeed: parts[1]), parts[2])
+        }
+        let bare = String(reference.trimmingPrefix("imdb:").trimmingPrefix("wikidata:"))
+        return try connection.movies(
+            claiming: bare.withBytes { text in
+                ExternalIDs(
+                    imdb: reference.hasPrefix("wikidata:") ? nil : IMDbID(text),
+                    tmdb: bare == reference ? ExternalIDs.tmdb(text) : nil, wikidata: ExternalIDs.wikidata(text))
+            })
+    }
+
+    private func card(_ id: Int, row: MovieRow) throws -> JSON {
+        let credits = try credits(of: row)
+        let listings = try Listing.all(of: id, row: row, from: connection, into: arena)
+        let feeds = listings.map { feedNames[$0.reference.feed] ?? "" }
+        let titles = row.facts.alternateTitles.flatMap { JSON(parsing: $0) }?.elements ?? []
+
+        var card = try movie(id, row: row, credits: credits).json
+        card["credits"] = credits.json
+        card["alternate_titles"] = titles.map { ["title": $0[0], "region": $0[1], "language": $0[2]] as JSON }.json
+        card["episode"] = row.facts.hasEpisode ? try episode(row.facts) : .null
+        card["listings"] = zip(feeds, listings).map { ["feed": $0, "key": $1.reference.text] as JSON }.json
+        card["sources"] = .object(
+            Merge(listings.map(\.facts), arena: arena).sources.map { .init($0.field, feeds[$0.listing].json) })
+        return card
+    }
+
+    private func episode(_ facts: Facts) throws -> JSON {
+        let series = try connection.one("SELECT id, title FROM movie WHERE imdb_id = ?", facts.series?.description) {
+            (id: $0[0], title: $0.string(1))
+        }
+        return [
+            "series_id": series?.id, "series_imdb_id": facts.series?.description, "series_title": series?.title,
+            "season": facts.season, "number": facts.episodeNumber,
+        ]
+    }
+}

@@ -1,0 +1,116 @@
+import Encodings
+import MovieModel
+import SyncAPI
+
+/// A read-only connection. Each method reads one snapshot and lets go of it before it returns.
+package final class StoreReader {
+    let connection: Connection
+    /// Holds the text of the movie that is being read.
+    let arena: Arena = Arena()
+    private(set) var feedNames: [Int: String] = [:]
+
+    package init(path: String) throws {
+        connection = try Connection(path: path, readOnly: true)
+        connection.onProgress { Task.isCancelled }
+    }
+
+    package func overview() throws -> (movies: Int, token: Token, listings: [String: Int]) {
+        try connection.transaction(writing: false) {
+            let listings = try connection.all("SELECT name, listings FROM feed") { ($0.string(0) ?? "", $0[1]) }
+            return (
+                try connection.integer("SELECT movies FROM totals") ?? 0, try Token.head(in: connection),
+                Dictionary(listings, uniquingKeysWith: +)
+            )
+        }
+    }
+
+    /// Newest first.
+    package func runs(feed: String?, limit: Int) throws -> [Run] {
+        try snapshot {
+            let query = "SELECT report FROM run WHERE ?1 IS NULL OR feed = ?1 ORDER BY id DESC LIMIT ?2"
+            return try connection.all(query, feed.map(id(ofFeed:)), limit) { Run(json: $0.parsedJSON(0) ?? .null) }
+        }
+    }
+
+    /// What the last run that read the feed could not read, and the conflicts that its listings are in now.
+    package func problems(feed name: String) throws -> [Problem] {
+        try snapshot {
+            let feed = try id(ofFeed: name)
+            let listed = try connection.one("SELECT list FROM problem_list WHERE feed = ?", feed) {
+                $0.parsedJSON(0) ?? .null
+            }
+            let conflicts = try connection.all("SELECT key, message FROM conflict WHERE feed = ? LIMIT 1000", feed) {
+                Problem(message: "listing \(($0.string(0) ?? "").quoted()): \($0.string(1) ?? "")")
+            }
+            return (listed?.elements ?? []).map(Problem.init) + conflicts
+        }
+    }
+
+    /// Writes a copy of one snapshot to `path`, as a single file.
+    package func backUp(to path: String) throws {
+        let copy = try Connection(path: path, readOnly: false)
+        try copy.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        try snapshot { try connection.copy(to: copy) }
+        // The pages say that this is a WAL database, which a reader could open only beside two more files.
+        try Connection(path: path, readOnly: false).execute("PRAGMA journal_mode = DELETE")
+    }
+
+    func snapshot<Result>(_ body: () throws -> Result) throws -> Result {
+        defer { arena.reset() }
+        return try connection.transaction(writing: false) {
+            feedNames = try connection.feedNames()
+            return try body()
+        }
+    }
+
+    func id(ofFeed name: String) throws -> Int {
+        guard let id = feedNames.first(where: { $0.value == name })?.key else {
+            throw Failure.noSuchFeed(name, among: feedNames.values)
+        }
+        return id
+    }
+
+    /// Valid until the next row is read.
+    func row(_ id: Int) throws -> MovieRow? {
+        arena.reset()
+        return try MovieRow.load(id, from: connection, into: arena)
+    }
+
+    func movie(_ id: Int) throws -> Movie? { try row(id).map { try movie(id, row: $0, credits: credits(of: $0)) } }
+
+    func movie(_ id: Int, row: MovieRow, credits: [Credit]) throws -> Movie {
+        let feeds =
+            try row.owner.map { [$0.feed] }
+            ?? connection.integers("SELECT DISTINCT feed FROM shared_listing WHERE movie = ?", id)
+        return Movie(id: id, facts: row.facts, credits: credits, feeds: feeds.compactMap { feedNames[$0] }.sorted())
+    }
+
+    func credits(of row: MovieRow) throws -> [Credit] {
+        try Credit.list(row.facts.credits) { person in
+            try connection.one("SELECT name FROM person WHERE id = ? ORDER BY feed LIMIT 1", person) {
+                $0.string(0) ?? ""
+            }
+        }
+    }
+
+    /// The first of these movies that fit into `budget` bytes, and always at least one.
+    func movies(_ ids: some Sequence<Int>, budget: Int = MoviePage.byteBudget) throws -> [Movie] {
+        var (movies, bytes): ([Movie], Int) = ([], 0)
+        for id in ids where bytes < budget {
+            guard let movie = try movie(id) else { throw Failure.corruptStore("movie \(id) is missing") }
+            movies.append(movie)
+            bytes += arena.byteCount
+        }
+        return movies
+    }
+}
+
+/// Some movies of a list or a search.
+package struct MoviePage: Sendable {
+    package static var byteBudget: Int { 1 << 20 }
+
+    package let movies: [Movie]
+    /// The cursor for the rest, if there is more.
+    package let next: String?
+    package let token: Token
+}

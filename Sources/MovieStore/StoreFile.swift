@@ -1,0 +1,76 @@
+import Encodings
+import LinuxSystem
+import MovieModel
+
+/// Opens the store for writing, and refuses, untouched, a file that it should not write.
+struct StoreFile {
+    /// Up to this size every page is checked at each start; beyond it that would hold up the first answer.
+    private static let fullCheckLimit: Int = 32 << 20
+
+    let path: String
+    var migrations: [Schema.Migration] = Schema.migrations
+
+    func open() throws -> Connection {
+        do {
+            try checkHeader()
+            let connection = try Connection(path: path, readOnly: false)
+            connection.setCheckpointsOnClose(false)
+            let format = try checkContent(of: connection)
+            connection.setCheckpointsOnClose(true)
+            try connection.execute("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            try migrate(connection, from: format)
+            return connection
+        } catch let failure as Failure {
+            throw (failure.code == .sql ? .corruptStore(failure.message) : failure).located(at: path)
+        }
+    }
+
+    /// Before SQLite sees the file, since merely opening one can roll back its journal or add files beside it.
+    private func checkHeader() throws {
+        guard FileSystem.size(path) > 0 else { return }
+        let header = try File(reading: path).read(upTo: 100)
+        guard header.count == 100, header.starts(with: "SQLite format 3\0".utf8) else { throw foreign }
+        func number(at offset: Int) -> Int { header[offset..<offset + 4].reduce(0) { $0 << 8 | Int($1) } }
+        // Until the first checkpoint, a new store has its id only in the WAL, and here no schema at all.
+        let isBlank = number(at: 40) == 0 && number(at: 68) == 0
+        guard isBlank || number(at: 68) == Schema.applicationID else { throw foreign }
+        try check(format: number(at: 60))
+    }
+
+    private func checkContent(of connection: Connection) throws -> Int {
+        let format = try connection.integer("PRAGMA user_version") ?? 0
+        guard try format != 0 || connection.integer("SELECT count(*) FROM sqlite_schema") != 0 else { return 0 }
+        guard try connection.integer("PRAGMA application_id") == Schema.applicationID else { throw foreign }
+        try check(format: format)
+        if FileSystem.size(path) <= Self.fullCheckLimit,
+            let verdict = try connection.one("PRAGMA quick_check(1)", read: { $0.string(0) ?? "" }), verdict != "ok"
+        {
+            throw Failure.corruptStore(verdict.printable)
+        }
+        return format
+    }
+
+    private func check(format: Int) throws {
+        guard (0...migrations.count).contains(format) else {
+            throw Failure(
+                .storeRefused,
+                "the store has format \(format), which is newer than this moviesync knows (\(migrations.count))",
+                hint: "Upgrade moviesync, or restore a backup made by this version.")
+        }
+    }
+
+    private func migrate(_ connection: Connection, from format: Int) throws {
+        for (index, migration) in migrations.enumerated().dropFirst(format) {
+            if format > 0 { Log().info("migrating the store to format \(index + 1): \(migration.name)") }
+            try connection.transaction(writing: true) {
+                try connection.execute(migration.sql)
+                try connection.execute(
+                    "PRAGMA application_id = \(Schema.applicationID); PRAGMA user_version = \(index + 1)")
+            }
+        }
+    }
+
+    private var foreign: Failure {
+        Failure(.storeRefused, "this is not a moviesync store", hint: "Move it aside, or choose another --state-dir.")
+    }
+}

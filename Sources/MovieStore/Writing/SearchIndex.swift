@@ -1,0 +1,51 @@
+import Encodings
+
+/// Collects a transaction's changes to one full-text index, and applies them in order of row id.
+///
+/// FTS5 writes a new segment whenever row ids go backwards, which in any other order would be at nearly every row.
+final class SearchIndex {
+    private let insertion: Statement
+    private let deletion: Statement
+    private let arena: Arena = Arena(blockSize: 64 << 10)
+    private var changes: [(rowID: Int, terms: Bytes, isDeletion: Bool)] = []
+
+    init(table: String, connection: Connection) throws {
+        insertion = try Statement("INSERT INTO \(table) (rowid, words) VALUES (?, ?)", connection: connection.handle)
+        deletion = try Statement(
+            "INSERT INTO \(table) (\(table), rowid, words) VALUES ('delete', ?, ?)", connection: connection.handle)
+    }
+
+    func add(_ terms: Bytes, at rowID: Int) {
+        if !terms.isEmpty { changes.append((rowID, arena.copy(terms), false)) }
+    }
+
+    func remove(_ terms: Bytes, at rowID: Int) {
+        if !terms.isEmpty { changes.append((rowID, arena.copy(terms), true)) }
+    }
+
+    func flush() throws {
+        defer { discard() }
+        // The sort is stable, so the changes to one row keep their order.
+        changes.sort { $0.rowID < $1.rowID }
+        var index = 0
+        while index < changes.count {
+            let change = changes[index]
+            index += 1
+            if index < changes.count, case let next = changes[index], next.rowID == change.rowID,
+                next.isDeletion != change.isDeletion, next.terms.equals(change.terms)
+            {
+                index += 1
+                continue
+            }
+            let statement = change.isDeletion ? deletion : insertion
+            statement.bind(.integer(change.rowID), at: 1)
+            statement.bind(.text(change.terms), at: 2)
+            try statement.run()
+        }
+    }
+
+    func discard() {
+        changes = []
+        arena.reset()
+    }
+}

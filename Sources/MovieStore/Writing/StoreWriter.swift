@@ -1,0 +1,145 @@
+import Encodings
+import FoundationEssentials
+import LinuxSystem
+import MovieModel
+import SyncAPI
+
+/// The one connection that writes and checkpoints. Every method is a transaction of its own.
+///
+/// SQLite before 3.51.3 can corrupt a WAL that one connection checkpoints while another writes, hence only one.
+package final class StoreWriter {
+    /// A first import of at least so many records builds some indexes afterwards.
+    private static var largeImport: Int { 100_000 }
+
+    package let path: String
+    let connection: Connection
+    let editor: CatalogueEditor
+    let settlement: Settlement
+    private var imports: [String: (listings: ListingImport, people: PeopleImport)] = [:]
+    /// The feeds whose large first import is under way.
+    private var deferringFeeds: Set<String> = []
+
+    /// `heartbeat` is called now and then during long statements.
+    package init(path: String, scratchFolder: String, now: @escaping () -> Date, heartbeat: @escaping () -> Void) throws
+    {
+        self.path = path
+        connection = try StoreFile(path: path).open()
+        try connection.execute(
+            """
+            PRAGMA temp_store_directory = '\(scratchFolder.replacing("'", with: "''"))';
+            PRAGMA cache_size = -12000; PRAGMA secure_delete = OFF; PRAGMA threads = 2; PRAGMA wal_autocheckpoint = 8000;
+            PRAGMA temp.journal_mode = MEMORY;
+            CREATE TEMP TABLE absent (feed INTEGER, key TEXT, PRIMARY KEY (feed, key)) WITHOUT ROWID;
+            """)
+        connection.onProgress {
+            heartbeat()
+            return Task.isCancelled
+        }
+        editor = try CatalogueEditor(connection, now: now)
+        settlement = Settlement(editor: editor)
+    }
+
+    /// Starts a pass over a feed, and returns the number of listings that it has.
+    package func beginImport(of feed: String, expecting records: Int) throws -> Int {
+        let id = try self.id(ofFeed: feed)
+        imports[feed] = (try ListingImport(feed: id, editor: editor), try PeopleImport(feed: id, editor: editor))
+        let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", id) ?? 0
+        if listings == 0, records >= Self.largeImport,
+            try connection.integer("SELECT movies FROM totals") ?? 0 < records / 4
+        {
+            for index in Schema.deferrableIndexes { try connection.execute("DROP INDEX IF EXISTS \(index.name)") }
+        }
+        if try !connection.hasIndex(Schema.deferrableIndexes[0].name), records >= Self.largeImport {
+            deferringFeeds.insert(feed)
+        }
+        return listings
+    }
+
+    package func save(_ batch: ListingBatch, feed: String) throws -> Counts { try pass(feed).listings.save(batch) }
+
+    package func save(_ batch: PeopleBatch, feed: String) throws -> Counts { try pass(feed).people.save(batch) }
+
+    /// After the last batch: how many of the feed's stored listings no batch had.
+    package func countAbsentListings(of feed: String) throws -> Int { try pass(feed).listings.countAbsent() }
+
+    /// Removes up to `limit` of them and returns how many; nil when none is left.
+    package func removeAbsentListings(of feed: String, limit: Int) throws -> Int? {
+        let removed = try pass(feed).listings.removeAbsent(limit: min(limit, 5000))
+        return removed > 0 ? removed : nil
+    }
+
+    /// Removes some of the people that no batch had and returns how many; nil when all have been looked at.
+    package func removeAbsentPeople(of feed: String) throws -> Int? { try pass(feed).people.removeAbsent() }
+
+    package func endImport(of feed: String) throws {
+        deferringFeeds.remove(feed)
+        try imports.removeValue(forKey: feed)?.listings.forgetAbsent()
+    }
+
+    /// Whether `settle()` has work to do.
+    package var isUnsettled: Bool {
+        get throws { try settlement.isOwed || missingIndex != nil }
+    }
+
+    /// Goes up with each round of `match`, of which another feed's import can ask for any number.
+    package var settlingRounds: Int { settlement.rounds }
+
+    /// Does one step of what an import or a change of settings has left to do.
+    package func settle() throws {
+        guard let index = try missingIndex else { return try settlement.step() }
+        try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)")
+    }
+
+    /// While another feed is still in its large first import, the indexes are that feed's to build.
+    private var missingIndex: (name: String, definition: String)? {
+        get throws {
+            !deferringFeeds.isEmpty ? nil : try Schema.deferrableIndexes.first { try !connection.hasIndex($0.name) }
+        }
+    }
+
+    /// Forgets the removals before `date`, after which tokens from before them are refused.
+    package func pruneHistory(before date: Date) throws {
+        let cutoff = Int(date.timeIntervalSince1970)
+        try connection.transaction(writing: true) {
+            try connection.run("DELETE FROM epoch WHERE number <= (SELECT max(number) FROM epoch) - 10000")
+            guard let last = try connection.integer("SELECT max(+number) FROM change WHERE removed_at < ?", cutoff)
+            else { return }
+            try connection.run("DELETE FROM change WHERE removed_at < ?", cutoff)
+            try connection.run("UPDATE totals SET pruned_change = max(pruned_change, ?)", last)
+        }
+    }
+
+    package var walSize: Int { FileSystem.size("\(path)-wal") }
+
+    /// Empties the WAL; false if a reader holds on to it for longer than a moment.
+    package func truncateWAL() throws -> Bool {
+        connection.setBusyTimeout(.milliseconds(200))
+        defer { connection.setBusyTimeout(.seconds(5)) }
+        return try connection.truncateWAL()
+    }
+
+    /// Runs `body` to its end even in a task that has been cancelled.
+    package func uninterrupted<Result>(_ body: () throws -> Result) rethrows -> Result {
+        try connection.uninterrupted(body)
+    }
+
+    package func releaseMemory() throws { try connection.execute("PRAGMA shrink_memory") }
+
+    func id(ofFeed name: String) throws -> Int {
+        guard let id = try connection.integer("SELECT id FROM feed WHERE name = ?", name) else {
+            throw Failure.noSuchFeed(name, among: try connection.feedNames().values)
+        }
+        return id
+    }
+
+    private func pass(_ feed: String) throws -> (listings: ListingImport, people: PeopleImport) {
+        guard let pass = imports[feed] else { throw Failure(.store, "no import of \(feed) is under way") }
+        return pass
+    }
+}
+
+extension Connection {
+    func hasIndex(_ name: String) throws -> Bool {
+        try integer("SELECT 1 FROM sqlite_schema WHERE type = 'index' AND name = ?", name) != nil
+    }
+}

@@ -1,0 +1,114 @@
+import CMicrohttpd
+import Encodings
+import LinuxSystem
+import Synchronization
+
+package struct Request: Sendable {
+    let method: String
+    let path: String
+    let query: [(name: String, value: String)]
+    /// Nil if the kernel would not say.
+    let user: UInt32?
+    var body: [UInt8] = []
+}
+
+/// One request and its response, between libmicrohttpd's thread and the task that answers.
+///
+/// The connection is suspended whenever libmicrohttpd would have to wait for the task, and the task waits whenever
+/// the client has yet to take the last chunk. So a slow client costs one chunk of memory and no thread.
+package final class Exchange: Sendable {
+    struct Head {
+        let status: Int
+        let contentType: String
+        var headers: [String: String] = [:]
+    }
+
+    enum Body {
+        case whole([UInt8])
+        case file(File, size: Int)
+        case stream
+    }
+
+    private struct State {
+        var response: (head: Head, body: Body)?
+        var chunk: ArraySlice<UInt8> = []
+        var isComplete: Bool = false
+        var isClosed: Bool = false
+        var isSuspended: Bool = false
+    }
+
+    let request: Request
+    /// Used only under `state`'s lock while suspended, and libmicrohttpd frees no suspended connection.
+    private nonisolated(unsafe) let connection: OpaquePointer
+    private let state: Mutex<State> = Mutex(State())
+    private let changed: Broadcast = Broadcast()
+
+    init(_ request: Request, connection: OpaquePointer) {
+        self.request = request
+        self.connection = connection
+    }
+
+    // MARK: For the task that answers
+
+    var hasResponded: Bool { state.withLock { $0.response != nil } }
+
+    func respond(_ head: Head, _ body: Body) { update { $0.response = $0.response ?? (head, body) } }
+
+    /// Sends a chunk of a stream, and returns once the socket has taken it.
+    func send(_ chunk: [UInt8]) async throws {
+        update { $0.chunk = chunk[...] }
+        try await changed.wait { state.withLock { $0.chunk.isEmpty || $0.isClosed } }
+        if state.withLock({ $0.isClosed }) { throw CancellationError() }
+    }
+
+    func endStream() { update { $0.isComplete = true } }
+
+    /// Breaks the connection off, so that the client cannot take half a stream for the whole.
+    func close() {
+        update { $0.isClosed = true }
+        changed.post()
+    }
+
+    func waitUntilClosed() async throws { try await changed.wait { state.withLock { $0.isClosed } } }
+
+    private func update(_ change: (inout State) -> Void) {
+        state.withLock { state in
+            change(&state)
+            if exchange(&state.isSuspended, with: false) { MHD_resume_connection(connection) }
+        }
+    }
+
+    // MARK: For libmicrohttpd's thread
+
+    enum Step<Value> {
+        case ready(Value)
+        case suspended
+        case closed
+    }
+
+    func takeResponse() -> Step<(head: Head, body: Body)> {
+        state.withLock { state in
+            if let response = state.response { return .ready(response) }
+            return suspend(&state)
+        }
+    }
+
+    /// Copies some of the waiting chunk and gives its length, or nil at the stream's end.
+    func takeChunk(into buffer: UnsafeMutableRawBufferPointer) -> Step<Int?> {
+        defer { changed.post() }
+        return state.withLock { state in
+            guard !state.chunk.isEmpty else { return state.isComplete ? .ready(nil) : suspend(&state) }
+            let part = state.chunk.prefix(buffer.count)
+            part.withUnsafeBytes { buffer.copyMemory(from: $0) }
+            state.chunk = part.count == state.chunk.count ? [] : state.chunk.dropFirst(part.count)
+            return .ready(part.count)
+        }
+    }
+
+    private func suspend<Value>(_ state: inout State) -> Step<Value> {
+        guard !state.isClosed else { return .closed }
+        MHD_suspend_connection(connection)
+        state.isSuspended = true
+        return .suspended
+    }
+}

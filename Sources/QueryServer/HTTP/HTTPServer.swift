@@ -1,0 +1,145 @@
+import CMicrohttpd
+import Encodings
+import Glibc
+import LinuxSystem
+import MovieModel
+
+/// HTTP on a listening socket, with libmicrohttpd. Each request is answered by a task of its own.
+package final class HTTPServer: Sendable {
+    static let maximumBody: Int = 64 << 10
+    private static let maximumHead: Int = 32 << 10
+    private static let idleSeconds: UInt32 = 30
+
+    /// A request on its way in. Only libmicrohttpd's thread touches it.
+    private final class Call {
+        var request: Request
+        var exchange: Exchange?
+
+        init(_ request: Request) { self.request = request }
+    }
+
+    private let socket: ListeningSocket
+    private let connections: ConnectionTable = ConnectionTable()
+    private let arrivals: (stream: AsyncStream<Exchange>, continuation: AsyncStream<Exchange>.Continuation) =
+        AsyncStream.makeStream()
+
+    package init(socket: ListeningSocket) { self.socket = socket }
+
+    /// Serves until it is cancelled.
+    package func run(onListening: () -> Void, answer: @escaping @Sendable (Exchange) async -> Void) async throws {
+        let daemon = try start()
+        onListening()
+        var listener: Int32 = -1
+        await withDiscardingTaskGroup { group in
+            group.addTask { [connections] in
+                while (try? await Task.sleep(for: .seconds(1))) != nil { connections.closeAbandoned() }
+            }
+            for await exchange in arrivals.stream { group.addTask { await answer(exchange) } }
+            // From here new clients wait in the socket's queue, which under systemd the next daemon takes over.
+            listener = MHD_quiesce_daemon(daemon)
+        }
+        connections.closeAll()
+        MHD_stop_daemon(daemon)
+        close(listener)
+    }
+
+    private func start() throws -> OpaquePointer {
+        let daemon = mhd_start(
+            fcntl(socket.file.descriptor, F_DUPFD_CLOEXEC, 0), UInt32(ConnectionTable.limit * 2), Self.idleSeconds,
+            Self.maximumHead,
+            { context, connection, path, method, _, upload, uploadSize, slot in
+                guard let server = HTTPServer.at(context), let connection, let path, let method, let uploadSize,
+                    let slot
+                else { return .NO }
+                guard let call = slot.pointee.map({ Unmanaged<Call>.fromOpaque($0).takeUnretainedValue() }) else {
+                    let request = server.request(String(cString: method), String(cString: path), on: connection)
+                    slot.pointee = Unmanaged.passRetained(Call(request)).toOpaque()
+                    return .YES
+                }
+                guard uploadSize.pointee > 0 else { return server.advance(call, on: connection) ? .YES : .NO }
+                // One byte over the limit is enough to refuse it; the rest is dropped as it comes.
+                let room = HTTPServer.maximumBody + 1 - call.request.body.count
+                call.request.body += Bytes(upload, count: uploadSize.pointee).prefix(room)
+                uploadSize.pointee = 0
+                return .YES
+            },
+            { context, connection, slot, _ in
+                slot?.pointee.map { Unmanaged<Call>.fromOpaque($0).takeRetainedValue() }?.exchange?.close()
+                slot?.pointee = nil
+                HTTPServer.at(context)?.connections.set(nil, on: mhd_descriptor(connection))
+            },
+            { context, connection, _, event in
+                guard let connections = HTTPServer.at(context)?.connections else { return }
+                let descriptor = mhd_descriptor(connection)
+                event == .CONNECTION_NOTIFY_STARTED ? connections.opened(descriptor) : connections.closed(descriptor)
+            }, Unmanaged.passUnretained(self).toOpaque())
+        guard let daemon else { throw Failure.system("cannot serve on \(socket.file.path)") }
+        return daemon
+    }
+
+    private static func at(_ context: UnsafeMutableRawPointer?) -> HTTPServer? {
+        context.map { Unmanaged<HTTPServer>.fromOpaque($0).takeUnretainedValue() }
+    }
+
+    private func request(_ method: String, _ path: String, on connection: OpaquePointer) -> Request {
+        typealias Query = [(name: String, value: String)]
+        var query: Query = []
+        withUnsafeMutablePointer(to: &query) { query in
+            let collect: MHD_KeyValueIteratorN = { query, _, name, nameLength, value, valueLength in
+                let pair = (Bytes(name, count: nameLength).string, Bytes(value, count: valueLength).string)
+                if nameLength > 0 { query?.assumingMemoryBound(to: Query.self).pointee.append(pair) }
+                return .YES
+            }
+            _ = MHD_get_connection_values_n(connection, .GET_ARGUMENT_KIND, collect, query)
+        }
+        return Request(method: method, path: path, query: query, user: connections.user(of: mhd_descriptor(connection)))
+    }
+
+    /// Hands a whole request to its task, and later that task's response to libmicrohttpd.
+    private func advance(_ call: Call, on connection: OpaquePointer) -> Bool {
+        let exchange = call.exchange ?? Exchange(call.request, connection: connection)
+        if call.exchange == nil {
+            call.exchange = exchange
+            guard connections.set(exchange, on: mhd_descriptor(connection)),
+                case .enqueued = arrivals.continuation.yield(exchange)
+            else { return false }
+        }
+        switch exchange.takeResponse() {
+        case .suspended: return true
+        case .closed: return false
+        case .ready(let (head, body)):
+            guard let response = Self.response(for: body, of: exchange) else { return false }
+            defer { MHD_destroy_response(response) }
+            MHD_add_response_header(response, "Content-Type", head.contentType)
+            for (name, value) in head.headers { MHD_add_response_header(response, name, value) }
+            return MHD_queue_response(connection, UInt32(head.status), response) == .YES
+        }
+    }
+
+    private static func response(for body: Exchange.Body, of exchange: Exchange) -> OpaquePointer? {
+        switch body {
+        case .whole(let bytes):
+            return bytes.withUnsafeBytes {
+                MHD_create_response_from_buffer(
+                    $0.count, UnsafeMutableRawPointer(mutating: $0.baseAddress), .RESPMEM_MUST_COPY)
+            }
+        case .file(let file, let size):
+            return MHD_create_response_from_fd64(UInt64(size), fcntl(file.descriptor, F_DUPFD_CLOEXEC, 0))
+        case .stream:
+            return MHD_create_response_from_callback(
+                .max, 4096,
+                { context, _, buffer, capacity in
+                    let exchange = context.map { Unmanaged<Exchange>.fromOpaque($0).takeUnretainedValue() }
+                    // -1 and -2 are the macros for the end of a stream and for an error, which Swift cannot import.
+                    return
+                        switch exchange?.takeChunk(into: UnsafeMutableRawBufferPointer(start: buffer, count: capacity))
+                    {
+                    case .ready(let count): count ?? -1
+                    case .suspended: 0
+                    case .closed, nil: -2
+                    }
+                }, Unmanaged.passRetained(exchange).toOpaque(),
+                { context in context.map { Unmanaged<Exchange>.fromOpaque($0) }?.release() })
+        }
+    }
+}

@@ -1,0 +1,70 @@
+import Encodings
+import MovieModel
+import SyncAPI
+
+/// The API's description, made from the routes themselves.
+enum OpenAPI {
+    static var document: JSON {
+        var paths: JSON = [:]
+        for route in Router.routes { paths[route.path][route.method.lowercased()] = operation(route) }
+        return [
+            "openapi": "3.1.0", "info": ["title": "moviesync", "version": Product.version] as JSON, "paths": paths,
+            "components": ["schemas": Schemas.all] as JSON,
+        ]
+    }
+
+    private static func operation(_ route: Route) -> JSON {
+        func content(_ type: ContentType, _ schema: JSON) -> JSON { [type.rawValue: ["schema": schema] as JSON] }
+        let subject: JSON? = route.subjectName.map {
+            ["name": $0, "in": "path", "required": true, "schema": JSON.type("string")]
+        }
+        let success =
+            route.response.type == .lines ? "One JSON value on each line; an empty line is a heartbeat" : "Success"
+        var operation: JSON = [
+            "summary": route.summary,
+            "description": route.access == .owner
+                ? "Only for root and the daemon's own user." : "For whoever can open the socket.",
+            "parameters": [subject].compactMap(\.self) + route.parameters.map(describe),
+            "responses": [
+                "200": ["description": success, "content": content(route.response.type, route.response.schema)] as JSON,
+                "default": ["description": "An error", "content": content(.json, .schema("Error"))] as JSON,
+            ] as JSON,
+        ]
+        if let name = route.requestSchema {
+            operation["requestBody"] = ["required": true, "content": content(.json, .schema(name))]
+        }
+        return operation
+    }
+
+    private static func describe(_ parameter: Parameter) -> JSON {
+        let isNumber = ["N", "MINUTES", "SECONDS"].contains(parameter.placeholder)
+        let schema: JSON =
+            parameter.choices.isEmpty
+            ? .type(parameter.placeholder == nil ? "boolean" : isNumber ? "number" : "string")
+            : .choice(parameter.choices)
+        return [
+            "name": parameter.name, "in": "query", "required": parameter.name == "q", "description": parameter.help,
+            "schema": schema,
+        ]
+    }
+}
+
+/// The pieces of JSON Schema.
+extension JSON {
+    static func type(_ name: String) -> JSON { ["type": name] }
+    static func schema(_ name: String) -> JSON { ["$ref": "#/components/schemas/\(name)"] }
+    static func list(of element: JSON) -> JSON { ["type": "array", "items": element] }
+    static func oneOf(_ options: JSON...) -> JSON { ["oneOf": options] }
+    static func choice(_ words: [String]) -> JSON { ["type": "string", "enum": words] }
+
+    /// An object with the members of each of `parts`, all of which it always has but for the `optional` ones.
+    static func record(_ parts: JSON..., optional: [String] = []) -> JSON {
+        let members = parts.flatMap(\.members)
+        return [
+            "type": "object", "properties": JSON.object(members),
+            "required": members.map(\.key).filter { !optional.contains($0) },
+        ]
+    }
+
+    var orNull: JSON { .oneOf(self, .type("null")) }
+}

@@ -1,0 +1,100 @@
+import Encodings
+import LinuxSystem
+import MovieModel
+import SyncAPI
+import SyncEngine
+
+/// One operation of the API. The router and the OpenAPI description are both made from these.
+struct Route: Sendable {
+    enum Access {
+        case anyone
+        /// Root and the daemon's own user.
+        case owner
+    }
+
+    let method: String
+    /// A segment in braces stands for any; at the end of the path it takes the rest, slashes and all.
+    let path: String
+    let summary: String
+    var access: Access = .anyone
+    var parameters: [Parameter] = []
+    var requestSchema: String?
+    let response: (type: ContentType, schema: JSON)
+    let handle: @Sendable (Call) async throws -> Void
+
+    var subjectName: String? {
+        path.split(separator: "/").first { $0.hasPrefix("{") }.map { String($0.dropFirst().dropLast()) }
+    }
+
+    /// What stands for the braces in `requested`, or an empty string if there are none; nil if it is another path.
+    func subject(in requested: String) -> String? {
+        guard let open = path.firstIndex(of: "{"), let close = path.firstIndex(of: "}") else {
+            return requested == path ? "" : nil
+        }
+        let (head, tail) = (path[..<open], path[close...].dropFirst())
+        guard requested.hasPrefix(head), requested.hasSuffix(tail), requested.count > head.count + tail.count else {
+            return nil
+        }
+        let subject = requested.dropFirst(head.count).dropLast(tail.count)
+        return subjectName == "id" || !subject.contains("/") ? String(subject) : nil
+    }
+}
+
+enum ContentType: String {
+    case json = "application/json"
+    case lines = "application/x-ndjson"
+    case metrics = "text/plain; version=0.0.4; charset=utf-8"
+    case database = "application/vnd.sqlite3"
+}
+
+/// A request that has found its route.
+struct Call: Sendable {
+    private static let heartbeat: Duration = .seconds(10)
+
+    let engine: Engine
+    let exchange: Exchange
+    /// The feed or movie in the path.
+    let subject: String
+    let arguments: Arguments
+
+    func reply(_ value: some JSONRepresentable, status: Int = 200) { exchange.reply(value.json, status: status) }
+
+    func reply(_ bytes: [UInt8], as type: ContentType) {
+        exchange.respond(Exchange.Head(status: 200, contentType: type.rawValue), .whole(bytes))
+    }
+
+    func beginStream(of type: ContentType) {
+        exchange.respond(Exchange.Head(status: 200, contentType: type.rawValue), .stream)
+    }
+
+    /// Waits for `next`, and meanwhile sends empty lines, which keep proxies from giving up.
+    func sendingHeartbeats<Value: Sendable>(until next: @escaping @Sendable () async throws -> Value) async throws
+        -> Value
+    {
+        while true {
+            let value = try await race(
+                { Optional(try await next()) },
+                {
+                    try await Task.sleep(for: Self.heartbeat)
+                    return nil
+                })
+            if let value { return value }
+            try await exchange.send([.lineFeed])
+        }
+    }
+}
+
+extension Exchange {
+    func reply(_ json: JSON, status: Int, headers: [String: String] = [:]) {
+        respond(Head(status: status, contentType: ContentType.json.rawValue, headers: headers), .whole(json.line))
+    }
+}
+
+extension JSON {
+    var line: [UInt8] {
+        let buffer = ByteBuffer()
+        write(to: buffer)
+        buffer.append(.lineFeed)
+        return withExtendedLifetime(buffer) { Array(buffer.bytes) }
+    }
+}

@@ -1,0 +1,81 @@
+import Encodings
+import Glibc
+import LinuxSystem
+import MovieModel
+import SyncAPI
+import SyncEngine
+
+/// Finds each request's route, checks who asks and what, and turns failures into responses.
+package struct Router: Sendable {
+    static let routes: [Route] = Route.status + Route.movies + Route.streams + Route.control
+
+    private let engine: Engine
+
+    package init(engine: Engine) { self.engine = engine }
+
+    package func answer(_ exchange: Exchange) async {
+        do {
+            try await dispatch(exchange)
+        } catch {
+            let failure = error is CancellationError ? Failure(.interrupted, "the daemon is stopping") : Failure(error)
+            let status = Self.status(for: failure.code)
+            if status == 500 {
+                Log().error("\(exchange.request.method) \(exchange.request.path.prefix(100)): \(failure)")
+            }
+            guard !exchange.hasResponded else { return exchange.close() }
+            let allowed = Self.routes.filter { $0.subject(in: exchange.request.path) != nil }.map(\.method)
+            exchange.reply(
+                failure.json, status: status, headers: status == 405 ? ["Allow": allowed.joined(separator: ", ")] : [:])
+        }
+    }
+
+    private func dispatch(_ exchange: Exchange) async throws {
+        let request = exchange.request
+        let (route, subject) = try Self.route(for: request)
+        guard route.access == .anyone || request.user == 0 || request.user == geteuid() else {
+            throw Failure(.forbidden, "only root and the daemon's own user may do this", hint: "Try again with sudo.")
+        }
+        guard request.body.count <= HTTPServer.maximumBody else {
+            throw Failure(.requestTooLarge, "the request is larger than 64 KiB", hint: "Send less at a time.")
+        }
+        let names = route.parameters.map(\.name)
+        if let unknown = request.query.first(where: { !names.contains($0.name) })?.name {
+            throw Failure(
+                .usage, "\(route.path) has no parameter \(unknown.quoted())",
+                hint: unknown.suggestion(from: names) ?? "/v1/openapi.json lists the parameters.")
+        }
+        let call = Call(
+            engine: engine, exchange: exchange, subject: subject, arguments: Arguments(request.query, areFlags: false))
+        // Control goes through to its end. A read ends when its client has gone.
+        guard route.access == .anyone else { return try await route.handle(call) }
+        try await race({ try await route.handle(call) }, { try await exchange.waitUntilClosed() })
+    }
+
+    private static func route(for request: Request) throws -> (Route, subject: String) {
+        let matches = routes.compactMap { route in route.subject(in: request.path).map { (route, $0) } }
+        if let match = matches.first(where: { $0.0.method == (request.method == "HEAD" ? "GET" : request.method) }) {
+            return match
+        }
+        guard let other = matches.first?.0 else {
+            throw Failure(
+                .notFound, "there is no route \(request.path.quoted())",
+                hint: request.path.suggestion(from: routes.map(\.path)) ?? "/v1/openapi.json lists the routes.")
+        }
+        throw Failure(
+            .methodNotAllowed, "\(other.path) does not take \(request.method.quoted())", hint: "Use \(other.method).")
+    }
+
+    private static func status(for code: Failure.Code) -> Int {
+        switch code {
+        case .usage, .sql, .sqlLimit, .configuration: 400
+        case .forbidden: 403
+        case .notFound: 404
+        case .methodNotAllowed: 405
+        case .conflict, .paused, .ambiguousID: 409
+        case .tokenInvalid: 410
+        case .requestTooLarge: 413
+        case .interrupted, .busy: 503
+        default: 500
+        }
+    }
+}

@@ -1,0 +1,93 @@
+import Encodings
+import MovieModel
+import MovieStore
+import SyncAPI
+
+extension Route {
+    private static let paging: [Parameter] = [
+        Parameter("cursor", "CURSOR", "The next of the page before"),
+        Parameter(
+            "format", "FORMAT", "radarr gives the bare array that Radarr polls, of all matches unless limited",
+            choices: MovieFormat.allCases.map(\.rawValue)),
+    ]
+    private static let page: (ContentType, JSON) = (.json, .oneOf(.schema("Page"), .list(of: .schema("RadarrMovie"))))
+
+    static let movies: [Route] = [
+        Route(
+            method: "GET", path: "/v1/movies", summary: "Movies, filtered and sorted",
+            parameters: MovieQuery.parameters + paging, response: page
+        ) { call in
+            try await call.sendMovies { try $0.list($1, after: $2, limit: $3) }
+        },
+        Route(
+            method: "GET", path: "/v1/search", summary: "Movies by title, best first",
+            parameters: [Parameter("q", "TEXT", "A title, a title and year, or a file name")] + MovieQuery.parameters
+                + paging,
+            response: page
+        ) { call in
+            guard let text = call.arguments["q"] else {
+                throw Failure(.usage, "q is missing", hint: "Ask for /v1/search?q=TITLE.")
+            }
+            try await call.sendMovies { try $0.search(text, $1, after: $2, limit: $3) }
+        },
+        Route(
+            method: "GET", path: "/v1/movies/{id}", summary: "One movie in full",
+            response: (.json, .schema("MovieCard"))
+        ) { call in
+            call.reply(try await call.engine.mainContext.read { try $0.show(call.subject) })
+        },
+        Route(
+            method: "POST", path: "/v1/sql", summary: "One SELECT over the documented views",
+            parameters: [Parameter.timeout],
+            requestSchema: "Statement", response: (.json, .schema("Rows"))
+        ) { call in
+            guard let body = JSON(parsing: call.exchange.request.body), let sql = body["sql"].string,
+                body["parameters"] == .null || body["parameters"] == .array(body["parameters"].elements)
+            else {
+                throw Failure(
+                    .usage, "the body is not a statement", hint: #"Send {"sql": "SELECT …", "parameters": []}."#)
+            }
+            let seconds = try call.arguments.value("timeout", expecting: "up to 60 seconds") {
+                Double($0).flatMap { $0 > 0 && $0 <= 60 ? $0 : nil }
+            }
+            let query = GuardedQuery(
+                sql: sql, parameters: body["parameters"].elements, timeLimit: .seconds(seconds ?? 10))
+            call.reply(try await call.engine.mainContext.run(query), as: .json)
+        },
+    ]
+}
+
+private enum MovieFormat: String, CaseIterable {
+    case json, radarr
+}
+
+extension Call {
+    /// Reads a page, lets go of the store, and only then writes to the client; so any limit takes flat memory.
+    fileprivate func sendMovies(
+        _ read: @Sendable (StoreReader, MovieQuery, _ cursor: String?, _ limit: Int) throws -> MoviePage
+    ) async throws {
+        let isRadarr = try arguments.choice("format") == MovieFormat.radarr
+        let query = try MovieQuery(arguments, defaultLimit: isRadarr ? .max : 20)
+        var (cursor, remaining, isFirst) = (arguments["cursor"], query.limit, true)
+        let text = ByteBuffer()
+        text.append(isRadarr ? "[" : "{\"movies\":[")
+        while true {
+            let page = try await engine.mainContext.read { [cursor, remaining] in
+                try read($0, query, cursor, min(remaining, 1000))
+            }
+            for case let entry? in page.movies.lazy.map({ isRadarr ? Radarr.entry(for: $0.json) : $0.json }) {
+                if !isFirst { text.append(.comma) }
+                entry.write(to: text)
+                isFirst = false
+            }
+            (cursor, remaining) = (page.next, remaining - page.movies.count)
+            let isLast = cursor == nil || remaining == 0
+            if isLast { text.append(text: isRadarr ? "]\n" : "],\"next\":\(cursor.json.text)}\n") }
+            if isLast, !exchange.hasResponded { return reply(Array(text.bytes), as: .json) }
+            beginStream(of: .json)
+            try await exchange.send(Array(text.bytes))
+            text.removeAll()
+            if isLast { return exchange.endStream() }
+        }
+    }
+}

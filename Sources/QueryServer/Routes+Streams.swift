@@ -1,0 +1,47 @@
+import Encodings
+import MovieStore
+import SyncAPI
+
+extension Route {
+    static let streams: [Route] = [
+        Route(
+            method: "GET", path: "/v1/watch", summary: "A list now, and again whenever a save changes it",
+            parameters: MovieQuery.parameters, response: (.lines, .schema("WatchLine")), handle: watch),
+        Route(
+            method: "GET", path: "/v1/changes", summary: "Each movie changed, removed or merged since a token",
+            parameters: Parameter.changes, response: (.lines, .schema("Change")), handle: changes),
+    ]
+
+    private static func watch(_ call: Call) async throws {
+        try await call.engine.mainContext.watch(MovieQuery(call.arguments)) { live in
+            var result = try await live.result(differingFrom: nil)
+            call.beginStream(of: .lines)
+            while true {
+                try await call.exchange.send(result.line)
+                result = try await call.sendingHeartbeats { [result] in try await live.result(differingFrom: result) }
+            }
+        }
+    }
+
+    /// The store is the queue: a client that falls behind holds nothing but its token.
+    private static func changes(_ call: Call) async throws {
+        let context = call.engine.mainContext
+        let (follows, skipsScores) = (try call.arguments.isOn("follow"), try call.arguments.isOn("skip_scores"))
+        var token: Token? =
+            switch call.arguments["since"] {
+            case nil: nil
+            case "now": try await context.read { try $0.overview().token }
+            case let text?: try Token(parsing: text)
+            }
+        while true {
+            let save = context.didSave.generation
+            let page = try await context.read { [token] in try $0.changes(since: token, skippingScores: skipsScores) }
+            call.beginStream(of: .lines)
+            try await call.exchange.send(page.changes.flatMap(\.json.line))
+            token = page.end
+            guard !page.hasMore else { continue }
+            guard follows else { return call.exchange.endStream() }
+            try await call.sendingHeartbeats { try await context.didSave.wait(after: save) }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+import Encodings
+import MovieModel
+import SyncAPI
+
+/// The shapes of the API's bodies. A test holds every route's real answer against them.
+enum Schemas {
+    private static let text: JSON = .type("string")
+    private static let integer: JSON = .type("integer")
+    private static let number: JSON = .type("number")
+    private static let flag: JSON = .type("boolean")
+    private static let time: JSON = ["type": "string", "format": "date-time"]
+    private static let texts: JSON = .list(of: text)
+    private static let error: JSON = .schema("Error")
+
+    private static let movie: JSON = [
+        "id": integer, "imdb_id": text.orNull, "tmdb_id": integer.orNull, "wikidata_id": text.orNull,
+        "kind": JSON.choice(Kind.names), "title": text.orNull, "original_title": text.orNull, "year": integer.orNull,
+        "release_date": text.orNull, "runtime_minutes": integer.orNull, "genres": texts, "cast": texts,
+        "directors": texts, "overview": text.orNull, "poster_url": text.orNull, "rating": number.orNull,
+        "votes": integer.orNull, "popularity": number.orNull, "adult": flag, "extra": JSON.type("object"),
+        "feeds": texts,
+    ]
+
+    private static let card: JSON = [
+        "credits": JSON.list(
+            of: .record([
+                "position": integer, "person_id": integer.orNull, "imdb_id": text.orNull, "name": text.orNull,
+                "role": text, "character": text.orNull,
+            ])),
+        "alternate_titles": JSON.list(of: .record(["title": text, "region": text.orNull, "language": text.orNull])),
+        "episode": JSON.record([
+            "series_id": integer.orNull, "series_imdb_id": text.orNull, "series_title": text.orNull,
+            "season": integer.orNull, "number": integer.orNull,
+        ]).orNull,
+        "listings": JSON.list(of: .record(["feed": text, "key": text])),
+        "sources": ["type": "object", "additionalProperties": text] as JSON,
+    ]
+
+    private static let counts: JSON = .object(Counts().json.members.map { JSON.Member($0.key, integer) })
+    private static let outcome: JSON = .choice(Run.Outcome.allCases.map(\.rawValue))
+
+    private static let feed: JSON = .record([
+        "name": text, "state": text, "reason": text.orNull, "healthy": flag, "overdue": flag, "listings": integer,
+        "progress": JSON.record([
+            "fraction": number.orNull, "records": integer, "records_per_second": integer, "bytes": integer,
+            "seconds_left": integer.orNull,
+        ]).orNull,
+        "last_success": time.orNull, "next_run": time.orNull, "last_run": JSON.schema("Run").orNull, "defined_in": text,
+    ])
+
+    static let all: [String: JSON] = [
+        "Error": .record(["code": text, "message": text, "hint": text.orNull]),
+        "Movie": .record(movie),
+        "MovieCard": .record(movie, card),
+        "Page": .record(["movies": JSON.list(of: .schema("Movie")), "next": text.orNull]),
+        "RadarrMovie": .record(
+            ["id": integer, "title": text.orNull, "year": integer, "imdb_id": text.orNull, "poster_url": text.orNull],
+            optional: ["id", "year"]),
+        "WatchLine": .record(["token": text, "movies": JSON.list(of: .schema("Movie"))]),
+        "Change": .record(
+            [
+                "token": text, "change": JSON.choice(["upsert", "delete", "merge"]), "id": integer,
+                "movie": JSON.schema("Movie"), "into": integer,
+            ],
+            optional: ["movie", "into"]),
+        "Run": .record(
+            ["id": integer, "feed": text, "outcome": outcome, "started": time, "seconds": number], counts,
+            [
+                "changed": integer, "error": error.orNull,
+                "parts": JSON.list(of: .record(["file": text, "outcome": outcome], counts)),
+            ]),
+        "Problem": .record(["file": text.orNull, "line": integer.orNull, "field": text.orNull, "message": text]),
+        "Status": .record([
+            "version": text, "healthy": flag, "uptime_seconds": integer, "uid": integer, "movies": integer,
+            "token": text,
+            "database": JSON.record(["path": text, "bytes": integer]),
+            "config": JSON.record(["path": text, "error": error.orNull]),
+            "feeds": JSON.list(of: feed),
+            "unconfigured_feeds": JSON.list(of: .record(["name": text, "listings": integer])),
+        ]),
+        "Statement": .record(["sql": text, "parameters": JSON.list(of: [:])], optional: ["parameters"]),
+        "Rows": .record(["columns": texts, "rows": JSON.list(of: .list(of: [:]))]),
+        "Queued": .record(["feed": text, "queued": flag]),
+        "Paused": .record(["feed": text, "paused": flag]),
+        "Removed": .record(["feed": text, "removed": integer]),
+    ]
+}

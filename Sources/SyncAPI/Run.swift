@@ -1,0 +1,110 @@
+import Encodings
+import FoundationEssentials
+import MovieModel
+
+/// One attempt to sync one feed.
+package struct Run: Sendable, JSONRepresentable {
+    package enum Outcome: String, Sendable, CaseIterable {
+        case imported, held, failed, interrupted
+        case notModified = "not-modified"
+
+        package var isSuccess: Bool { self == .imported || self == .notModified }
+    }
+
+    /// One file of a feed that has several.
+    package struct Part: Sendable, JSONRepresentable {
+        package let name: String
+        package let isModified: Bool
+        package let counts: Counts
+
+        package init(name: String, isModified: Bool, counts: Counts) {
+            self.name = name
+            self.isModified = isModified
+            self.counts = counts
+        }
+
+        package var json: JSON {
+            let outcome: Outcome = isModified ? .imported : .notModified
+            return .object((["file": name, "outcome": outcome.rawValue] as JSON).members + counts.json.members)
+        }
+    }
+
+    package let id: Int
+    package let feed: String
+    package let started: Date
+    /// A run is stored as interrupted when it starts, which stays true if the process dies.
+    package var outcome: Outcome = .interrupted
+    package var seconds: Double = 0
+    package var counts: Counts = Counts()
+    /// The listings added, updated or removed, whichever file was the cause.
+    package var changed: Int = 0
+    package var parts: [Part] = []
+    package var error: Failure?
+
+    package init(id: Int, feed: String, started: Date) {
+        self.id = id
+        self.feed = feed
+        self.started = started
+    }
+
+    package init(json: JSON) {
+        self.init(
+            id: json["id"].integer ?? 0, feed: json["feed"].string ?? "", started: json["started"].date ?? .distantPast)
+        outcome = json["outcome"].string.flatMap(Outcome.init) ?? .failed
+        seconds = json["seconds"].number ?? 0
+        counts = Counts(json: json)
+        changed = json["changed"].integer ?? 0
+        parts = json["parts"].elements.map { part in
+            Part(
+                name: part["file"].string ?? "", isModified: part["outcome"].string == Outcome.imported.rawValue,
+                counts: Counts(json: part))
+        }
+        error = Failure(json: json["error"])
+    }
+
+    package var json: JSON {
+        let head: JSON = [
+            "id": id, "feed": feed, "outcome": outcome.rawValue, "started": started,
+            "seconds": seconds.rounded(places: 3),
+        ]
+        let tail: JSON = ["changed": changed, "error": error, "parts": parts]
+        return .object(head.members + counts.json.members + tail.members)
+    }
+
+    /// What the run did to the catalogue, in a few words.
+    package var effect: String {
+        if outcome == .notModified || (counts == Counts() && changed == 0 && outcome != .imported) {
+            return "no change"
+        }
+        return counts.read == 0 && !parts.isEmpty ? "\(changed.grouped) changed" : counts.summary
+    }
+
+    /// One line for the journal or a terminal.
+    package var summary: String {
+        let time = seconds.asTimeSpan
+        return switch outcome {
+        case .imported: "imported in \(time): \(effect)"
+        case .notModified: "not modified (\(time))"
+        case .held: "held after \(time) (\(effect)): \(error?.description ?? "")"
+        case .failed: "failed after \(time): \(error?.description ?? "")"
+        case .interrupted: "interrupted after \(time)"
+        }
+    }
+}
+
+/// What a caller asks of a run.
+package struct SyncOptions: Sendable, Equatable {
+    /// Ignores validators and digests.
+    package var force: Bool
+    package var acceptRemovals: Bool
+
+    package init(force: Bool = false, acceptRemovals: Bool = false) {
+        self.force = force
+        self.acceptRemovals = acceptRemovals
+    }
+
+    package func union(_ other: SyncOptions?) -> SyncOptions {
+        SyncOptions(
+            force: force || other?.force == true, acceptRemovals: acceptRemovals || other?.acceptRemovals == true)
+    }
+}

@@ -1,0 +1,134 @@
+import Encodings
+import FoundationEssentials
+import MovieModel
+
+package struct Status: Sendable, JSONRepresentable {
+    package var version: String = Product.version
+    package var uptimeSeconds: Int = 0
+    /// The daemon's user id.
+    package var user: Int = 0
+    package var movies: Int = 0
+    package var token: String = ""
+    package var databasePath: String = ""
+    package var databaseBytes: Int = 0
+    package var configurationPath: String = ""
+    /// Why the last reload was refused.
+    package var configurationError: Failure?
+    package var feeds: [FeedStatus] = []
+    /// Feeds that have left the configuration and still have data.
+    package var unconfiguredFeeds: [(name: String, listings: Int)] = []
+
+    package var isHealthy: Bool { configurationError == nil && feeds.allSatisfy(\.isHealthy) }
+
+    package init() {}
+
+    package init(json: JSON) {
+        version = json["version"].string ?? ""
+        uptimeSeconds = json["uptime_seconds"].integer ?? 0
+        user = json["uid"].integer ?? 0
+        movies = json["movies"].integer ?? 0
+        token = json["token"].string ?? ""
+        databasePath = json["database"]["path"].string ?? ""
+        databaseBytes = json["database"]["bytes"].integer ?? 0
+        configurationPath = json["config"]["path"].string ?? ""
+        configurationError = Failure(json: json["config"]["error"])
+        feeds = json["feeds"].elements.map(FeedStatus.init)
+        unconfiguredFeeds = json["unconfigured_feeds"].elements.map {
+            ($0["name"].string ?? "", $0["listings"].integer ?? 0)
+        }
+    }
+
+    package var json: JSON {
+        [
+            "version": version, "healthy": isHealthy, "uptime_seconds": uptimeSeconds, "uid": user, "movies": movies,
+            "token": token, "database": ["path": databasePath, "bytes": databaseBytes] as JSON,
+            "config": ["path": configurationPath, "error": configurationError] as JSON, "feeds": feeds,
+            "unconfigured_feeds": unconfiguredFeeds.map { ["name": $0.name, "listings": $0.listings] as JSON },
+        ]
+    }
+}
+
+package struct FeedStatus: Sendable, JSONRepresentable {
+    package enum State: String, Sendable, CaseIterable {
+        case idle, fetching, reading, importing, indexing, waiting, paused
+    }
+
+    package let name: String
+    package var definedIn: String = ""
+    package var state: State = .idle
+    /// What a waiting run waits for.
+    package var reason: String?
+    package var listings: Int = 0
+    package var progress: Progress?
+    package var lastSuccess: Date?
+    package var nextRun: Date?
+    package var isOverdue: Bool = false
+    package var lastRun: Run?
+
+    /// In a word, why the feed is not healthy.
+    package var trouble: String? {
+        lastRun?.outcome == .failed ? "failing" : lastRun?.outcome == .held ? "held" : isOverdue ? "overdue" : nil
+    }
+
+    package var isHealthy: Bool { trouble == nil }
+
+    package init(name: String) { self.name = name }
+
+    package init(json: JSON) {
+        name = json["name"].string ?? ""
+        definedIn = json["defined_in"].string ?? ""
+        state = json["state"].string.flatMap(State.init) ?? .importing
+        reason = json["reason"].string
+        listings = json["listings"].integer ?? 0
+        progress = json["progress"].nonNull.map(Progress.init)
+        lastSuccess = json["last_success"].date
+        nextRun = json["next_run"].date
+        isOverdue = json["overdue"].boolean ?? false
+        lastRun = json["last_run"].nonNull.map(Run.init)
+    }
+
+    package var json: JSON {
+        [
+            "name": name, "state": state.rawValue, "reason": reason, "healthy": isHealthy, "overdue": isOverdue,
+            "listings": listings, "progress": progress, "last_success": lastSuccess, "next_run": nextRun,
+            "last_run": lastRun, "defined_in": definedIn,
+        ]
+    }
+}
+
+/// How far a run is in its present state.
+package struct Progress: Sendable, JSONRepresentable {
+    package var fraction: Double?
+    package var records: Int = 0
+    package var recordsPerSecond: Int = 0
+    /// Of the file that is being fetched.
+    package var bytes: Int = 0
+    package var secondsLeft: Int?
+
+    package init() {}
+
+    package init(json: JSON) {
+        fraction = json["fraction"].number
+        records = json["records"].integer ?? 0
+        recordsPerSecond = json["records_per_second"].integer ?? 0
+        bytes = json["bytes"].integer ?? 0
+        secondsLeft = json["seconds_left"].integer
+    }
+
+    package var json: JSON {
+        [
+            "fraction": fraction?.rounded(places: 4), "records": records, "records_per_second": recordsPerSecond,
+            "bytes": bytes, "seconds_left": secondsLeft,
+        ]
+    }
+
+    /// `40%, 800 records, 400/s, 3 s left`, as far as each is known.
+    package var summary: String {
+        let parts: [String?] = [
+            fraction.map { "\(Int($0 * 100))%" }, records > 0 ? records.counting("record") : nil,
+            recordsPerSecond > 0 ? "\(recordsPerSecond.grouped)/s" : nil, bytes > 0 ? bytes.asByteSize : nil,
+            secondsLeft.map { $0 < 10 ? "\($0) s left" : "\(Double($0).asTimeSpan) left" },
+        ]
+        return parts.compactMap(\.self).joined(separator: ", ")
+    }
+}

@@ -1,0 +1,71 @@
+import Configuration
+import FeedFetching
+import FeedReading
+import LinuxSystem
+import MovieModel
+
+/// One run's thread for fetching and parsing, which makes the next batch while the importer saves the last.
+actor FeedReader {
+    enum Batch {
+        case people(PeopleBatch)
+        case listings(ListingBatch)
+
+        var count: Int {
+            switch self {
+            case .people(let batch): batch.entries.count
+            case .listings(let batch): batch.entries.count
+            }
+        }
+    }
+
+    private let executor: ThreadExecutor = ThreadExecutor(name: "feed reader", priority: .background)
+    private let settings: FeedSettings
+    private let spool: Spool
+    private let monitor: RunMonitor
+    private var contents: FeedContents?
+
+    init(settings: FeedSettings, spool: Spool, monitor: RunMonitor) {
+        self.settings = settings
+        self.spool = spool
+        self.monitor = monitor
+    }
+
+    nonisolated var unownedExecutor: UnownedSerialExecutor { executor.asUnownedSerialExecutor() }
+
+    var summary: FeedSummary? { contents?.summary }
+    var problems: [Problem]? { contents?.problems }
+
+    func fetch(secrets: Secrets, imported: [String: String]?, embargoes: Embargoes, clock: any WallClock) throws
+        -> Snapshot
+    {
+        let fetcher = Fetcher(
+            settings: settings, secrets: secrets, spool: spool, embargoes: embargoes, now: { clock.now }
+        ) {
+            [monitor] in monitor.report(fraction: $0, bytes: $1)
+        }
+        try spool.forgetSnapshot()
+        let snapshot = try fetcher.fetch(imported: imported)
+        try spool.keep(snapshot, fingerprint: settings.fingerprint)
+        return snapshot
+    }
+
+    /// Reads every file to its end, and throws if one is not whole.
+    func open(_ snapshot: Snapshot) throws -> FeedSummary {
+        let contents = try FeedContents(files: snapshot.files, settings: settings, scratchFolder: spool.folder) {
+            [monitor] in monitor.report(fraction: $0)
+        }
+        self.contents = contents
+        return contents.summary
+    }
+
+    /// The next batch, and how far the feed will be once it is saved.
+    func next(limit: Int) throws -> (batch: Batch, progress: (done: Int, total: Int))? {
+        guard let contents else { return nil }
+        let batch =
+            try contents.nextPeople(limit: limit).map(Batch.people)
+            ?? contents.nextListings(limit: limit).map(Batch.listings)
+        return batch.map { ($0, contents.progress) }
+    }
+
+    func close() { contents = nil }
+}

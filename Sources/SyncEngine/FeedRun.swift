@@ -1,0 +1,184 @@
+import Configuration
+import Encodings
+import FeedFetching
+import FeedReading
+import LinuxSystem
+import MovieModel
+import MovieStore
+import SyncAPI
+
+/// One run, from the fetch to the last removal.
+struct FeedRun: Sendable {
+    struct Report: Sendable {
+        var run: Run
+        /// What the store now holds; nil if the run did not get through its import.
+        var imported: FeedState.Imported?
+        /// Nil if the run read nothing.
+        var problems: [Problem]?
+        var snapshot: Snapshot?
+    }
+
+    let settings: FeedSettings
+    let options: SyncOptions
+    /// Whether an earlier run was cut off, so that its download may still serve.
+    let isResuming: Bool
+    let previous: FeedState.Imported
+    let spool: Spool
+    let monitor: RunMonitor
+    let importer: BackgroundImporter
+    let embargoes: Embargoes
+    let clock: any WallClock
+    /// Called before the first write, to forget the digests that would hide a half-done import.
+    let willImport: @Sendable () async throws -> Void
+
+    /// The digests under which the store's copy is known to be current.
+    private var knownDigests: [String: String]? {
+        options.force ? nil : previous.fingerprint == settings.fingerprint ? previous.digests : [:]
+    }
+
+    func perform(_ run: Run) async -> Report {
+        let (reader, tally) = (FeedReader(settings: settings, spool: spool, monitor: monitor), Tally())
+        var report = Report(run: run)
+        var secrets: Secrets?
+        do {
+            let found = try Secrets(for: settings)
+            secrets = found
+            try await sync(&report, secrets: found, reader: reader, tally: tally)
+        } catch {
+            let failure = Failure(error)
+            (report.run.outcome, report.run.error) =
+                failure.code == .interrupted ? (.interrupted, nil) : (.failed, failure)
+            report.imported = nil
+        }
+        if let summary = await reader.summary { count(summary, tally: tally, into: &report) }
+        report.problems = await reader.problems
+        await reader.close()
+        if let secrets {
+            report.run.error = report.run.error.map(secrets.redact)
+            report.problems = report.problems?.map {
+                Problem(file: $0.file, line: $0.line, field: $0.field, message: secrets.redact($0.message))
+            }
+        }
+        return report
+    }
+
+    /// After the report is stored: keeps of the spool only what a later run can use.
+    func tidySpool(after report: Report) throws {
+        guard report.run.outcome != .interrupted, let snapshot = report.snapshot else { return }
+        try spool.forgetSnapshot()
+        if report.run.outcome == .failed {
+            try spool.discard(snapshot.files.filter { snapshot.digests[$0.name] != previous.digests[$0.name] })
+        } else if !settings.isRemote || (report.run.outcome != .held && settings.reader != .imdb) {
+            try spool.release(snapshot.files)
+        }
+    }
+
+    private func sync(_ report: inout Report, secrets: Secrets, reader: FeedReader, tally: Tally) async throws {
+        report.snapshot = isResuming ? spool.interruptedSnapshot(fingerprint: settings.fingerprint) : nil
+        if report.snapshot == nil {
+            report.snapshot = try await reader.fetch(
+                secrets: secrets, imported: knownDigests, embargoes: embargoes, clock: clock)
+        }
+        guard let snapshot = report.snapshot, snapshot.digests != knownDigests else {
+            report.run.outcome = .notModified
+            return
+        }
+        monitor.enter(.reading)
+        let summary = try await reader.open(snapshot)
+        let rows = Dictionary(summary.parts.map { ($0.name, $0.rows) }, uniquingKeysWith: max)
+        var imported = previous
+        (imported.digests, imported.held) = ([:], 0)
+
+        var hold = shrunkenPart(among: rows)
+        if hold == nil {
+            hold = try await importAll(snapshot, summary: summary, reader: reader, tally: tally)
+            (imported.fingerprint, imported.rows) = (settings.fingerprint, rows)
+        }
+        if hold == nil { imported.digests = snapshot.digests }
+        imported.held = hold?.count ?? 0
+        (report.run.outcome, report.run.error, report.imported) = (
+            hold == nil ? .imported : .held, hold?.failure, imported
+        )
+    }
+
+    private func importAll(_ snapshot: Snapshot, summary: FeedSummary, reader: FeedReader, tally: Tally) async throws
+        -> Hold?
+    {
+        let feed = settings.name
+        try await willImport()
+        monitor.enter(.importing)
+        let stored = try await importer.write(monitor) { try $0.beginImport(of: feed, expecting: summary.records) }
+        try await importer.save(from: reader, settings: settings, monitor: monitor, tally: tally)
+        guard snapshot.isComplete else {
+            monitor.log.warning("the feed has more than max-pages (\(settings.maxPages)) pages, so nothing is removed")
+            return nil
+        }
+        guard settings.mode ?? (summary.format == .rss ? .window : .snapshot) == .snapshot else { return nil }
+
+        let absent = try await importer.write(monitor) { try $0.countAbsentListings(of: feed) }
+        let isEmpty = tally.listings.added + tally.listings.updated + tally.listings.unchanged == 0
+        if isEmpty ? absent > 0 : settings.doubtsRemoval(of: absent, from: stored), !accepts(absent, of: stored) {
+            let share = "\(absent.grouped) of its \(stored.counting("listing"))"
+            return isEmpty
+                ? Hold(absent, .emptySnapshot, "the feed is empty, so the removal of \(share) is held", feed: feed)
+                : Hold(
+                    absent, .tooManyRemovals,
+                    "the feed has dropped \(share), more than max-removal, so their removal is held", feed: feed)
+        }
+        try await importer.removeAbsent(of: feed, limit: settings.batchSize, monitor: monitor, tally: tally)
+        return nil
+    }
+
+    /// An approval is of the removals that were shown, not of a worse answer that has come since.
+    private func accepts(_ count: Int, of total: Int) -> Bool {
+        options.acceptRemovals
+            && (previous.held == 0 || !settings.doubtsRemoval(of: count - previous.held, from: total))
+    }
+
+    /// A file of ratings or credits that lost most of its rows would blank them in every movie, so all of it waits.
+    private func shrunkenPart(among rows: [String: Int]) -> Hold? {
+        guard !options.acceptRemovals else { return nil }
+        let main = IMDbPart.basics.fileName
+        let mainShare = Double(rows[main] ?? 0) / Double(max(1, previous.rows[main] ?? 0))
+        for (name, count) in rows.sorted(by: <) where name != main {
+            // A file that shrinks along with the titles is for their own guard to judge.
+            let expected = Int(Double(previous.rows[name] ?? 0) * min(1, mainShare))
+            guard count == 0 ? expected > 0 : settings.doubtsRemoval(of: expected - count, from: expected) else {
+                continue
+            }
+            let message =
+                "\(name) has \(count.counting("row")) where it had \((previous.rows[name] ?? 0).grouped), so nothing is imported"
+            return Hold(expected - count, .tooManyRemovals, message, feed: settings.name)
+        }
+        return nil
+    }
+
+    private func count(_ summary: FeedSummary, tally: Tally, into report: inout Report) {
+        func isModified(_ file: String) -> Bool { knownDigests?[file] != report.snapshot?.digests[file] }
+        var counts = summary.counts
+        counts += tally.listings
+        // A run that stopped early has read further than it saved.
+        counts.read =
+            counts.added + counts.updated + counts.unchanged + counts.duplicates + counts.filtered + counts.rejected
+        report.run.changed = counts.added + counts.updated + counts.removed
+        report.run.parts = summary.parts.map { part in
+            var own = part.name == IMDbPart.basics.fileName ? counts : part.counts
+            if part.name == IMDbPart.names.fileName { own += tally.people }
+            return Run.Part(
+                name: part.name, isModified: isModified(part.name), counts: isModified(part.name) ? own : Counts())
+        }
+        report.run.counts = report.run.parts.first?.counts ?? counts
+        (report.run.counts.removed, report.run.counts.held) = (counts.removed, report.imported?.held ?? 0)
+    }
+}
+
+/// Removals that wait for a person's word.
+private struct Hold {
+    let count: Int
+    let failure: Failure
+
+    init(_ count: Int, _ code: Failure.Code, _ message: String, feed: String) {
+        self.count = count
+        failure = Failure(code, message, hint: "If that is right, run: syncctl sync \(feed) --accept-removals")
+    }
+}

@@ -1,0 +1,22 @@
+import FoundationEssentials
+
+/// Spaces batches so that no more than `max-rate` records are saved in a second.
+struct Throttle {
+    private let rate: Int?
+    private var due: Date
+
+    init(rate: Int?, now: Date) {
+        self.rate = rate
+        due = now
+    }
+
+    /// No batch is more than a second's worth.
+    func batchLimit(_ size: Int) -> Int { min(size, rate ?? size) }
+
+    /// When a batch may be saved. Time lost to a pause is not made up for with a burst.
+    mutating func admit(_ records: Int, now: Date) -> Date? {
+        guard let rate else { return nil }
+        due = max(due + Double(records) / Double(rate), now)
+        return due
+    }
+}

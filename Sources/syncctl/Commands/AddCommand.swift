@@ -1,0 +1,56 @@
+import CommandLineSyntax
+import Configuration
+import Encodings
+import Glibc
+import LinuxSystem
+import MovieModel
+import SyncAPI
+
+extension Command {
+    static let add: Command = Command(
+        Syntax(
+            "add", operands: "NAME [URL]", completion: .files, summary: "Add a feed; a NAME without a URL is a preset",
+            parameters: [FeedDraft.parameter],
+            examples: [
+                "syncctl add imdb --set min-votes=100", "syncctl add cinema https://example.org/programme.json",
+                "syncctl add watched ~/Downloads/watched.csv --set preset=letterboxd",
+            ],
+            details:
+                "It checks the settings, writes conf.d/NAME.conf and reloads; the daemon then fetches the feed. A file "
+                + "that the service could not read, such as one in a home folder, is copied beside the drop-in.")
+    ) { invocation in
+        let name = invocation.operands[0]
+        var draft = try FeedDraft(name: name, url: invocation.operands.dropFirst().first, flags: invocation.flags)
+        let (settings, status) = (try draft.checked(), try invocation.daemon.status())
+        let dropIn = DropIn(feed: name, status: status)
+        try dropIn.requireControl()
+        if let other = status.feeds.first(where: { $0.name == name })?.definedIn
+            ?? (FileSystem.exists(dropIn.path) ? dropIn.path : nil)
+        {
+            throw Failure(
+                .conflict, "the feed \(name) is already defined in \(other)",
+                hint: "Edit that file, or choose another name.")
+        }
+        var copy: String?
+        do {
+            if !settings.isRemote, !settings.url.contains("{") { copy = try dropIn.copyIfUnreadable(settings.url) }
+            if let copy { draft.replaceURL(with: copy) }
+            try dropIn.write(draft)
+            _ = try invocation.daemon.request("POST", "/v1/reload")
+        } catch {
+            try dropIn.delete()
+            throw error
+        }
+        if let copy {
+            Console.note("The service cannot read \(settings.url), so it was copied to \(copy).".printable)
+            Console.note("To update the feed, replace that copy.")
+        }
+        invocation.present(["feed": name, "file": dropIn.path, "copied_to": copy] as JSON) {
+            let next =
+                settings.interval == nil
+                ? "Run it with: syncctl sync \(name)" : "It is syncing now; follow it with: syncctl status --watch"
+            return ["Added \(name) in \(dropIn.path).", draft.preset.map { "Terms: \($0.terms)" }, next].compactMap(
+                \.self)
+        }
+    }
+}

@@ -1,0 +1,35 @@
+import CommandLineSyntax
+import Encodings
+import MovieModel
+import SyncAPI
+
+extension Command {
+    static let changes: Command = Command(
+        Syntax(
+            "changes", summary: "Show each movie changed, removed or merged since a token",
+            parameters: Parameter.changes,
+            examples: [
+                "syncctl changes --since now --follow", "syncctl changes --json",
+                "syncctl changes --since \"$token\" --skip-scores --json",
+            ],
+            details:
+                "Without --since it gives every movie. Keep the token of the last line that you have handled. It exits "
+                + "with 5 if the token is no longer valid.")
+    ) { invocation in
+        var since = try invocation.flags["since"].map { $0 == "now" ? try invocation.daemon.status().token : $0 }
+        let switches = invocation.query(Parameter.changes).filter { $0.name != "since" }
+        try invocation.daemon.forEachLine(
+            of: "/v1/changes", query: { switches + (since.map { [("since", $0)] } ?? []) }
+        ) { line in
+            since = line["token"].string
+            guard !invocation.wantsJSON else { return Console.print(line.text) }
+            let movie = line["movie"]
+            let subject =
+                line["into"].integer.map { "into \($0)" } ?? movie["title"].plain
+                + (movie["year"].integer.map { " (\($0))" } ?? "")
+            Console.print(
+                "\(line["token"].plain.styled(.dim))  "
+                    + "\(line["change"].plain) \(line["id"].plain)  \(subject.printable)".trimmed)
+        }
+    }
+}

@@ -1,0 +1,58 @@
+import CommandLineSyntax
+import Configuration
+import Encodings
+import FeedFetching
+import FeedReading
+import LinuxSystem
+import MovieModel
+import SyncAPI
+
+extension Command {
+    static let preview: Command = Command(
+        Syntax(
+            "preview", operands: "URL|FILE", completion: .files,
+            summary: "Show how a feed would be read; it needs no daemon",
+            parameters: [FeedDraft.parameter] + Parameter.limits,
+            examples: [
+                "syncctl preview watchlist.csv",
+                "syncctl preview https://example.org/programme.json --set field.title=name.en",
+            ])
+    ) { invocation in
+        var settings = try FeedDraft(name: "preview", url: invocation.operands[0], flags: invocation.flags).checked()
+        settings.secretsFolder = "\(Configuration.defaultPath.parentFolder)/secrets"
+        let preview = try read(settings, limit: invocation.flags.limit(default: 20))
+        invocation.present(preview) { lines(for: preview) }
+    }
+
+    private static func read(_ settings: FeedSettings, limit: Int) throws -> Preview {
+        let secrets = try Secrets(for: settings)
+        do {
+            return try FileSystem.withTemporaryFolder { folder in
+                let snapshot = try Fetcher(settings: settings, secrets: secrets, spool: Spool(folder: folder)).fetch(
+                    imported: nil)
+                return try Preview(
+                    FeedContents(files: snapshot.files, settings: settings, scratchFolder: folder), limit: limit)
+            }
+        } catch let failure as Failure {
+            throw secrets.redact(failure)
+        }
+    }
+
+    private static func lines(for preview: Preview) -> [String] {
+        let (summary, problems) = (preview.summary, preview.problems)
+        var leftOut = summary.counts
+        leftOut.read = 0
+        let headline =
+            "\(summary.format.rawValue.uppercased()): \(preview.listings.counting("movie")) from \(summary.counts.read.counting("record"))"
+            + (leftOut == Counts() ? "" : " (\(leftOut.summary))")
+        let mapping =
+            summary.mapping.isEmpty
+            ? [] : Table.lines([.init("FIELD"), .init("COLUMN", minimum: 10)], summary.mapping.map { [$0, $1] })
+        let more = problems.count > 20 ? ["and \(problems.count - 20) more; --json lists them"] : []
+        let paragraphs = [
+            [headline.styled(.bold)], mapping, MovieOutput.tableLines(preview.movies.map(\.json)),
+            problems.prefix(20).map(\.text) + more,
+        ]
+        return Array(paragraphs.filter { !$0.isEmpty }.joined(separator: [""]))
+    }
+}

@@ -1,0 +1,29 @@
+import CommandLineSyntax
+import Encodings
+import FeedFetching
+import MovieModel
+import SyncAPI
+
+extension Command {
+    static let problems: Command = Command(
+        Syntax(
+            "problems", operands: "FEED", completion: .feeds, summary: "Show a feed's bad records and conflicting ids",
+            examples: ["syncctl problems watchlist"],
+            details: "It lists up to 1,000 problems of the last run that read the feed, and up to 1,000 conflicts.")
+    ) { invocation in
+        let payload = try invocation.daemon.request(
+            "GET", "/v1/feeds/\(invocation.operands[0].percentEncoded)/problems")
+        invocation.present(payload) {
+            if payload.elements.isEmpty { Console.note("No problems.") }
+            return payload.elements.map { Problem(json: $0).text }
+        }
+    }
+}
+
+extension Problem {
+    /// `movies.csv:4: year: …`, as compilers write it.
+    var text: String {
+        let place = file.map { name in line.map { "\(name):\($0)" } ?? name } ?? line.map { "line \($0)" }
+        return [place, field, message].compactMap(\.self).joined(separator: ": ").printable
+    }
+}

@@ -1,0 +1,33 @@
+import CommandLineSyntax
+import Configuration
+import Encodings
+import FeedFetching
+import MovieModel
+import SyncAPI
+
+extension Command {
+    static let remove: Command = Command(
+        Syntax(
+            "remove", operands: "NAME", completion: .feeds, summary: "Remove a feed and exactly its data",
+            examples: ["syncctl remove cinema"],
+            details:
+                "It deletes conf.d/NAME.conf and the feed's listings. Movies that other feeds list stay, with those "
+                + "feeds' values. For a feed that is defined elsewhere, it names the file to edit first.")
+    ) { invocation in
+        let (name, status) = (invocation.operands[0], try invocation.daemon.status())
+        let dropIn = DropIn(feed: name, status: status)
+        if status.feeds.contains(where: { $0.name == name && $0.definedIn == dropIn.path }),
+            try dropIn.holdsOnlyItsFeed()
+        {
+            try dropIn.requireControl()
+            // A reload that is going to fail should do so while the drop-in is still there.
+            _ = try invocation.daemon.request("POST", "/v1/reload")
+            try dropIn.delete()
+            _ = try invocation.daemon.request("POST", "/v1/reload")
+        }
+        let answer = try invocation.daemon.request("DELETE", "/v1/feeds/\(name.percentEncoded)")
+        invocation.present(answer) {
+            ["Removed \(name) and its \((answer["removed"].integer ?? 0).counting("listing"))."]
+        }
+    }
+}

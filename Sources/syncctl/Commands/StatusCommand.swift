@@ -1,0 +1,34 @@
+import CommandLineSyntax
+import Encodings
+import Glibc
+import MovieModel
+import SyncAPI
+
+extension Command {
+    static let status: Command = Command(
+        Syntax(
+            "status", summary: "Show whether all is well, and each feed's state",
+            parameters: [
+                Parameter("check", nil, "Exit with 1 if a feed is failing, held or long overdue, or a reload failed"),
+                Parameter("watch", nil, "Keep showing it"),
+            ],
+            examples: [
+                "syncctl status", "syncctl status --watch", "syncctl status --check >/dev/null || echo unhealthy",
+            ])
+    ) { invocation in
+        var region = LiveRegion(on: STDOUT_FILENO)
+        while try invocation.flags.isOn("watch") {
+            let payload = try invocation.daemon.request("GET", "/v1/status")
+            if invocation.wantsJSON {
+                Console.print(payload.text)
+            } else {
+                region.draw(StatusView(Status(json: payload)).lines)
+            }
+            Console.flush()
+            try await Task.sleep(for: .milliseconds(Console.size == nil ? 1000 : 500))
+        }
+        let payload = try invocation.daemon.request("GET", "/v1/status")
+        invocation.present(payload) { StatusView(Status(json: payload)).lines }
+        if try invocation.flags.isOn("check"), payload["healthy"].boolean != true { throw ReportedFailure() }
+    }
+}

@@ -1,0 +1,72 @@
+import Configuration
+import Encodings
+import LinuxSystem
+import MovieModel
+import SyncAPI
+
+/// A feed as the command line describes it, before it is in any file.
+struct FeedDraft {
+    static let parameter: Parameter = Parameter("set", "KEY=VALUE", "A configuration key for the feed; may repeat")
+
+    let name: String
+    private var settings: [Setting] = []
+
+    /// A feed that is named after a preset has that preset, unless it sets another.
+    init(name: String, url: String?, flags: Arguments) throws {
+        self.name = name
+        for pair in flags.all(Self.parameter.name) {
+            guard let equals = pair.firstIndex(of: "=") else {
+                throw Failure(.usage, "--set needs KEY=VALUE", hint: "For example: --set interval=6h")
+            }
+            settings.append(Self.setting(pair[..<equals].trimmed, pair[equals...].dropFirst().trimmed))
+        }
+        if let url { settings.insert(Self.setting("url", url), at: 0) }
+        guard !settings.contains(where: { $0.key == "preset" }) else { return }
+        if Preset.named(name) != nil {
+            settings.insert(Self.setting("preset", name), at: 0)
+        } else if !settings.contains(where: { $0.key == "url" }) {
+            throw Failure(
+                .usage, "\(name.quoted()) is no preset, so it needs a URL", hint: Preset.hint(forUnknown: name))
+        }
+    }
+
+    var preset: Preset? { settings.last { $0.key == "preset" }.flatMap { Preset.named($0.value) } }
+
+    /// Whether a key or a password may have been written into it.
+    var isSensitive: Bool {
+        settings.contains { $0.key == "header" || ($0.key == "url" && $0.value.contains { $0 == "?" || $0 == "@" }) }
+    }
+
+    func checked() throws -> FeedSettings {
+        do {
+            return try FeedSettings(name: name, place: Self.place, own: settings)
+        } catch let failure as Failure {
+            throw Failure(.usage, String(failure.message.trimmingPrefix("\(Self.place): ")), hint: failure.hint)
+        }
+    }
+
+    mutating func replaceURL(with path: String) {
+        settings = settings.map { $0.key == "url" ? Self.setting("url", path) : $0 }
+    }
+
+    /// The drop-in's text. Paths become absolute, since there they would be relative to another folder.
+    func text() throws -> String {
+        let lines = try settings.map { setting in
+            let isPath =
+                ["url", "ca-file"].contains(setting.key) && !setting.value.isEmpty && !setting.value.contains("://")
+            guard let line = (isPath ? Self.setting(setting.key, setting.value.absolutePath()) : setting).line else {
+                throw Failure(
+                    .usage, "\(setting.key.printable): this cannot be written on one line",
+                    hint: "Leave out line breaks.")
+            }
+            return line
+        }
+        return (["[feed \(name)]"] + lines).map { "\($0)\n" }.joined()
+    }
+
+    private static let place: String = "the command line"
+
+    private static func setting(_ key: String, _ value: String) -> Setting {
+        Setting(key: key, value: value, place: place, folder: FileSystem.workingFolder)
+    }
+}

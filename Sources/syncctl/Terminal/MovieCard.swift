@@ -1,0 +1,91 @@
+import CommandLineSyntax
+import Encodings
+import MovieModel
+
+/// One movie, for a person to read.
+struct MovieCard {
+    let movie: JSON
+    private let width: Int = min(100, Console.size?.columns ?? 100)
+
+    init(_ movie: JSON) { self.movie = movie }
+
+    var lines: [String] {
+        let overview = movie["overview"].plain.printable.wrapped(to: width)
+        return Array(
+            [heading, overview, rows(details), rows(provenance)].filter { !$0.isEmpty }.joined(separator: [""]))
+    }
+
+    private var heading: [String] {
+        let title = (movie["title"].string ?? "(no title)") + (movie["year"].integer.map { " (\($0))" } ?? "")
+        let votes = movie["votes"].integer?.counting("vote")
+        let facts: [String?] = [
+            movie["kind"].string == Kind.movie.name ? nil : movie["kind"].string,
+            movie["runtime_minutes"].integer.map { $0 < 60 ? "\($0) min" : "\($0 / 60) h \($0 % 60) min" },
+            movie["genres"].strings.joined(separator: ", "), movie["adult"].boolean == true ? "adult" : nil,
+            movie["rating"].number.map { rating in "★ \(rating.rounded(places: 1))" + (votes.map { " (\($0))" } ?? "") }
+                ?? votes,
+        ]
+        return [title.printable.styled(.bold)]
+            + facts.compactMap(\.self).filter { !$0.isEmpty }.joined(separator: " · ").printable.wrapped(to: width)
+    }
+
+    private var details: [(String, String)] {
+        func people(in group: CreditGroup, note: String?) -> String {
+            let credits = movie["credits"].elements.filter { CreditGroup(role: $0["role"].plain) == group }
+            return abridged(
+                credits.map { ($0["name"].string ?? $0["imdb_id"].plain) + (note.flatMap($0.detail) ?? "") })
+        }
+        let episode = movie["episode"]
+        let place = [("season", "season"), ("episode", "number")].compactMap { word, key in
+            episode[key].integer.map { "\(word) \($0)" }
+        }
+        var seen: Set<String> = [movie["title"].plain, movie["original_title"].plain]
+        let others = movie["alternate_titles"].elements.filter { seen.insert($0["title"].plain).inserted }
+        return [
+            ("Original title", movie["original_title"] == movie["title"] ? "" : movie["original_title"].plain),
+            (
+                "Episode of",
+                ([episode["series_title"].string ?? episode["series_imdb_id"].string].compactMap(\.self) + place)
+                    .joined(separator: ", ")
+            ),
+            ("Released", movie["release_date"].plain), ("Directed by", people(in: .directors, note: nil)),
+            ("Cast", people(in: .cast, note: "character")), ("Crew", people(in: .crew, note: "role")),
+            ("Also known as", abridged(others.map { $0["title"].plain + ($0.detail("region") ?? "") })),
+            ("Popularity", movie["popularity"].plain), ("Poster", movie["poster_url"].plain),
+        ] + movie["extra"].members.map { ($0.key, $0.value.plain) }
+    }
+
+    private var provenance: [(String, String)] {
+        let ids = [
+            movie["id"].plain, movie["imdb_id"].string, movie["tmdb_id"].integer.map { "tmdb:\($0)" },
+            movie["wikidata_id"].string.map { "wikidata:\($0)" },
+        ]
+        let sources = movie["feeds"].strings.map { feed in
+            let fields = movie["sources"].members.filter { $0.value.string == feed }.map(\.key)
+            return (
+                "From \(feed)", fields.isEmpty ? "listed; other feeds gave every field" : fields.joined(separator: ", ")
+            )
+        }
+        return [("Ids", ids.compactMap(\.self).joined(separator: ", "))] + sources
+    }
+
+    private func abridged(_ items: [String]) -> String {
+        items.prefix(15).joined(separator: ", ") + (items.count > 15 ? " and \(items.count - 15) more" : "")
+    }
+
+    private func rows(_ rows: [(label: String, text: String)]) -> [String] {
+        let indent = 16
+        return rows.flatMap { label, text in
+            let label = label.printable.cut(to: 40)
+            let gap = String(repeating: " ", count: max(2, indent - label.displayWidth))
+            return text.printable.wrapped(to: max(20, width - indent)).enumerated().map { index, line in
+                (index == 0 ? label.styled(.dim) + gap : String(repeating: " ", count: indent)) + line
+            }
+        }
+    }
+}
+
+extension JSON {
+    /// A member in brackets, to follow a name.
+    fileprivate func detail(_ key: String) -> String? { self[key].string.map { " (\($0))" } }
+}

@@ -1,0 +1,102 @@
+import Encodings
+import MovieModel
+import SyncAPI
+
+/// Prints movies page by page in one of the formats, keeping none of them.
+struct MovieOutput {
+    enum Format: String, CaseIterable { case table, json, jsonl, csv, radarr }
+
+    static let parameter: Parameter = Parameter(
+        "format", "FORMAT", "table, json, jsonl, csv or radarr", choices: Format.allCases.map(\.rawValue))
+
+    private let format: Format
+    private let hasOnePage: Bool
+    private var table: Table?
+    private var count: Int = 0
+
+    /// Prints what a route gives, following its cursor up to the limit.
+    static func print(_ path: String, adding extra: DaemonClient.Query = [], for invocation: Invocation) throws {
+        let format: Format = try invocation.flags.choice("format") ?? (invocation.wantsJSON ? .json : .table)
+        let filters = extra + invocation.query(MovieQuery.parameters.filter { !["limit", "all"].contains($0.name) })
+        var (remaining, cursor) = (
+            try MovieQuery(invocation.flags, defaultLimit: format == .radarr ? .max : 20).limit, String?.none
+        )
+        var output = MovieOutput(format: format, hasOnePage: remaining <= 1000)
+        repeat {
+            // A search looks as deep as its first limit, so that one is given whole.
+            let limit = min(remaining, extra.isEmpty ? 1000 : 10_000)
+            let page = try invocation.daemon.request(
+                "GET", path, filters + [("limit", String(limit))] + (cursor.map { [("cursor", $0)] } ?? []))
+            output.write(page["movies"].elements)
+            (remaining, cursor) = (remaining - page["movies"].elements.count, page["next"].string)
+        } while remaining > 0 && cursor != nil
+        output.finish(hasMore: cursor != nil)
+    }
+
+    static func tableLines(_ movies: [JSON]) -> [String] {
+        let rows = movies.map(row)
+        let table = Table(columns, fitting: rows, hidesEmpty: true)
+        return movies.isEmpty ? [] : [table.header] + rows.map { table.line($0) }
+    }
+
+    private init(format: Format, hasOnePage: Bool) {
+        self.format = format
+        self.hasOnePage = hasOnePage
+    }
+
+    private mutating func write(_ movies: [JSON]) {
+        if count == 0, format == .csv { Console.print(Self.csvColumns.joined(separator: ",")) }
+        if table == nil, format == .table, !movies.isEmpty {
+            table = Table(Self.columns, fitting: movies.map(Self.row), hidesEmpty: hasOnePage)
+            Console.print(table?.header ?? "")
+        }
+        for movie in format == .radarr ? movies.compactMap(Radarr.entry) : movies {
+            switch format {
+            case .table: Console.print(table?.line(Self.row(movie)) ?? "")
+            case .jsonl: Console.print(movie.text)
+            case .csv: Console.print(Self.csvColumns.map { Self.csvCell(movie[$0]) }.joined(separator: ","))
+            case .json, .radarr: Console.print((count == 0 ? "[\n  " : ",\n  ") + movie.text, terminator: "")
+            }
+            count += 1
+        }
+    }
+
+    private func finish(hasMore: Bool) {
+        if format == .json || format == .radarr { Console.print(count == 0 ? "[]" : "\n]") }
+        guard format == .table else { return }
+        if count == 0 { Console.note("No movies match.") }
+        if hasMore, Console.size != nil { Console.note("There are more; add --limit N or --all.".styled(.dim)) }
+    }
+
+    private static let columns: [Table.Column] = [
+        .init("ID"), .init("TITLE", minimum: 20), .init("YEAR"), .init("KIND"), .init("RATING", isNumeric: true),
+        .init("VOTES", isNumeric: true), .init("MIN", isNumeric: true), .init("GENRES", minimum: 10),
+    ]
+
+    /// The id is one that `show` takes.
+    private static func row(_ movie: JSON) -> [String] {
+        [
+            movie["imdb_id"].string ?? movie["id"].plain, movie["title"].string ?? "(no title)", movie["year"].plain,
+            movie["kind"].string == Kind.movie.name ? "" : movie["kind"].plain,
+            movie["rating"].number.map { String($0.rounded(places: 1)) } ?? "", movie["votes"].integer?.grouped ?? "",
+            movie["runtime_minutes"].plain, movie["genres"].strings.joined(separator: ", "),
+        ]
+    }
+
+    private static let csvColumns: [String] = ["id"] + Field.names + ["extra", "feeds"]
+
+    private static func csvCell(_ value: JSON) -> String {
+        var text =
+            value == [:] ? "" : value == .array(value.elements) ? value.strings.joined(separator: "|") : value.plain
+        // A spreadsheet would run these as formulas.
+        if value.number == nil, let first = text.utf8.first, "=+-@\t\r".utf8.contains(first) { text = "'" + text }
+        text = text.split(separator: "\n", omittingEmptySubsequences: false).map { String($0).printable }
+            .joined(separator: Console.size == nil ? "\n" : " ")
+        return text.utf8.contains(where: ",;\"\n".utf8.contains) ? "\"\(text.replacing("\"", with: "\"\""))\"" : text
+    }
+}
+
+extension JSON {
+    /// As a cell shows it: text without quotes, and nothing for null.
+    var plain: String { self == .null ? "" : string ?? text }
+}

@@ -1,10 +1,11 @@
 import Glibc
 
 /// A growing run of bytes, made to be emptied and filled again without allocating.
+@usableFromInline
 package final class ByteBuffer {
-    private var storage: UnsafeMutablePointer<UInt8>
-    private var capacity: Int
-    package private(set) var count: Int = 0
+    @usableFromInline var storage: UnsafeMutablePointer<UInt8>
+    @usableFromInline var capacity: Int
+    @usableFromInline package internal(set) var count: Int = 0
 
     package init(capacity: Int = 256) {
         self.capacity = capacity
@@ -14,18 +15,22 @@ package final class ByteBuffer {
     deinit { storage.deallocate() }
 
     /// Valid until the next append.
+    @inlinable
     package var bytes: Bytes { Bytes(start: storage, count: count) }
+    @inlinable
     package var isEmpty: Bool { count == 0 }
 
+    @inlinable
     package func removeAll() { count = 0 }
-    package func truncate(to length: Int) { count = min(count, length) }
 
+    @inlinable
     package func append(_ byte: UInt8) {
         if count == capacity { grow(by: 1) }
         storage[count] = byte
         count &+= 1
     }
 
+    @inlinable
     package func append(_ bytes: Bytes) {
         guard let source = bytes.baseAddress else { return }
         if bytes.count > capacity &- count { grow(by: bytes.count) }
@@ -33,6 +38,7 @@ package final class ByteBuffer {
         count &+= bytes.count
     }
 
+    @inlinable
     package func append(_ literal: StaticString) { append(Bytes(literal)) }
     package func append(text: String) { text.withBytes { append($0) } }
     package func append(scalar: Unicode.Scalar) { UTF8.encode(scalar) { append($0) } }
@@ -49,6 +55,7 @@ package final class ByteBuffer {
         count += digits
     }
 
+    @inlinable
     package func append(varint value: UInt64) {
         var rest = value
         while rest >= 0x80 {
@@ -59,13 +66,14 @@ package final class ByteBuffer {
     }
 
     /// Appends the length and then the bytes, for `ByteReader.counted()`.
+    @inlinable
     package func append(counted bytes: Bytes) {
         append(varint: UInt64(bytes.count))
         append(bytes)
     }
 
     @inline(never)
-    private func grow(by needed: Int) {
+    @usableFromInline func grow(by needed: Int) {
         capacity = max(capacity * 2, count + needed)
         let larger = UnsafeMutablePointer<UInt8>.allocate(capacity: capacity)
         larger.update(from: storage, count: count)
@@ -75,14 +83,18 @@ package final class ByteBuffer {
 }
 
 /// Reads back what `ByteBuffer` appended. Past the end it reads zeros, so damaged bytes cannot trap.
+@usableFromInline
 package struct ByteReader {
-    private let bytes: Bytes
-    package private(set) var offset: Int = 0
+    @usableFromInline let bytes: Bytes
+    @usableFromInline package internal(set) var offset: Int = 0
 
+    @inlinable
     package init(_ bytes: Bytes) { self.bytes = bytes }
 
+    @inlinable
     package var rest: Bytes { bytes.slice(from: offset) }
 
+    @inlinable
     package mutating func varint() -> UInt64 {
         var (value, shift): (UInt64, UInt64) = (0, 0)
         while offset < bytes.count {
@@ -95,8 +107,10 @@ package struct ByteReader {
         return value
     }
 
+    @inlinable
     package mutating func integer() -> Int { Int(truncatingIfNeeded: varint()) }
 
+    @inlinable
     package mutating func counted() -> Bytes {
         let length = Int(clamping: varint())
         let start = offset
@@ -106,6 +120,7 @@ package struct ByteReader {
 }
 
 extension Int {
+    @inlinable
     package var digitCount: Int {
         var (digits, rest) = (1, magnitude)
         while rest >= 10 {

@@ -1,28 +1,38 @@
 import Glibc
 
+// What parsers call for every byte is `@inlinable`, here and in the buffers, or it would be a call across modules.
+
 /// Borrowed bytes, usually UTF-8. Whoever hands them out says how long they last.
+@usableFromInline
 package typealias Bytes = UnsafeBufferPointer<UInt8>
 
 extension Bytes {
+    @inlinable
     package static var empty: Bytes { Bytes("") }
 
+    @inlinable
     package init(_ literal: StaticString) {
         self.init(start: literal.utf8Start, count: literal.utf8CodeUnitCount)
     }
 
     /// The bytes that a C function passed.
+    @inlinable
     package init(_ start: UnsafeRawPointer?, count: Int) {
         self.init(start: start?.assumingMemoryBound(to: UInt8.self), count: start == nil ? 0 : count)
     }
 
     package var string: String { String(decoding: self, as: UTF8.self) }
 
+    @inlinable
     package func slice(_ start: Int, _ end: Int) -> Bytes {
-        Bytes(start: baseAddress?.advanced(by: start), count: end - start)
+        assert(0 <= start && start <= end && end <= count)
+        return Bytes(start: baseAddress?.advanced(by: start), count: end &- start)
     }
 
+    @inlinable
     package func slice(from start: Int) -> Bytes { slice(start, count) }
 
+    @inlinable
     package func find(_ byte: UInt8, from start: Int = 0) -> Int? {
         guard start < count, let base = baseAddress, let hit = memchr(base + start, Int32(byte), count - start)
         else { return nil }
@@ -40,17 +50,21 @@ extension Bytes {
     }
 
     /// Negative, zero or positive, in the order of SQLite's `BINARY` collation.
+    @inlinable
     package func compare(_ other: Bytes) -> Int {
         guard let left = baseAddress, let right = other.baseAddress else { return count - other.count }
         let order = Int(memcmp(left, right, Swift.min(count, other.count)))
         return order != 0 ? order : count - other.count
     }
 
+    @inlinable
     package func equals(_ other: Bytes) -> Bool { count == other.count && compare(other) == 0 }
 
+    @inlinable
     package func equals(_ literal: StaticString) -> Bool { equals(Bytes(literal)) }
 
     /// Whether these bytes are `lowercase` in any ASCII letter case.
+    @inlinable
     package func spells(_ lowercase: StaticString) -> Bool {
         let word = Bytes(lowercase)
         guard count == word.count else { return false }
@@ -58,12 +72,20 @@ extension Bytes {
         return true
     }
 
+    @inlinable
     package func hasPrefix(_ literal: StaticString) -> Bool {
         count >= literal.utf8CodeUnitCount && slice(0, literal.utf8CodeUnitCount).equals(literal)
     }
 
     /// Without the spaces, no-break spaces and ASCII control characters at either end.
+    @inlinable
     package var trimmed: Bytes {
+        guard count > 0, self[0] &- 0x21 < 0x5F, self[count &- 1] &- 0x21 < 0x5F else { return trimmedSlowly }
+        return self
+    }
+
+    @usableFromInline
+    var trimmedSlowly: Bytes {
         var (start, end) = (0, count)
         while start < end {
             if self[start] <= 0x20 {
@@ -87,6 +109,7 @@ extension Bytes {
     }
 
     /// The value of one to eighteen digits with nothing around them.
+    @inlinable
     package var wholeNumber: Int? {
         guard count > 0, count <= 18 else { return nil }
         var value = 0
@@ -97,9 +120,11 @@ extension Bytes {
         return value
     }
 
+    @inlinable
     package var isASCII: Bool { asciiPrefixCount(from: 0) == count }
 
     /// The index of the first byte at or after `start` that is not ASCII, else `count`.
+    @inlinable
     package func asciiPrefixCount(from start: Int) -> Int {
         var index = start
         while index + 8 <= count, word(at: index) & 0x8080_8080_8080_8080 == 0 { index += 8 }
@@ -108,6 +133,7 @@ extension Bytes {
     }
 
     /// Eight bytes at once, the first in the lowest bits.
+    @inlinable
     package func word(at index: Int) -> UInt64 {
         UInt64(littleEndian: UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: index, as: UInt64.self))
     }
@@ -115,6 +141,7 @@ extension Bytes {
 
 extension UInt64 {
     /// The high bit of each of these eight bytes that equals `byte`.
+    @inlinable
     package func marking(_ byte: UInt8) -> UInt64 {
         let lowBits: UInt64 = 0x7F7F_7F7F_7F7F_7F7F
         let difference = self ^ (0x0101_0101_0101_0101 &* UInt64(byte))
@@ -123,20 +150,33 @@ extension UInt64 {
 }
 
 extension UInt8 {
+    @inlinable
     package static var quote: UInt8 { 0x22 }
+    @inlinable
     package static var comma: UInt8 { 0x2C }
+    @inlinable
     package static var space: UInt8 { 0x20 }
+    @inlinable
     package static var tab: UInt8 { 0x09 }
+    @inlinable
     package static var lineFeed: UInt8 { 0x0A }
+    @inlinable
     package static var carriageReturn: UInt8 { 0x0D }
+    @inlinable
     package static var backslash: UInt8 { 0x5C }
 
+    @inlinable
     package var isDigit: Bool { self &- 0x30 < 10 }
+    @inlinable
     package var isLetter: Bool { (self | 0x20) &- 0x61 < 26 }
+    @inlinable
     package var lowercased: UInt8 { self &- 0x41 < 26 ? self | 0x20 : self }
 
+    @inlinable
     package static func == (byte: UInt8, ascii: Unicode.Scalar) -> Bool { UInt32(byte) == ascii.value }
+    @inlinable
     package static func != (byte: UInt8, ascii: Unicode.Scalar) -> Bool { UInt32(byte) != ascii.value }
+    @inlinable
     package static func ~= (ascii: Unicode.Scalar, byte: UInt8) -> Bool { byte == ascii }
 }
 

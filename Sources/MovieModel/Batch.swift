@@ -8,9 +8,10 @@ package final class ListingBatch: @unchecked Sendable {
         package let key: Bytes
         /// Encoded facts. Nil for a rejected record, whose stored listing stays as it is.
         package let encoded: Bytes?
-        /// Of the content alone, without the scores.
+        /// Of the content, and not of the values of the scores.
         package let hash: Int
 
+        package var hasScores: Bool { hash & 1 == 1 }
         package var scores: Scores { encoded.map { Scores.decode($0).scores } ?? Scores() }
     }
 
@@ -32,8 +33,11 @@ package final class ListingBatch: @unchecked Sendable {
         entries.append(Entry(key: arena.copy(key), encoded: encoded.map(arena.copy), hash: hash))
     }
 
-    /// Forty-seven bits, which SQLite stores in six bytes.
-    package static func hash(of encoded: Bytes) -> Int { Int(Scores.decode(encoded).rest.stableHash >> 17) }
+    /// Forty-seven bits, which SQLite stores in six bytes. The lowest says whether there are scores.
+    package static func hash(of encoded: Bytes) -> Int {
+        let (scores, content) = Scores.decode(encoded)
+        return Int(content.stableHash >> 18) << 1 | (scores.isEmpty ? 0 : 1)
+    }
 }
 
 /// People from IMDb's `name.basics`, to be saved in one transaction.

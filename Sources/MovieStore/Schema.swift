@@ -15,10 +15,8 @@ enum Schema {
         Migration(name: "first catalogue", sql: catalogue + listings + history + feeds + views)
     ]
 
-    /// The indexes whose entries arrive in no order. A large first import drops them and builds them afterwards.
-    static let deferrableIndexes: [(name: String, definition: String)] = [
-        ("movie_by_title", "movie (title COLLATE NOCASE)"), ("person_by_name", "person (name_hash)"),
-    ]
+    /// The one index whose entries arrive in no order. A large first import drops it and builds it afterwards.
+    static let nameIndex: (name: String, definition: String) = ("person_by_name", "person (name_hash)")
 
     private static let catalogue: String = """
         -- Most movies have only these. An empty original_title repeats the title.
@@ -28,7 +26,6 @@ enum Schema {
             runtime INTEGER, genre_set INTEGER, adult INTEGER, feed INTEGER);
         CREATE INDEX movie_by_imdb_id ON movie (imdb_id) WHERE imdb_id IS NOT NULL;
         CREATE INDEX movie_by_year ON movie (year) WHERE year IS NOT NULL;
-        CREATE INDEX movie_by_title ON movie (title COLLATE NOCASE);
 
         -- key is that of the only listing, where it is not the IMDb id.
         CREATE TABLE detail (
@@ -74,7 +71,7 @@ enum Schema {
         """
 
     private static let listings: String = """
-        -- hash is of the content, without scores; null where shared_listing has the listing's values.
+        -- hash is of the content and of whether there are scores; null where shared_listing has the listing's values.
         CREATE TABLE listing (
             feed INTEGER NOT NULL, key TEXT NOT NULL, movie INTEGER NOT NULL, hash INTEGER,
             PRIMARY KEY (feed, key)) WITHOUT ROWID;

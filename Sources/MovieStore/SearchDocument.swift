@@ -3,12 +3,18 @@ import MovieModel
 
 /// What the two full-text indexes hold for a movie. They keep no text, so removing a movie takes the same terms again.
 final class SearchDocument {
+    struct Terms {
+        let titles: Bytes
+        let people: Bytes
+    }
+
     private let words: TitleWords = TitleWords()
     private let terms: ByteBuffer = ByteBuffer()
     private let scratch: ByteBuffer = ByteBuffer()
 
     /// The low bits of a row id in `title_search` are the movie's id; the bits above are its tier.
-    static var movieMask: Int { 1 << 36 - 1 }
+    static var movieBits: Int { 36 }
+    static var movieMask: Int { 1 << movieBits - 1 }
     private static var unratedEpisodeTier: Int { 31 }
 
     /// Smaller for a better-known movie. The index gives matches in that order, so a search can stop early.
@@ -20,11 +26,19 @@ final class SearchDocument {
         return kind == .tvEpisode ? unratedEpisodeTier : 30
     }
 
-    static func rowID(of movie: Int, facts: Facts) -> Int { tier(scores: facts.scores, kind: facts.kind) << 36 | movie }
+    static func rowID(of movie: Int, facts: Facts) -> Int { tier(scores: facts.scores, kind: facts.kind) << movieBits | movie }
+
+    /// Valid until the next call.
+    func terms(of row: MovieRow) -> Terms {
+        terms.removeAll()
+        appendTitleTerms(of: row)
+        let end = terms.count
+        if let credits = row.facts.credits { appendPersonTerms(of: credits) }
+        return Terms(titles: terms.bytes.slice(0, end), people: terms.bytes.slice(from: end))
+    }
 
     /// Each word; words that only punctuation parts, joined; and a term for each whole title.
-    func titleTerms(of row: MovieRow) -> Bytes {
-        terms.removeAll()
+    private func appendTitleTerms(of row: MovieRow) {
         let hasOnlyWords = Self.tier(scores: row.facts.scores, kind: row.facts.kind) == Self.unratedEpisodeTier
         row.forEachTitle(unescapingIn: scratch) { title, _ in
             words.split(title)
@@ -35,18 +49,17 @@ final class SearchDocument {
                 let endsRun = index + 1 == words.words.count || !words.words[index + 1].isAttached
                 if endsRun, runStart < index, !hasOnlyWords { append(words[words.words[runStart], words.words[index]]) }
             }
-            if !hasOnlyWords, !words.words.isEmpty { Self.appendTerm(wholeTitle: words.squashed, to: terms) }
+            // A title with no letter or digit stands for itself.
+            let whole = words.words.isEmpty ? title : words.squashed
+            if !hasOnlyWords, !whole.isEmpty { Self.appendTerm(wholeTitle: whole, to: terms) }
         }
-        return terms.bytes
     }
 
     /// A term for each credited person: the number of an IMDb id, or the hash of a name.
-    func personTerms(of credits: Bytes) -> Bytes {
-        terms.removeAll()
+    private func appendPersonTerms(of credits: Bytes) {
         credits.forEachLeadingValue(unescapingIn: scratch) { person, isNumber in
             if isNumber { append(person) } else { Self.appendTerm(hash: words.nameHash(person), to: terms) }
         }
-        return terms.bytes
     }
 
     static func term(wholeTitle squashed: String) -> String {

@@ -3,17 +3,18 @@ import FeedFetching
 import FeedReading
 import LinuxSystem
 import MovieModel
+import MovieStore
 
 /// One run's thread for fetching and parsing, which makes the next batch while the importer saves the last.
 actor FeedReader {
     enum Batch {
         case people(PeopleBatch)
-        case listings(ListingBatch)
+        case listings(PreparedBatch)
 
         var count: Int {
             switch self {
             case .people(let batch): batch.entries.count
-            case .listings(let batch): batch.entries.count
+            case .listings(let batch): batch.listings.entries.count
             }
         }
     }
@@ -23,6 +24,7 @@ actor FeedReader {
     private let spool: Spool
     private let monitor: RunMonitor
     private var contents: FeedContents?
+    private var expectsNewListings: Bool = false
 
     init(settings: FeedSettings, spool: Spool, monitor: RunMonitor) {
         self.settings = settings
@@ -58,12 +60,14 @@ actor FeedReader {
         return contents.summary
     }
 
+    func expectNewListings(_ isExpected: Bool) { expectsNewListings = isExpected }
+
     /// The next batch, and how far the feed will be once it is saved.
     func next(limit: Int) throws -> (batch: Batch, progress: (done: Int, total: Int))? {
         guard let contents else { return nil }
         let batch =
             try contents.nextPeople(limit: limit).map(Batch.people)
-            ?? contents.nextListings(limit: limit).map(Batch.listings)
+            ?? contents.nextListings(limit: limit).map { .listings(PreparedBatch($0, expectingNew: expectsNewListings)) }
         return batch.map { ($0, contents.progress) }
     }
 

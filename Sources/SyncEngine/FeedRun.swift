@@ -104,10 +104,11 @@ struct FeedRun: Sendable {
     private func importAll(_ snapshot: Snapshot, summary: FeedSummary, reader: FeedReader, tally: Tally) async throws
         -> Hold?
     {
-        let feed = settings.name
+        let (feed, people) = (settings.name, summary.parts.first { $0.name == IMDbPart.names.fileName }?.rows ?? 0)
         try await willImport()
         monitor.enter(.importing)
-        let stored = try await importer.write(monitor) { try $0.beginImport(of: feed, expecting: summary.records) }
+        let stored = try await importer.write(monitor) { try $0.beginImport(of: feed, expectingPeople: people) }
+        await reader.expectNewListings(stored == 0)
         try await importer.save(from: reader, settings: settings, monitor: monitor, tally: tally)
         guard snapshot.isComplete else {
             monitor.log.warning("the feed has more than max-pages (\(settings.maxPages)) pages, so nothing is removed")

@@ -5,6 +5,7 @@ import MovieModel
 /// Which columns fill which fields, for records whose subject is at the top or inside one wrapper.
 final class ColumnPlan {
     struct Source {
+        let field: Field
         let column: Int
         /// Whether each cell is one element of a list, rather than a list written out.
         let isElement: Bool
@@ -14,10 +15,11 @@ final class ColumnPlan {
     /// Each field's columns, best first, in one array so that reading a field retains nothing.
     private(set) var sources: [Source] = []
     private var ranges: [Range<Int>] = []
+    private var mappedFields: Int = 0
     private(set) var links: [Int] = []
     private(set) var chosenKey: Int?
     private(set) var idLikeKeys: [Int] = []
-    private(set) var extras: [(name: String, source: Source)] = []
+    private(set) var extras: [(name: String, column: Int, isElement: Bool)] = []
     /// The columns of which one has a value when the record's subject is here.
     private(set) var subjectColumns: [Int] = []
     private let columns: [String]
@@ -42,7 +44,8 @@ final class ColumnPlan {
             // Two columns of ratings are two people's ratings, and must not be mixed.
             if field == .rating || field == .votes { found = Array(found.prefix(1)) }
             ranges.append(sources.count..<sources.count + found.count)
-            sources += found.map(source)
+            sources += found.map { Source(field: field, column: $0, isElement: columns[$0].contains("[]")) }
+            if !found.isEmpty { mappedFields |= 1 << field.rawValue }
             if field.identifies { subjectColumns += found.filter { isInside[$0] } }
         }
         if wrapper == "person" || wrapper == "season" { subjectColumns = columns.indices.filter { isInside[$0] } }
@@ -50,13 +53,13 @@ final class ColumnPlan {
         chosenKey = settings.key.flatMap { chosen($0).first }
         idLikeKeys = ranked(outside: isInside.map(!), ColumnNames.keyRank)
         extras = settings.extras.sorted { $0.key < $1.key }.compactMap { name, column in
-            chosen(column).first.map { (name, source($0)) }
+            chosen(column).first.map { (name, $0, columns[$0].contains("[]")) }
         }
     }
 
     func range(of field: Field) -> Range<Int> { ranges[field.rawValue] }
 
-    func has(_ field: Field) -> Bool { !range(of: field).isEmpty }
+    func has(_ field: Field) -> Bool { mappedFields >> field.rawValue & 1 == 1 }
 
     func columns(named plainName: String) -> [Int] { names.indices.filter { names[$0] == plainName } }
 
@@ -69,10 +72,9 @@ final class ColumnPlan {
             }
             return leaf.map { (field.name, $0) }
         }
-        return fields + extras.map { ("extra.\($0.name)", columns[$0.source.column]) }
+        return fields + extras.map { ("extra.\($0.name)", columns[$0.column]) }
     }
 
-    private func source(_ column: Int) -> Source { Source(column: column, isElement: columns[column].contains("[]")) }
 
     private func ranked(outside: [Bool], _ rank: (String) -> Int?) -> [Int] {
         names.indices.compactMap { index in rank(names[index]).map { (index, $0 + (outside[index] ? 1000 : 0)) } }

@@ -19,6 +19,7 @@ final class Mapper {
     private let format: FeedSettings.Format
     private let usesDecimalComma: Bool
     private let ratingScale: Int
+    private let kinds: KindSet
     /// The plan for the top level, then one for each wrapper that the columns show.
     private(set) var plans: [ColumnPlan]
     private var subjects: SubjectCache = SubjectCache()
@@ -31,7 +32,7 @@ final class Mapper {
         self.settings = settings
         self.provider = provider
         self.log = log
-        format = layout.format
+        (format, kinds) = (layout.format, settings.kinds)
         usesDecimalComma = if case .table(let table) = layout { table.delimiter == ";" } else { false }
         ratingScale = settings.ratingScale ?? provider?.ratingScale ?? 10
         let wrappers = ColumnNames.wrappers.filter { name in columns.contains { $0.lowercased().hasPrefix("\(name).") }
@@ -44,9 +45,9 @@ final class Mapper {
 
     /// Reads the record that `values` holds. Of the filters it applies only `kinds`.
     func map() -> Outcome {
-        values.arena.reset()
         facts = Facts()
         if plans.count > 1 { choosePlan() }
+        values.load()
         if let defect = values.record.defect {
             // Its key, if that is still legible, saves the stored listing from removal.
             log.silently { readIdentity() }
@@ -57,7 +58,7 @@ final class Mapper {
         case .title(let kind): facts.kind = kind
         case nil: break
         }
-        guard settings.kinds.contains(facts.kind ?? .movie) else { return .filtered }
+        guard kinds.contains(facts.kind ?? .movie) else { return .filtered }
         readIdentity()
         guard facts.title != nil || !facts.ids.isEmpty else {
             return reject("the record has neither a title nor an IMDb, TMDB or Wikidata id")

@@ -13,21 +13,29 @@ final class RecordValues {
     let arena: Arena = Arena()
     var plan: ColumnPlan
     private let buffer: ByteBuffer = ByteBuffer()
+    private let slots: UnsafeMutableBufferPointer<Value?> = .allocate(capacity: Field.allCases.count)
 
     init(record: Record, plan: ColumnPlan) {
         self.record = record
         self.plan = plan
+        slots.initialize(repeating: nil)
+    }
+
+    deinit { slots.deallocate() }
+
+    /// Takes in the record that has just been read.
+    func load() {
+        arena.reset()
+        slots.update(repeating: nil)
+        for source in plan.sources where slots[source.field.rawValue] == nil {
+            guard let cell = record[source.column], let text = text(of: cell) else { continue }
+            let isMissing = source.field == .title || source.field == .originalTitle ? text.isBlank : text.meansNoValue
+            if !isMissing { slots[source.field.rawValue] = Value(text: text, isJSONNumber: cell.form == .number) }
+        }
     }
 
     /// The value in the field's best column that has one.
-    subscript(field: Field) -> Value? {
-        for index in plan.range(of: field) {
-            guard let cell = record[plan.sources[index].column], let text = text(of: cell) else { continue }
-            let isMissing = field == .title || field == .originalTitle ? text.isBlank : text.meansNoValue
-            if !isMissing { return Value(text: text, isJSONNumber: cell.form == .number) }
-        }
-        return nil
-    }
+    subscript(field: Field) -> Value? { slots[field.rawValue] }
 
     func text(column: Int) -> Bytes? { record[column].flatMap(text).flatMap { $0.meansNoValue ? nil : $0 } }
 
@@ -39,6 +47,7 @@ final class RecordValues {
 
     /// Calls `body` with each name in the list field's best column that has any.
     func forEachName(in field: Field, _ body: (Bytes) -> Void) {
+        guard plan.has(field) else { return }
         var found = false
         func offer(_ candidate: Bytes) {
             guard case let name = candidate.trimmed, NameList.isName(name) else { return }
@@ -59,12 +68,12 @@ final class RecordValues {
     /// The `extra.*` columns as a JSON object, with the types that the feed gave them.
     var extra: Bytes? {
         guard !plan.extras.isEmpty else { return nil }
-        let members = plan.extras.compactMap { name, source -> JSON.Member? in
-            let values = cells(source.column).compactMap { cell -> JSON? in
+        let members = plan.extras.compactMap { name, column, isElement -> JSON.Member? in
+            let values = cells(column).compactMap { cell -> JSON? in
                 if cell.form != .text, cell.form != .escapedText { return JSON(parsing: cell.bytes) }
                 return text(of: cell).flatMap { $0.meansNoValue ? nil : .string($0.string) }
             }
-            return values.first.map { JSON.Member(name, source.isElement || values.count > 1 ? .array(values) : $0) }
+            return values.first.map { JSON.Member(name, isElement || values.count > 1 ? .array(values) : $0) }
         }
         return members.isEmpty ? nil : arena.copy(JSON.object(members).text)
     }

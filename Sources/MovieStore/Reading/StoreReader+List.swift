@@ -1,5 +1,3 @@
-import Encodings
-import FoundationEssentials
 import MovieModel
 import SyncAPI
 
@@ -10,136 +8,40 @@ extension StoreReader {
     {
         try snapshot {
             let listing = try SortedListing(query, reader: self)
-            let found = try listing.positions(
-                after: cursor.map { try Cursor($0, sort: listing.sort) }, limit: limit + 1)
-            let movies = try movies(found.prefix(limit).map(\.id), budget: budget)
-            let next = movies.count < found.count && !movies.isEmpty ? found[movies.count - 1].text : nil
-            return MoviePage(movies: movies, next: next, token: try Token.head(in: connection))
-        }
-    }
-}
-
-/// A movie's place in an order, so that the next page starts there however the catalogue has changed.
-private struct Cursor {
-    let sort: MovieQuery.Sort
-    let value: JSON
-    let id: Int
-
-    var text: String {
-        String(
-            Data(([sort.rawValue.json, value, id.json].json.text).utf8).base64EncodedString().map(Self.urlSafe).filter {
-                $0 != "="
-            })
-    }
-
-    private static func urlSafe(_ character: Character) -> Character {
-        ["+": "-", "/": "_", "-": "+", "_": "/"][character] ?? character
-    }
-}
-
-extension Cursor {
-    init(_ text: String, sort: MovieQuery.Sort) throws {
-        let padded = String(text.map(Self.urlSafe)) + String(repeating: "=", count: (4 - text.count % 4) % 4)
-        guard let json = Data(base64Encoded: padded).flatMap({ JSON(parsing: Array($0)) }),
-            json[0].string == sort.rawValue,
-            let id = json[2].integer
-        else { throw Failure.badCursor }
-        self.init(sort: sort, value: json[1], id: id)
-    }
-}
-
-extension Failure {
-    static let badCursor: Failure = Failure(
-        .usage, "the cursor is not one that this query gave",
-        hint: "Pass next back as cursor, with the same parameters.")
-}
-
-/// Walks a sort's index. The order has three stretches: the cursor's ties, the later values, and the missing ones.
-private struct SortedListing {
-    /// While a large first import has dropped the title index, that order covers only so many movies.
-    private static var unindexedLimit: Int { 100_000 }
-
-    let sort: MovieQuery.Sort
-    private let query: MovieQuery
-    private let conditions: Conditions
-    private let connection: Connection
-
-    init(_ query: MovieQuery, reader: StoreReader) throws {
-        (self.query, sort, connection) = (query, query.sort ?? .votes, reader.connection)
-        conditions = try Conditions(query, reader: reader)
-    }
-
-    private var column: String {
-        switch sort {
-        case .rating, .votes, .popularity: "s.\(sort.rawValue)"
-        case .year: "m.year"
-        case .title: "m.title COLLATE NOCASE"
-        case .added: "m.id"
-        }
-    }
-
-    private var isByScore: Bool { column.hasPrefix("s.") }
-    /// Ties follow the direction in which their index is read.
-    private var idsDescend: Bool { sort == .year || sort == .added }
-
-    /// The filter on the sort's own column, which can then bound the walk.
-    private var bound: (sql: String, arguments: [any Bindable])? {
-        switch sort {
-        case .rating: query.minRating.map { ("s.rating >= ?", [$0]) }
-        case .votes: query.minVotes.flatMap { $0 > 0 ? ("s.votes >= ?", [$0]) : nil }
-        case .year: query.years.map { ("m.year BETWEEN ? AND ?", [$0.lowerBound, $0.upperBound]) }
-        default: nil
-        }
-    }
-
-    func positions(after cursor: Cursor?, limit: Int) throws -> [Cursor] {
-        guard !conditions.isHopeless else { return [] }
-        var found: [Cursor] = []
-        func read(_ clause: String, _ arguments: [any Bindable], order: String, fromScores: Bool) throws {
-            if found.count < limit {
-                found += try select(clause, arguments, order: order, fromScores: fromScores, limit: limit - found.count)
+            let token = try Token.head(in: connection)
+            let place = Lookahead.Place(query: query, cursor: cursor, token: token)
+            var ahead = lookahead.take().flatMap { $0.place == place ? $0 : nil } ?? Lookahead(place: place)
+            if ahead.ids.count <= limit, !ahead.reachesEnd {
+                // Titles have no index, so each look is a scan; the further a client pages, the further it looks.
+                ahead.span = max(limit + 1, listing.sort == .title ? min(ahead.span * 8, 250_000) : 0)
+                ahead.ids = try listing.ids(after: cursor.map { try Cursor($0, sort: listing.sort) }, limit: ahead.span)[...]
+                ahead.reachesEnd = ahead.ids.count < ahead.span
             }
+            let movies = try movies(ahead.ids.prefix(limit), budget: budget)
+            ahead.ids = ahead.ids.dropFirst(movies.count)
+            let next = ahead.ids.isEmpty ? nil : try movies.last?.id.map(listing.cursor)?.text
+            ahead.place = Lookahead.Place(query: query, cursor: next, token: token)
+            lookahead = next == nil ? nil : ahead
+            return MoviePage(movies: movies, next: next, token: token)
         }
-        let (id, beyond, direction) = (
-            isByScore ? "s.movie" : "m.id", idsDescend ? "<" : ">", idsDescend ? "DESC" : "ASC"
-        )
-        if cursor?.value != JSON.null {
-            if let cursor {
-                try read(
-                    "\(column) = ? AND \(id) \(beyond) ?", [cursor.value, cursor.id], order: "\(id) \(direction)",
-                    fromScores: isByScore)
-            }
-            let later = cursor == nil ? "\(column) IS NOT NULL" : "\(column) \(sort == .title ? ">" : "<") ?"
-            try read(
-                [later, bound?.sql].compactMap(\.self).joined(separator: " AND "),
-                (cursor.map { [$0.value] } ?? []) + (bound?.arguments ?? []),
-                order: "\(column) \(sort == .title ? "ASC" : "DESC"), \(id) \(direction)", fromScores: isByScore)
+    }
+}
+
+/// The ids that follow the last page, good for the next one if no save has come between.
+struct Lookahead {
+    struct Place: Equatable {
+        private var query: MovieQuery
+        private let cursor: String?
+        private let token: Token
+
+        init(query: MovieQuery, cursor: String?, token: Token) {
+            (self.query, self.cursor, self.token) = (query, cursor, token)
+            self.query.limit = 0
         }
-        if sort != .added, bound == nil {
-            let last = cursor?.value == JSON.null ? cursor?.id ?? 0 : 0
-            let id = conditions.needsScores ? "s.movie" : "m.id"
-            try read("\(column) IS NULL AND \(id) > ?", [last], order: id, fromScores: conditions.needsScores)
-        }
-        return found
     }
 
-    private func select(_ clause: String, _ values: [any Bindable], order: String, fromScores: Bool, limit: Int) throws
-        -> [Cursor]
-    {
-        var tables =
-            fromScores ? "score s CROSS JOIN movie m ON m.id = s.movie" : "movie m LEFT JOIN score s ON s.movie = m.id"
-        var (clauses, arguments) = ([clause] + conditions.clauses, values + conditions.arguments)
-        if let narrowest = conditions.narrowest {
-            tables = "movie m NOT INDEXED LEFT JOIN score s NOT INDEXED ON s.movie = m.id"
-            clauses.append("m.id IN (\(narrowest.sql))")
-            arguments += narrowest.arguments
-        } else if sort == .title, try !connection.hasIndex("movie_by_title") {
-            clauses.append("m.id <= \(Self.unindexedLimit)")
-        }
-        let sql =
-            "SELECT m.id, \(column) FROM \(tables) WHERE \(clauses.joined(separator: " AND ")) ORDER BY \(order) LIMIT ?"
-        return try connection.all(sql, arguments: arguments + [limit]) {
-            Cursor(sort: sort, value: $0.json(1), id: $0[0])
-        }
-    }
+    var place: Place
+    var ids: ArraySlice<Int> = []
+    var span: Int = 0
+    var reachesEnd: Bool = false
 }

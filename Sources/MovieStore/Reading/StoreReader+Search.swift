@@ -33,6 +33,8 @@ private struct Search {
     }
 
     private let readings: [SearchText]
+    /// The text, if it has no letter or digit.
+    private let symbols: String?
     private let sort: MovieQuery.Sort?
     private let conditions: Conditions
     private let depth: Int
@@ -45,10 +47,11 @@ private struct Search {
     init(_ text: String, query: MovieQuery, depth: Int, reader: StoreReader) throws {
         (readings, sort, self.depth, self.reader) = (SearchText.readings(of: text), query.sort, depth, reader)
         conditions = try Conditions(query, reader: reader)
-        if readings.isEmpty, !text.trimmed.isEmpty { try findLiterally(text.trimmed, isSureHit: true) }
+        symbols = readings.isEmpty ? text.trimmed : nil
     }
 
     mutating func run() throws -> [Int] {
+        if let symbols { try find(any([SearchDocument.term(wholeTitle: symbols)])) }
         for reading in readings { try findAsTyped(reading) }
         if !hits.contains(where: { $0.fit <= .allWords }) {
             for reading in readings.suffix(2) { try findMisspelt(reading) }
@@ -63,7 +66,6 @@ private struct Search {
         }
         try find(any([titles[0]]))
         try find(any(Array(titles.dropFirst())))
-        try findLiterally(reading.typed)
         // A prefix is the one question for which FTS5 reads every match, so it is asked only when it has to be.
         guard try find(all(reading.words)) < depth else { return }
         let others = Array(reading.words.dropLast())
@@ -97,34 +99,22 @@ private struct Search {
     /// Returns the number of candidates.
     @discardableResult
     private mutating func find(_ match: String, year: Int? = nil) throws -> Int {
-        let ids = try candidates(
-            from: "title_search CROSS JOIN movie m ON m.id = title_search.rowid & \(SearchDocument.movieMask)",
-            where: "title_search MATCH ?" + (year == nil ? "" : " AND m.year BETWEEN ? AND ?"),
-            [match] + (year.map { [$0 - 1, $0 + 1] } ?? []))
+        guard !conditions.isHopeless else { return 0 }
+        let clauses = ["title_search MATCH ?"] + (year == nil ? [] : ["m.year BETWEEN ? AND ?"]) + conditions.clauses
+        let years: [any Bindable] = year.map { [$0 - 1, $0 + 1] } ?? []
+        let ids = try reader.connection.all(
+            """
+            SELECT m.id FROM title_search CROSS JOIN movie m ON m.id = title_search.rowid & \(SearchDocument.movieMask)
+            LEFT JOIN score s ON s.movie = m.id WHERE \(clauses.joined(separator: " AND ")) LIMIT ?
+            """, arguments: [match] + years + conditions.arguments + [depth]
+        ) { $0[0] }
         for id in ids { try judge(id) }
         return ids.count
     }
 
-    /// Finds what has no term for its whole title: unrated episodes, and titles with no letter or digit.
-    private mutating func findLiterally(_ title: String, isSureHit: Bool = false) throws {
-        guard try reader.connection.hasIndex("movie_by_title") else { return }
-        for id in try candidates(from: "movie m", where: "m.title = ? COLLATE NOCASE", [title]) {
-            try judge(id, otherwise: isSureHit ? .exact : nil)
-        }
-    }
-
-    private func candidates(from tables: String, where clause: String, _ arguments: [any Bindable]) throws -> [Int] {
-        guard !conditions.isHopeless else { return [] }
-        let clauses = ([clause] + conditions.clauses).joined(separator: " AND ")
-        return try reader.connection.all(
-            "SELECT m.id FROM \(tables) LEFT JOIN score s ON s.movie = m.id WHERE \(clauses) LIMIT ?",
-            arguments: arguments + conditions.arguments + [depth]
-        ) { $0[0] }
-    }
-
-    private mutating func judge(_ id: Int, otherwise fallback: SearchText.Fit? = nil) throws {
+    private mutating func judge(_ id: Int) throws {
         guard seen.insert(id).inserted, let row = try reader.row(id) else { return }
-        var best: (fit: SearchText.Fit, rank: Int)? = fallback.map { ($0, 0) }
+        var best: (fit: SearchText.Fit, rank: Int)? = symbols != nil && row.facts.title?.string == symbols ? (.exact, 0) : nil
         row.forEachTitle(unescapingIn: buffer) { title, isShown in
             words.split(title)
             for reading in readings {

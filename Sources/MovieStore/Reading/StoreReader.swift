@@ -8,6 +8,7 @@ package final class StoreReader {
     /// Holds the text of the movie that is being read.
     let arena: Arena = Arena()
     private(set) var feedNames: [Int: String] = [:]
+    var lookahead: Lookahead?
 
     package init(path: String) throws {
         connection = try Connection(path: path, readOnly: true)

@@ -73,11 +73,11 @@ final class CatalogueEditor {
         arena.reset()
     }
 
-    func add(_ row: MovieRow) throws -> Int {
+    func add(_ row: MovieRow, terms: SearchDocument.Terms? = nil) throws -> Int {
         head.movie += 1
         addedMovies += 1
         try tables.insert(row, as: head.movie)
-        index(row, as: head.movie)
+        index(row, as: head.movie, terms: terms)
         return head.movie
     }
 
@@ -93,9 +93,7 @@ final class CatalogueEditor {
             old.owner?.feed == new.owner?.feed && (old.owner?.key ?? .empty).equals(new.owner?.key ?? .empty)
             && (old.losingTitles ?? .empty).equals(new.losingTitles ?? .empty)
         if !isSameContent || !isSameOtherwise {
-            try tables.flush()
-            try tables.delete(movie)
-            try tables.insert(new, as: movie)
+            try tables.replace(movie, with: new)
         } else if !isSameScores {
             try tables.setScores(of: movie, to: new.facts.scores)
         }
@@ -120,7 +118,6 @@ final class CatalogueEditor {
     }
 
     func remove(_ movie: Int, _ row: MovieRow, mergedInto heir: Int? = nil) throws {
-        try tables.flush()
         try tables.delete(movie)
         unindex(row, as: movie)
         addedMovies -= 1
@@ -146,14 +143,16 @@ final class CatalogueEditor {
         return head.change
     }
 
-    private func index(_ row: MovieRow, as movie: Int) {
-        titleSearch.add(document.titleTerms(of: row), at: SearchDocument.rowID(of: movie, facts: row.facts))
-        if let credits = row.facts.credits { personSearch.add(document.personTerms(of: credits), at: movie) }
+    private func index(_ row: MovieRow, as movie: Int, terms: SearchDocument.Terms? = nil) {
+        let terms = terms ?? document.terms(of: row)
+        titleSearch.add(terms.titles, at: SearchDocument.rowID(of: movie, facts: row.facts))
+        personSearch.add(terms.people, at: movie)
     }
 
     private func unindex(_ row: MovieRow, as movie: Int) {
-        titleSearch.remove(document.titleTerms(of: row), at: SearchDocument.rowID(of: movie, facts: row.facts))
-        if let credits = row.facts.credits { personSearch.remove(document.personTerms(of: credits), at: movie) }
+        let terms = document.terms(of: row)
+        titleSearch.remove(terms.titles, at: SearchDocument.rowID(of: movie, facts: row.facts))
+        personSearch.remove(terms.people, at: movie)
     }
 
     private func begin() throws {

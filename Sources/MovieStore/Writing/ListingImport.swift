@@ -13,16 +13,19 @@ final class ListingImport {
 
     private let editor: CatalogueEditor
     private let feed: Int
+    private let scores: Statement
     private var lastKey: [UInt8] = []
     private var connection: Connection { editor.connection }
 
     init(feed: Int, editor: CatalogueEditor) throws {
         self.feed = feed
         self.editor = editor
+        scores = try editor.connection.statement("SELECT rating, votes, popularity FROM score WHERE movie = ?")
         try forgetAbsent()
     }
 
-    func save(_ batch: ListingBatch) throws -> Counts {
+    func save(_ prepared: PreparedBatch) throws -> Counts {
+        let batch = prepared.listings
         let counts = try editor.transaction {
             var counts = Counts()
             let differences = try compare(batch)
@@ -35,7 +38,7 @@ final class ListingImport {
                 let entry = batch.entries[index]
                 guard let encoded = entry.encoded else { continue }
                 switch difference {
-                case .added: try add(Facts(encoded: encoded), entry: entry, probe: probe)
+                case .added: try add(Facts(encoded: encoded), entry: entry, terms: prepared.terms(at: index), probe: probe)
                 case .content: try update(Facts(encoded: encoded), entry: entry, probe: probe)
                 case .scores: break
                 }
@@ -46,7 +49,7 @@ final class ListingImport {
             return counts
         }
         if let last = batch.entries.last { lastKey = Array(last.key) }
-        extendLifetime(batch)
+        extendLifetime(prepared)
         return counts
     }
 
@@ -83,11 +86,9 @@ final class ListingImport {
     func forgetAbsent() throws { try connection.run("DELETE FROM temp.absent WHERE feed = ?", feed) }
 
     private func compare(_ batch: ListingBatch) throws -> [(index: Int, difference: Difference)] {
+        // Scores are looked up only for the few listings that have some.
         let stored = try connection.statement(
-            """
-            SELECT l.key, l.hash, s.movie, s.rating, s.votes, s.popularity, l.movie
-            FROM listing l LEFT JOIN score s ON s.movie = l.movie WHERE l.feed = ? AND l.key > ? ORDER BY l.key
-            """)
+            "SELECT key, hash, movie FROM listing WHERE feed = ? AND key > ? ORDER BY key")
         defer { stored.reset() }
         feed.bind(to: stored, at: 1)
         String(decoding: lastKey, as: UTF8.self).bind(to: stored, at: 2)
@@ -118,13 +119,14 @@ final class ListingImport {
                 ? nil : .content
         }
         guard hash == entry.hash else { return .content }
-        let old =
-            stored[2] == 0
-            ? Scores() : Scores(rating: stored.real(3), votes: stored.integer(4), popularity: stored.real(5))
-        return old == entry.scores ? nil : .scores(movie: stored[6], old: old)
+        guard entry.hasScores else { return nil }
+        defer { scores.reset() }
+        scores.bind(.integer(stored[2]), at: 1)
+        let old = try scores.step() ? Scores(rating: scores.real(0), votes: scores.integer(1), popularity: scores.real(2)) : Scores()
+        return old == entry.scores ? nil : .scores(movie: stored[2], old: old)
     }
 
-    private func add(_ facts: Facts, entry: ListingBatch.Entry, probe: IMDbProbe) throws {
+    private func add(_ facts: Facts, entry: ListingBatch.Entry, terms: SearchDocument.Terms?, probe: IMDbProbe) throws {
         editor.needsMatching = true
         let isAlone: Bool
         if facts.ids.tmdb == nil, facts.ids.wikidata == nil,
@@ -137,7 +139,7 @@ final class ListingImport {
             isAlone = try connection.movies(claiming: facts.ids).isEmpty
         }
         guard isAlone else { return try regroup(facts, key: entry.key, movie: nil) }
-        let movie = try editor.add(MovieRow(facts: facts, owner: (feed, entry.key)))
+        let movie = try editor.add(MovieRow(facts: facts, owner: (feed, entry.key)), terms: terms)
         try editor.tables.listings.insert(.integer(feed), .text(entry.key), .integer(movie), .integer(entry.hash))
     }
 

@@ -67,7 +67,13 @@ final class MovieTables {
         }
     }
 
+    func replace(_ movie: Int, with row: MovieRow) throws {
+        try delete(movie)
+        try insert(row, as: movie)
+    }
+
     func delete(_ movie: Int) throws {
+        try flush()
         try connection.run("DELETE FROM movie WHERE id = ?", movie)
         for sql in Self.deletions { try connection.run(sql, movie) }
     }

@@ -4,10 +4,13 @@ import Encodings
 ///
 /// FTS5 writes a new segment whenever row ids go backwards, which in any other order would be at nearly every row.
 final class SearchIndex {
+    private typealias Change = (rowID: Int, terms: Bytes, isDeletion: Bool)
+
     private let insertion: Statement
     private let deletion: Statement
     private let arena: Arena = Arena(blockSize: 64 << 10)
-    private var changes: [(rowID: Int, terms: Bytes, isDeletion: Bool)] = []
+    /// By tier. Within one, a first import's rows are in order already.
+    private var tiers: [[Change]] = Array(repeating: [], count: 32)
 
     init(table: String, connection: Connection) throws {
         insertion = try Statement("INSERT INTO \(table) (rowid, words) VALUES (?, ?)", connection: connection.handle)
@@ -16,17 +19,21 @@ final class SearchIndex {
     }
 
     func add(_ terms: Bytes, at rowID: Int) {
-        if !terms.isEmpty { changes.append((rowID, arena.copy(terms), false)) }
+        if !terms.isEmpty { tiers[rowID >> SearchDocument.movieBits].append((rowID, arena.copy(terms), false)) }
     }
 
     func remove(_ terms: Bytes, at rowID: Int) {
-        if !terms.isEmpty { changes.append((rowID, arena.copy(terms), true)) }
+        if !terms.isEmpty { tiers[rowID >> SearchDocument.movieBits].append((rowID, arena.copy(terms), true)) }
     }
 
     func flush() throws {
         defer { discard() }
         // The sort is stable, so the changes to one row keep their order.
-        changes.sort { $0.rowID < $1.rowID }
+        for changes in tiers { try apply(changes.sorted { $0.rowID < $1.rowID }) }
+    }
+
+    /// A removal and an addition of the same terms cancel out.
+    private func apply(_ changes: [Change]) throws {
         var index = 0
         while index < changes.count {
             let change = changes[index]
@@ -45,7 +52,7 @@ final class SearchIndex {
     }
 
     func discard() {
-        changes = []
+        for tier in tiers.indices { tiers[tier] = [] }
         arena.reset()
     }
 }

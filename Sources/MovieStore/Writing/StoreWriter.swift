@@ -8,8 +8,8 @@ import SyncAPI
 ///
 /// SQLite before 3.51.3 can corrupt a WAL that one connection checkpoints while another writes, hence only one.
 package final class StoreWriter {
-    /// A first import of at least so many records builds some indexes afterwards.
-    private static var largeImport: Int { 100_000 }
+    /// A first import of at least so many people builds the index of their names afterwards.
+    private static var manyPeople: Int { 100_000 }
 
     package let path: String
     let connection: Connection
@@ -40,22 +40,17 @@ package final class StoreWriter {
     }
 
     /// Starts a pass over a feed, and returns the number of listings that it has.
-    package func beginImport(of feed: String, expecting records: Int) throws -> Int {
+    package func beginImport(of feed: String, expectingPeople people: Int = 0) throws -> Int {
         let id = try self.id(ofFeed: feed)
         imports[feed] = (try ListingImport(feed: id, editor: editor), try PeopleImport(feed: id, editor: editor))
-        let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", id) ?? 0
-        if listings == 0, records >= Self.largeImport,
-            try connection.integer("SELECT movies FROM totals") ?? 0 < records / 4
-        {
-            for index in Schema.deferrableIndexes { try connection.execute("DROP INDEX IF EXISTS \(index.name)") }
+        if people >= Self.manyPeople, try connection.integer("SELECT 1 FROM person LIMIT 1") == nil {
+            try connection.execute("DROP INDEX IF EXISTS \(Schema.nameIndex.name)")
         }
-        if try !connection.hasIndex(Schema.deferrableIndexes[0].name), records >= Self.largeImport {
-            deferringFeeds.insert(feed)
-        }
-        return listings
+        if people >= Self.manyPeople, try !hasNameIndex { deferringFeeds.insert(feed) }
+        return try connection.integer("SELECT listings FROM feed WHERE id = ?", id) ?? 0
     }
 
-    package func save(_ batch: ListingBatch, feed: String) throws -> Counts { try pass(feed).listings.save(batch) }
+    package func save(_ batch: PreparedBatch, feed: String) throws -> Counts { try pass(feed).listings.save(batch) }
 
     package func save(_ batch: PeopleBatch, feed: String) throws -> Counts { try pass(feed).people.save(batch) }
 
@@ -78,7 +73,7 @@ package final class StoreWriter {
 
     /// Whether `settle()` has work to do.
     package var isUnsettled: Bool {
-        get throws { try settlement.isOwed || missingIndex != nil }
+        get throws { try settlement.isOwed || owesNameIndex }
     }
 
     /// Goes up with each round of `match`, of which another feed's import can ask for any number.
@@ -86,15 +81,17 @@ package final class StoreWriter {
 
     /// Does one step of what an import or a change of settings has left to do.
     package func settle() throws {
-        guard let index = try missingIndex else { return try settlement.step() }
-        try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)")
+        guard try owesNameIndex else { return try settlement.step() }
+        try connection.execute("CREATE INDEX \(Schema.nameIndex.name) ON \(Schema.nameIndex.definition)")
     }
 
-    /// While another feed is still in its large first import, the indexes are that feed's to build.
-    private var missingIndex: (name: String, definition: String)? {
-        get throws {
-            !deferringFeeds.isEmpty ? nil : try Schema.deferrableIndexes.first { try !connection.hasIndex($0.name) }
-        }
+    /// While a feed is still in its large first import, the index is that feed's to build.
+    private var owesNameIndex: Bool {
+        get throws { try deferringFeeds.isEmpty && !hasNameIndex }
+    }
+
+    private var hasNameIndex: Bool {
+        get throws { try connection.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", Schema.nameIndex.name) != nil }
     }
 
     /// Forgets the removals before `date`, after which tokens from before them are refused.
@@ -135,11 +132,5 @@ package final class StoreWriter {
     private func pass(_ feed: String) throws -> (listings: ListingImport, people: PeopleImport) {
         guard let pass = imports[feed] else { throw Failure(.store, "no import of \(feed) is under way") }
         return pass
-    }
-}
-
-extension Connection {
-    func hasIndex(_ name: String) throws -> Bool {
-        try integer("SELECT 1 FROM sqlite_schema WHERE type = 'index' AND name = ?", name) != nil
     }
 }

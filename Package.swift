@@ -55,5 +55,6 @@ let package = Package(
         library("CUTF8Proc", debian: "libutf8proc-dev"),
         library("CXXHash", debian: "libxxhash-dev"),
 
+        tests("MoviesyncTests", ["QueryServer"]),
     ]
 )

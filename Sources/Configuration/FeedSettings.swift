@@ -44,9 +44,7 @@ package struct FeedSettings: Sendable, Equatable {
     package var dateOrder: DateOrder?
     package var ratingScale: Int?
 
-    package var kinds: KindSet = .films
-    package var minVotes: Int = 0
-    package var keepsAdult: Bool = true
+    package var filter: ListingFilter = ListingFilter()
 
     package var headers: [Header] = []
     package var caFile: String?
@@ -65,16 +63,23 @@ package struct FeedSettings: Sendable, Equatable {
 
     package var isRemote: Bool { !url.hasPrefix("/") }
 
+    /// Whether losing `count` of `total` looks more like a bad answer than like news.
+    package func doubtsRemoval(of count: Int, from total: Int) -> Bool {
+        count > 10 && Double(count) > maxRemoval * Double(total)
+    }
+}
+
+/// Which records a feed keeps.
+package struct ListingFilter: Sendable, Equatable {
+    package var kinds: KindSet = .films
+    package var minVotes: Int = 0
+    package var keepsAdult: Bool = true
+
     package var keepsEverything: Bool { kinds == .all && minVotes == 0 && keepsAdult }
 
     package func keeps(_ facts: Facts) -> Bool {
         kinds.contains(facts.kind ?? .movie) && facts.scores.votes ?? 0 >= minVotes
             && (keepsAdult || facts.adult != true)
-    }
-
-    /// Whether losing `count` of `total` looks more like a bad answer than like news.
-    package func doubtsRemoval(of count: Int, from total: Int) -> Bool {
-        count > 10 && Double(count) > maxRemoval * Double(total)
     }
 }
 

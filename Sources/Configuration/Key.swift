@@ -123,13 +123,13 @@ extension FeedSettings {
             $0.matchesTitleAndYear = !$1.isOff
         },
         Key("kinds", shapesData: true, "all, or IMDb's words such as movie. Default: no series, episodes or games.") {
-            $0.kinds = try $1.kinds()
+            $0.filter.kinds = try $1.kinds()
         },
         Key("min-votes", shapesData: true, "Keep only records with so many votes.") {
-            $0.minVotes = try $1.integer(in: 0...1_000_000_000)
+            $0.filter.minVotes = try $1.integer(in: 0...1_000_000_000)
         },
         Key("adult", shapesData: true, "yes or no: whether to keep adult titles. Default yes.") {
-            $0.keepsAdult = try $1.flag()
+            $0.filter.keepsAdult = try $1.flag()
         },
     ]
 

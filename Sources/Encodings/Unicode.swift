@@ -12,7 +12,7 @@ extension Bytes {
 
     /// The same text with accents joined to their letters, which macOS stores apart.
     package func composed(in arena: Arena) -> Bytes {
-        guard !isASCII, hasCombiningMark else { return self }
+        guard hasCombiningMark else { return self }
         var result: UnsafeMutablePointer<UInt8>?
         let options = utf8proc_option_t(UTF8PROC_STABLE.rawValue | UTF8PROC_COMPOSE.rawValue)
         let length = utf8proc_map(baseAddress, count, &result, options)

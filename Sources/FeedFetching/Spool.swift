@@ -5,14 +5,18 @@ import LinuxSystem
 /// The files that one fetch brought.
 package struct Snapshot: Sendable {
     package fileprivate(set) var files: [FeedFile] = []
-    /// By file name.
-    package fileprivate(set) var digests: [String: String] = [:]
+    private var fileDigests: [String: String] = [:]
     /// False if `max-pages` cut it off.
-    package internal(set) var isComplete: Bool = true
+    package internal(set) var isComplete: Bool
+
+    init(isComplete: Bool = true) { self.isComplete = isComplete }
+
+    /// By file name. The same pages with no more to come are another snapshot, since that one can remove listings.
+    package var digests: [String: String] { isComplete ? fileDigests : fileDigests.merging(["": "cut off"]) { $1 } }
 
     mutating func add(_ slot: Spool.Slot, name: String, digest: String) {
         files.append(FeedFile(path: slot.path, name: name))
-        digests[name] = digest
+        fileDigests[name] = digest
     }
 }
 
@@ -79,7 +83,8 @@ package struct Spool: Sendable {
             try FileSystem.remove("\(folder)/\(name)")
         }
         guard snapshot.files.allSatisfy({ FileSystem.exists($0.path) }) else { return }
-        let files = snapshot.files.map { [$0.path.fileName, $0.name, snapshot.digests[$0.name]] }
+        let digests = snapshot.digests
+        let files = snapshot.files.map { [$0.path.fileName, $0.name, digests[$0.name]] }
         let json: JSON = ["fingerprint": fingerprint, "complete": snapshot.isComplete, "files": files]
         try FileSystem.replace(manifest, with: json.text)
     }

@@ -63,7 +63,7 @@ final class MappedListings: ListingSource {
             try sort.add(key: key, payload: payload.bytes)
         }
         try file.forEachRecord(onProgress: onProgress) { mapper, outcome in
-            guard outcome == .rejected || (outcome == .listing && settings.keeps(mapper.facts)) else {
+            guard outcome == .rejected || (outcome == .listing && settings.filter.keeps(mapper.facts)) else {
                 file.log.counts.filtered += 1
                 return
             }
@@ -97,7 +97,7 @@ final class MappedListings: ListingSource {
 
     private static func readLinks(_ file: FeedFile, context: ReadContext) throws -> [Int: ExternalIDs] {
         var settings = context.settings
-        (settings.fields, settings.extras, settings.kinds, settings.key) = ([:], [:], .all, "movieId")
+        (settings.fields, settings.extras, settings.filter.kinds, settings.key) = ([:], [:], .all, "movieId")
         let plain = ReadContext(settings: settings, scratchFolder: context.scratchFolder) { _ in }
         var links: [Int: ExternalIDs] = [:]
         do {

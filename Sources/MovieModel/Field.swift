@@ -1,4 +1,5 @@
 /// The fields of a movie that a feed's columns can fill, under the names of `field.NAME`.
+@usableFromInline
 package enum Field: Int, CaseIterable, Sendable {
     case imdbID, tmdbID, wikidataID, kind, title, originalTitle, year, releaseDate, runtimeMinutes
     case genres, cast, directors, overview, posterURL, rating, votes, popularity, adult

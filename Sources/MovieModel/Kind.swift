@@ -1,4 +1,5 @@
 /// What sort of title a movie is, in IMDb's words. The numbers are stored, so cases are only ever added.
+@usableFromInline
 package enum Kind: Int, CaseIterable, Sendable {
     // SQLite stores 0 and 1 in no bytes at all, and three titles in four are episodes.
     case movie = 0

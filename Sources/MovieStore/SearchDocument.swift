@@ -26,7 +26,9 @@ final class SearchDocument {
         return kind == .tvEpisode ? unratedEpisodeTier : 30
     }
 
-    static func rowID(of movie: Int, facts: Facts) -> Int { tier(scores: facts.scores, kind: facts.kind) << movieBits | movie }
+    static func rowID(of movie: Int, facts: Facts) -> Int {
+        tier(scores: facts.scores, kind: facts.kind) << movieBits | movie
+    }
 
     /// Valid until the next call.
     func terms(of row: MovieRow) -> Terms {

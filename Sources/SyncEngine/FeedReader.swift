@@ -67,7 +67,9 @@ actor FeedReader {
         guard let contents else { return nil }
         let batch =
             try contents.nextPeople(limit: limit).map(Batch.people)
-            ?? contents.nextListings(limit: limit).map { .listings(PreparedBatch($0, expectingNew: expectsNewListings)) }
+            ?? contents.nextListings(limit: limit).map {
+                .listings(PreparedBatch($0, expectingNew: expectsNewListings))
+            }
         return batch.map { ($0, contents.progress) }
     }
 

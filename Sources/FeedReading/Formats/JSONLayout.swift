@@ -66,6 +66,8 @@ package struct JSONLayout {
         let first = text.slice(0, text.lineEnd(from: 0))
         guard first.first == UInt8(ascii: "{"), let last = first.trimmed.last, last != "[", last != ":", last != ","
         else { return false }
+        // An open bracket may be that of the list itself.
+        guard !first.contains(UInt8(ascii: "[")) || JSON(parsing: first) != nil else { return false }
         return text.slice(from: first.count).trimmed.first == UInt8(ascii: "{")
     }
 

@@ -25,7 +25,9 @@ package final class Record {
         }
     }
 
-    package private(set) var cells: [Cell] = []
+    /// Not an array, whose checks on every append cost as much as finding the cell.
+    private var storage: UnsafeMutableBufferPointer<Cell> = .allocate(capacity: 32)
+    private var count: Int = 0
     /// Why the record cannot be trusted.
     package internal(set) var defect: String?
     /// What is odd about a record that can.
@@ -36,6 +38,10 @@ package final class Record {
 
     package init() {}
 
+    deinit { storage.deallocate() }
+
+    package var cells: UnsafeBufferPointer<Cell> { UnsafeBufferPointer(start: storage.baseAddress, count: count) }
+
     subscript(column: Int) -> Cell? {
         if chains.isEmpty { return column < cells.count ? cells[column] : nil }
         return column < chains.count && chains[column].first >= 0 ? cells[Int(chains[column].first)] : nil
@@ -44,13 +50,13 @@ package final class Record {
     func cell(after cell: Cell) -> Cell? { cell.next < 0 ? nil : cells[Int(cell.next)] }
 
     func reset() {
-        cells.removeAll(keepingCapacity: true)
+        count = 0
         for index in chains.indices { chains[index] = (-1, -1) }
         if defect != nil || oddity != nil { (defect, oddity) = (nil, nil) }
     }
 
     /// Adds the next cell of a table's row.
-    func append(_ bytes: Bytes) { cells.append(Cell(bytes)) }
+    func append(_ bytes: Bytes) { push(Cell(bytes)) }
 
     func append(_ cell: Cell, column: Int) {
         while chains.count <= column { chains.append((-1, -1)) }
@@ -58,10 +64,24 @@ package final class Record {
         if chains[column].first < 0 {
             chains[column].first = index
         } else {
-            cells[Int(chains[column].last)].next = index
+            storage[Int(chains[column].last)].next = index
         }
         chains[column].last = index
-        cells.append(cell)
+        push(cell)
+    }
+
+    @inline(__always)
+    private func push(_ cell: Cell) {
+        if count == storage.count { grow() }
+        storage.initializeElement(at: count, to: cell)
+        count &+= 1
+    }
+
+    private func grow() {
+        let larger = UnsafeMutableBufferPointer<Cell>.allocate(capacity: count * 2)
+        _ = larger.initialize(from: storage)
+        storage.deallocate()
+        storage = larger
     }
 
     /// Makes this the row of a line that has no quoting.

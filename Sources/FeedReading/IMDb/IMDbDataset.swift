@@ -99,8 +99,12 @@ extension IMDbPart {
 extension Bytes {
     /// The title id in a row's first cell.
     var leadingIMDbID: IMDbID? {
-        // Nearly every id ends at one of these two places.
-        let end = count > 10 && self[9] == .tab ? 9 : count > 10 && self[10] == .tab ? 10 : find(.tab) ?? count
-        return IMDbID(slice(0, end)) ?? IMDbID(slice(0, find(.tab) ?? count).trimmed)
+        // Nearly every id is `tt` and seven or eight digits.
+        if count > 10, self[0] == "t", self[1] == "t", self[9] == .tab || self[10] == .tab,
+            let number = slice(2, self[9] == .tab ? 9 : 10).wholeNumber, number > 0
+        {
+            return IMDbID(number: number)
+        }
+        return IMDbID(slice(0, find(.tab) ?? count).trimmed)
     }
 }

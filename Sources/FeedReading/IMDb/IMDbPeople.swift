@@ -12,7 +12,7 @@ final class IMDbPeople {
     init?(_ dataset: IMDbDataset) throws {
         guard let part = dataset.parts[.names] else { return nil }
         table = try IMDbTable(part, context: dataset.context, isReporting: true)
-        guard !dataset.context.settings.keepsEverything else { return }
+        guard !dataset.context.settings.filter.keepsEverything else { return }
         var credited = IntegerSet()
         let titles = try IMDbTitles(dataset, isReporting: false)
         while try titles.next() != nil {

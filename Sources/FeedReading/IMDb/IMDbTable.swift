@@ -14,7 +14,8 @@ final class IMDbTable {
     private let window: InputWindow?
     private let sorted: SortedItems?
     private let columnIndexes: [Int]
-    private var text: Bytes = .empty
+    private(set) var text: Bytes = .empty
+    private(set) var titleID: IMDbID?
 
     /// Starts before the first row. Problems are listed only if `isReporting`, so that a second pass adds none.
     init(_ part: IMDbDataset.Part, context: ReadContext, isReporting: Bool) throws {
@@ -54,7 +55,8 @@ final class IMDbTable {
     /// Moves to the next row that has a title id.
     func advance() throws {
         while try nextRow() {
-            if let id = text.leadingIMDbID {
+            titleID = text.leadingIMDbID
+            if let id = titleID {
                 order = id.textOrder
                 return
             }
@@ -70,8 +72,6 @@ final class IMDbTable {
         log.reject("the row has \(record.cells.count.counting("cell")) but the header has \(part.columns.count)")
         return false
     }
-
-    var titleID: IMDbID? { text.leadingIMDbID }
 
     /// Passes over the rows of titles that were not kept, and returns whether the title at `target` has a row.
     func seek(_ target: Int) throws -> Bool {

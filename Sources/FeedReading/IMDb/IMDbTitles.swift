@@ -7,8 +7,9 @@ import MovieModel
 /// All files are in one order, so the join is one pass over each, and a title is always whole: no row of a title
 /// that the filters drop gets any further.
 final class IMDbTitles: ListingSource {
-    private let settings: FeedSettings
+    private let filter: ListingFilter
     private let basics: IMDbTable
+    private var plainBasics: IMDbBasics?
     private let basicsMapper: Mapper
     private let ratings: (table: IMDbTable, mapper: Mapper)?
     private let episodes: IMDbTable?
@@ -32,11 +33,13 @@ final class IMDbTitles: ListingSource {
         guard let basics = try table(.basics) else {
             throw Failure(.unmapped, "\(IMDbPart.basics.fileName) is missing")
         }
-        settings = dataset.context.settings
+        let settings = dataset.context.settings
+        filter = settings.filter
+        plainBasics = IMDbBasics(columns: basics.part.columns, settings: settings)
         self.basics = basics
         basicsMapper = mapper(for: basics, settings)
         var unfiltered = settings
-        (unfiltered.kinds, unfiltered.fields) = (.all, [:])
+        (unfiltered.filter.kinds, unfiltered.fields, unfiltered.ratingScale) = (.all, [:], nil)
         ratings = try table(.ratings).map { ($0, mapper(for: $0, unfiltered)) }
         // The pass that only looks for people needs neither of these.
         (episodes, akas) = isReporting ? (try table(.episode), try table(.akas)) : (nil, nil)
@@ -63,34 +66,47 @@ final class IMDbTitles: ListingSource {
                 continue
             }
             lastOrder = basics.order
-            guard basics.split() else { return listing(nil) }
-            switch basicsMapper.map() {
-            case .rejected: return listing(nil)
-            case .listing: if let facts = try joined() { return listing(facts) }
-            case .filtered: break
+            var facts = Facts()
+            switch readBasics(into: &facts) {
+            case .rejected: return listing(isRejected: true)
+            case .listing where try join(&facts):
+                encoded.removeAll()
+                facts.encode(to: encoded)
+                return listing(isRejected: false)
+            case .listing, .filtered: basics.log.counts.filtered &+= 1
             }
-            basics.log.counts.filtered &+= 1
         }
         for table in others { _ = try table.seek(.max) }
         return nil
     }
 
-    private func listing(_ facts: Facts?) -> ReadListing {
-        key.removeAll()
-        (facts?.ids.imdb ?? basics.titleID)?.write(to: key)
-        encoded.removeAll()
-        facts?.encode(to: encoded)
-        return ReadListing(key: key.bytes, encoded: facts == nil ? nil : encoded.bytes, ordinal: basics.line)
+    private func readBasics(into facts: inout Facts) -> Mapper.Outcome {
+        if plainBasics?.drops(basics.text) == true { return .filtered }
+        guard basics.split() else { return .rejected }
+        if plainBasics?.read(basics.record.cells, into: &facts) == true { return .listing }
+        defer { facts = basicsMapper.facts }
+        return basicsMapper.map()
     }
 
-    /// Nil if the filters drop the title.
-    private func joined() throws -> Facts? {
-        var facts = basicsMapper.facts
+    private func listing(isRejected: Bool) -> ReadListing {
+        key.removeAll()
+        basics.titleID?.write(to: key)
+        return ReadListing(key: key.bytes, encoded: isRejected ? nil : encoded.bytes, ordinal: basics.line)
+    }
+
+    /// Adds what the other files say; false if the filters drop the title.
+    private func join(_ facts: inout Facts) throws -> Bool {
         facts.ids.imdb = basics.titleID
-        if let (table, mapper) = ratings {
-            try table.firstRow(at: lastOrder) { if mapper.map() == .listing { facts.scores = mapper.facts.scores } }
+        if try ratings?.table.seek(lastOrder) == true, let (table, mapper) = ratings {
+            try table.firstRow(at: lastOrder) {
+                if let rating = table[1]?.tenths, let votes = table[2]?.wholeNumber, votes > 0 {
+                    facts.scores = Scores(rating: rating, votes: votes)
+                } else if mapper.map() == .listing {
+                    facts.scores = mapper.facts.scores
+                }
+            }
         }
-        guard settings.keeps(facts) else { return nil }
+        guard filter.keeps(facts) else { return false }
         facts.credits = try credits.list(at: lastOrder)
         if let episodes {
             try episodes.firstRow(at: lastOrder) {
@@ -99,7 +115,7 @@ final class IMDbTitles: ListingSource {
             }
         }
         if let akas { facts.alternateTitles = try alternateTitles(in: akas) }
-        return facts
+        return true
     }
 
     private func alternateTitles(in akas: IMDbTable) throws -> Bytes? {

@@ -75,7 +75,6 @@ final class ColumnPlan {
         return fields + extras.map { ("extra.\($0.name)", columns[$0.column]) }
     }
 
-
     private func ranked(outside: [Bool], _ rank: (String) -> Int?) -> [Int] {
         names.indices.compactMap { index in rank(names[index]).map { (index, $0 + (outside[index] ? 1000 : 0)) } }
             .sorted { $0.1 < $1.1 }.map(\.0)

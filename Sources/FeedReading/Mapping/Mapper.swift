@@ -32,7 +32,7 @@ final class Mapper {
         self.settings = settings
         self.provider = provider
         self.log = log
-        (format, kinds) = (layout.format, settings.kinds)
+        (format, kinds) = (layout.format, settings.filter.kinds)
         usesDecimalComma = if case .table(let table) = layout { table.delimiter == ";" } else { false }
         ratingScale = settings.ratingScale ?? provider?.ratingScale ?? 10
         let wrappers = ColumnNames.wrappers.filter { name in columns.contains { $0.lowercased().hasPrefix("\(name).") }

@@ -30,9 +30,12 @@ enum Numbers {
     }
 
     static func decimal(_ text: Bytes, _ convention: Convention) throws(Unreadable) -> Double {
-        // The commonest case, such as 7.5, needs no string.
-        if text.count == 3, text[1] == ".", text[0].isDigit, text[2].isDigit {
-            return Double(Int(text[0] - 0x30) * 10 + Int(text[2] - 0x30)) / 10
+        if let tenths = text.tenths { return tenths }
+        if convention == .small, text.first?.isDigit == true, text.allSatisfy({ $0.isDigit || $0 == "." }),
+            text.count < 30,
+            let value = Double(text.string)
+        {
+            return value
         }
         return try decimal(plain(text), convention)
     }
@@ -137,5 +140,13 @@ enum Numbers {
         else { throw Unreadable("is not a number") }
         guard value >= 0 else { throw Unreadable("is negative") }
         return abs(value)
+    }
+}
+
+extension Bytes {
+    /// The value of a rating such as `7.5`, the commonest decimal by far.
+    var tenths: Double? {
+        guard count == 3, self[1] == ".", self[0].isDigit, self[2].isDigit else { return nil }
+        return Double(Int(self[0] - 0x30) * 10 + Int(self[2] - 0x30)) / 10
     }
 }

@@ -4,6 +4,7 @@ import MovieModel
 
 /// The stretch of a stream that a parser is looking at. It grows only as far as one record needs.
 package final class InputWindow {
+    package static var usualCapacity: Int { 128 << 10 }
     package static var maximumRecordSize: Int { 4 << 20 }
 
     private let source: any ByteSource
@@ -14,7 +15,7 @@ package final class InputWindow {
     /// Whether `bytes` is all that is left of the stream.
     private(set) var isFinal: Bool = false
 
-    package init(_ source: any ByteSource, capacity: Int = 128 << 10, limit: Int = maximumRecordSize) {
+    package init(_ source: any ByteSource, capacity: Int = usualCapacity, limit: Int = maximumRecordSize) {
         self.source = source
         self.limit = limit
         storage = .allocate(capacity: capacity)

@@ -12,8 +12,8 @@ package final class TextSource: ByteSource {
     /// What did not fit into the reader's buffer.
     private var overflow: ArraySlice<UInt8> = []
 
-    package init(_ source: any ByteSource, encoding: String?) throws {
-        input = InputWindow(source)
+    package init(_ source: any ByteSource, encoding: String?, capacity: Int = InputWindow.usualCapacity) throws {
+        input = InputWindow(source, capacity: capacity)
         let head = try input.peek(512)
         let detected = Self.unicodeEncoding(of: head)
         input.consume(detected?.markLength ?? 0)

@@ -72,7 +72,8 @@ struct SortedListing {
         return found
     }
 
-    private func select(_ clause: String, _ values: [any Bindable], order: String, fromScores: Bool, limit: Int) throws -> [Int]
+    private func select(_ clause: String, _ values: [any Bindable], order: String, fromScores: Bool, limit: Int) throws
+        -> [Int]
     {
         var tables =
             fromScores ? "score s CROSS JOIN movie m ON m.id = s.movie" : "movie m LEFT JOIN score s ON s.movie = m.id"

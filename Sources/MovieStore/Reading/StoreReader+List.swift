@@ -14,7 +14,8 @@ extension StoreReader {
             if ahead.ids.count <= limit, !ahead.reachesEnd {
                 // Titles have no index, so each look is a scan; the further a client pages, the further it looks.
                 ahead.span = max(limit + 1, listing.sort == .title ? min(ahead.span * 8, 250_000) : 0)
-                ahead.ids = try listing.ids(after: cursor.map { try Cursor($0, sort: listing.sort) }, limit: ahead.span)[...]
+                ahead.ids = try listing.ids(
+                    after: cursor.map { try Cursor($0, sort: listing.sort) }, limit: ahead.span)[...]
                 ahead.reachesEnd = ahead.ids.count < ahead.span
             }
             let movies = try movies(ahead.ids.prefix(limit), budget: budget)

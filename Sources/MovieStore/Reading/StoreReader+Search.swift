@@ -102,19 +102,28 @@ private struct Search {
         guard !conditions.isHopeless else { return 0 }
         let clauses = ["title_search MATCH ?"] + (year == nil ? [] : ["m.year BETWEEN ? AND ?"]) + conditions.clauses
         let years: [any Bindable] = year.map { [$0 - 1, $0 + 1] } ?? []
-        let ids = try reader.connection.all(
-            """
-            SELECT m.id FROM title_search CROSS JOIN movie m ON m.id = title_search.rowid & \(SearchDocument.movieMask)
+        let matches = """
+            SELECT m.id, title_search.rowid >> \(SearchDocument.movieBits), s.votes, s.popularity
+            FROM title_search CROSS JOIN movie m ON m.id = title_search.rowid & \(SearchDocument.movieMask)
             LEFT JOIN score s ON s.movie = m.id WHERE \(clauses.joined(separator: " AND ")) LIMIT ?
-            """, arguments: [match] + years + conditions.arguments + [depth]
-        ) { $0[0] }
-        for id in ids { try judge(id) }
-        return ids.count
+            """
+        let arguments = [match] + years + conditions.arguments
+        var found = try reader.connection.all(matches, arguments: arguments + [depth]) { (id: $0[0], tier: $0[1]) }
+        // Within a tier the order is by id, so where one tier fills the page its best may lie further on.
+        if found.count == depth, found[depth / 10].tier == found[depth - 1].tier {
+            found = try reader.connection.all(
+                "SELECT * FROM (\(matches)) ORDER BY votes DESC, popularity DESC LIMIT ?",
+                arguments: arguments + [5000 + depth, depth]
+            ) { ($0[0], $0[1]) }
+        }
+        for candidate in found { try judge(candidate.id) }
+        return found.count
     }
 
     private mutating func judge(_ id: Int) throws {
         guard seen.insert(id).inserted, let row = try reader.row(id) else { return }
-        var best: (fit: SearchText.Fit, rank: Int)? = symbols != nil && row.facts.title?.string == symbols ? (.exact, 0) : nil
+        var best: (fit: SearchText.Fit, rank: Int)? =
+            symbols != nil && row.facts.title?.string == symbols ? (.exact, 0) : nil
         row.forEachTitle(unescapingIn: buffer) { title, isShown in
             words.split(title)
             for reading in readings {

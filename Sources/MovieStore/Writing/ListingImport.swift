@@ -38,7 +38,8 @@ final class ListingImport {
                 let entry = batch.entries[index]
                 guard let encoded = entry.encoded else { continue }
                 switch difference {
-                case .added: try add(Facts(encoded: encoded), entry: entry, terms: prepared.terms(at: index), probe: probe)
+                case .added:
+                    try add(Facts(encoded: encoded), entry: entry, terms: prepared.terms(at: index), probe: probe)
                 case .content: try update(Facts(encoded: encoded), entry: entry, probe: probe)
                 case .scores: break
                 }
@@ -122,7 +123,9 @@ final class ListingImport {
         guard entry.hasScores else { return nil }
         defer { scores.reset() }
         scores.bind(.integer(stored[2]), at: 1)
-        let old = try scores.step() ? Scores(rating: scores.real(0), votes: scores.integer(1), popularity: scores.real(2)) : Scores()
+        let old =
+            try scores.step()
+            ? Scores(rating: scores.real(0), votes: scores.integer(1), popularity: scores.real(2)) : Scores()
         return old == entry.scores ? nil : .scores(movie: stored[2], old: old)
     }
 

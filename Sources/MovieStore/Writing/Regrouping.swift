@@ -62,6 +62,8 @@ struct Regrouping {
         }
         for (index, listing) in listings.enumerated() {
             try editor.noteConflict(identity.conflicts[index], of: listing.reference, isMatch: false)
+            guard listing.isEdited, listing.movie != nil, !listing.facts.ids.isEmpty else { continue }
+            try editor.noteConflict(nil, of: listing.reference, isMatch: true)
         }
         try editor.endEdit()
     }

@@ -91,7 +91,9 @@ package final class StoreWriter {
     }
 
     private var hasNameIndex: Bool {
-        get throws { try connection.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", Schema.nameIndex.name) != nil }
+        get throws {
+            try connection.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", Schema.nameIndex.name) != nil
+        }
     }
 
     /// Forgets the removals before `date`, after which tokens from before them are refused.

@@ -1,0 +1,108 @@
+import Encodings
+import MovieModel
+import MovieStore
+import SyncAPI
+import Testing
+
+/// Random edits to feeds whose ids and titles overlap and conflict.
+@Suite struct PropertyTests {
+    static let names = ["a", "b", "c", "d"]
+    static let anyway = SyncOptions(acceptRemovals: true)
+
+    static func configuration(_ random: inout Seeded) -> String {
+        let keys = ["key = id", "", "match = title-year", "match = title-year\nkey = id"]
+        return zip(names, keys).map {
+            "[feed \($0)]\nurl = \($0)\npriority = \(random.below(2))\nbatch-size = \(1 + random.below(6))\n\($1)\n"
+        }.joined()
+    }
+
+    static func record(_ random: inout Seeded, for feed: String) -> JSON {
+        func sometimes(_ odds: Int, _ limit: Int) -> Int? { random.below(odds) == 0 ? 1 + random.below(limit) : nil }
+        let odds = feed < "c" ? 2 : 7
+        let titles = ["Home", "home!", "Pier", "Salt"]
+        return [
+            "id": random.below(12), "imdb_id": sometimes(odds, 5), "tmdb_id": sometimes(odds, 5),
+            "wikidata_id": sometimes(odds + 1, 4).map { "Q\($0)" }, "title": random.pick(titles),
+            "original_title": sometimes(4, 4).map { titles[$0 - 1] },
+            "year": 2000 + random.below(2), "rating": sometimes(2, 10), "votes": sometimes(2, 40),
+            "cast": sometimes(3, 3).map { ["Actor \($0)x"] },
+            "genres": sometimes(3, 2).map { [["Drama", "Comedy"][$0 - 1]] },
+        ]
+    }
+
+    /// All that a user can see, but for the ids, which belong to one store.
+    static func appearance(of engine: TestEngine) async throws -> [String] {
+        var lines: [String] = []
+        for id in try await engine.list().compactMap(\.id) {
+            var card = try await engine.show("\(id)")
+            card["id"] = .null
+            lines.append(card.text)
+        }
+        for feed in names { lines += try await engine.problems(feed).map { "\(feed) \($0.message)" } }
+        for title in ["home", "pier", "salt"] { lines.append("\(title) \(try await engine.search(title).count)") }
+        for filter in ["person=Actor 1x", "genre=drama", "feed=c"] {
+            lines.append("\(filter) \(try await engine.list(filter).count)")
+        }
+        let status = try await engine.engine.status()
+        return (lines + ["\(status.movies) \(status.feeds.map(\.listings))"]).sorted()
+    }
+
+    static func replay(_ changes: some Sequence<Change>, onto copy: inout [Int: Movie]) {
+        for change in changes {
+            if case .upsert(let movie) = change.event { copy[change.id] = movie } else { copy[change.id] = nil }
+        }
+    }
+
+    @Test(arguments: 1...25) func anyOrderGivesTheSameCatalogueAndAHistoryThatReplays(seed: Int) async throws {
+        var random = Seeded(seed)
+        var files = Dictionary(uniqueKeysWithValues: Self.names.map { ($0, [JSON]()) })
+        var clients: [(token: Token?, copy: [Int: Movie])] = [(nil, [:])]
+        var (configuration, edited, retired) = ("", [String](), Set<Int>())
+        let folder = try Folder()
+
+        for _ in 0..<3 {
+            configuration = Self.configuration(&random)
+            try await TestEngine.run(configuration, in: folder) { engine in
+                try await engine.engine.reload()
+                for _ in 0..<8 {
+                    let (feed, before) = (random.pick(Self.names), try await engine.list().compactMap(\.id))
+                    var records = (files[feed] ?? []).filter { _ in random.below(4) > 0 }
+                    for index in records.indices where random.below(3) == 0 {
+                        let field = random.pick(["votes", "rating", "tmdb_id", "imdb_id", "title"])
+                        records[index][field] = Self.record(&random, for: feed)[field]
+                    }
+                    files[feed] = records + (0..<random.below(5)).map { _ in Self.record(&random, for: feed) }
+                    let run = try await engine.sync(feed, files[feed].json.text, options: Self.anyway)
+                    try #require(run.outcome.isSuccess, "\(run.summary)")
+
+                    let after = Set(try await engine.list().compactMap(\.id))
+                    #expect(after.isDisjoint(with: retired))
+                    retired.formUnion(Set(before).subtracting(after))
+                    // A client that stops after any line.
+                    var client = random.pick(clients)
+                    let changes = try await engine.changes(since: client.token)
+                    let taken = changes.prefix(random.below(changes.count + 3))
+                    Self.replay(taken, onto: &client.copy)
+                    clients.append((taken.last?.token ?? client.token, client.copy))
+                }
+                let token = try await engine.token
+                for feed in Self.names {
+                    try await engine.sync(feed, files[feed].json.text, options: SyncOptions(force: true))
+                }
+                #expect(try await engine.token == token)
+
+                let movies = Dictionary(uniqueKeysWithValues: try await engine.list().map { ($0.id ?? 0, $0) })
+                for var client in clients {
+                    Self.replay(try await engine.changes(since: client.token), onto: &client.copy)
+                    #expect(client.copy == movies)
+                }
+                edited = try await Self.appearance(of: engine)
+            }
+        }
+        try await TestEngine.run(configuration) { engine in
+            for feed in Self.names.shuffled(using: &random) { try await engine.sync(feed, files[feed].json.text) }
+            let fresh = try await Self.appearance(of: engine)
+            #expect(Set(fresh).symmetricDifference(edited).sorted() == [])
+        }
+    }
+}

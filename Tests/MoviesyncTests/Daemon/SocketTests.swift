@@ -1,0 +1,93 @@
+import Encodings
+import Glibc
+import LinuxSystem
+import MovieModel
+import SyncAPI
+import Testing
+
+@Suite struct SocketTests {
+    private func get(_ path: String) -> String { "GET \(path) HTTP/1.0\r\n\r\n" }
+
+    @Test func aWatcherHearsOnlyOfSavesThatChangeItsResult() throws {
+        let daemon = try TestDaemon(feed: "films.csv")
+        let watcher = try daemon.spawn(["watch", "--min-rating", "8", "--json"])
+        #expect(try watcher.output.nextJSON()["movies"] == .array([]))
+        let follower = try daemon.spawn(["changes", "--since", daemon.status.token, "--follow", "--json"])
+        for (row, isNews) in [("A,9", true), ("A,9\nB,5", false), ("A,9\nB,8", true)] {
+            try daemon.folder.write("films.csv", "title,rating\n\(row)")
+            try daemon.sync()
+            #expect(try follower.output.nextJSON()["movie"]["rating"].number == Double(row.suffix(1)))
+            if isNews {
+                #expect(try watcher.output.nextJSON()["movies"].elements.count == row.split(separator: "\n").count)
+            }
+        }
+        daemon.stop()
+        #expect(watcher.wait() == 3 && follower.wait() == 3)
+    }
+
+    @Test func aHundredWatchersEndRightThoughOneNeverReads() throws {
+        let daemon = try TestDaemon(feed: "films.json", "batch-size = 200")
+        try daemon.folder.write("films.json", films(1...5000))
+        let deaf = try ["/v1/watch?sort=added&limit=2000", "/v1/changes?follow=true"].map {
+            try Channel(connectingTo: daemon.socket, sending: get($0))
+        }
+        let watchers = try (0..<99).map {
+            try Channel(connectingTo: daemon.socket, sending: get("/v1/watch?sort=added&limit=\(1 + $0 % 3)"))
+        }
+        for watcher in watchers { try watcher.read(through: "\"movies\":[]") }
+        #expect(try daemon.sync().counts.added == 5000 && FileSystem.size("\(daemon.store)-wal") == 0)
+        for watcher in watchers { try watcher.read(through: "\"movies\":[{\"id\":5000,") }
+        #expect(daemon.stop() == 0)
+        extendLifetime(deaf)
+    }
+
+    @Test(arguments: ["", "GET /v1/sta", "GET /v1/watch HTTP/1.0\r\n\r\n"]) func heldConnectionsLockNobodyOut(
+        request: String
+    ) throws {
+        ThisProcess.prepareToServe()
+        let daemon = try TestDaemon()
+        let held = try (0..<1100).map { _ in try Channel(connectingTo: daemon.socket, sending: request) }
+        #expect(try daemon.curl("/v1/status", ["--max-time", "20"]).status == 200)
+        extendLifetime(held)
+    }
+
+    @Test func badRequestsGetErrorsThatSayWhatToDo() throws {
+        let daemon = try TestDaemon()
+        let endless =
+            "{\"sql\":\"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n\"}"
+        let requests: [(String, [String], Int, String)] = [
+            ("/v1/statsu", [], 404, "Did you mean /v1/status?"),
+            ("/v1/movies?min_vote=1", [], 400, "Did you mean min_votes?"),
+            ("/v1/movies?limit=-1", [], 400, "whole number"), ("/v1/movies?cursor=x", [], 400, "cursor"),
+            ("/v1/reload", [], 405, "Use POST"),
+            ("/v1/movies?feed=none", [], 404, "no feed"), ("/v1/sql", ["-d", "{"], 400, "SELECT"),
+            ("/v1/sql?timeout=0.1", ["-d", endless], 400, "time limit"),
+            ("/v1/sql", ["-d", String(repeating: "x", count: 70_000)], 413, "64 KiB"),
+            ("/v1/search?q=\(String(repeating: "x", count: 40_000))", [], 414, ""),
+        ]
+        for (path, options, status, phrase) in requests {
+            let answer = try daemon.curl(path, options)
+            #expect(
+                answer.status == status && (phrase.isEmpty || answer.body.contains(phrase)),
+                "\(path.prefix(40)): \(answer)")
+        }
+    }
+
+    @Test(.enabled(if: geteuid() == 0, "only root can act as another user")) func othersMayReadButNotControl() throws {
+        let daemon = try TestDaemon(feed: "films.json")
+        let nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+        for path in ["/v1/status", "/v1/movies", "/metrics"] {
+            #expect(try daemon.curl(path, through: nobody).status == 200)
+        }
+        let control = [
+            "POST /v1/feeds/films/sync", "POST /v1/feeds/films/pause", "POST /v1/feeds/films/resume", "POST /v1/reload",
+            "DELETE /v1/feeds/films", "GET /v1/backup",
+        ]
+        for words in control.map({ $0.split(separator: " ").map(String.init) }) {
+            #expect(try daemon.curl(words[1], ["-X", words[0]], through: nobody).status == 403)
+        }
+        #expect(
+            try Child(nobody + ["sqlite3", "-readonly", daemon.store, "SELECT count(*) FROM movies"]).finish().output
+                == "0\n")
+    }
+}

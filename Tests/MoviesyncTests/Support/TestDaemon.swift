@@ -1,0 +1,101 @@
+import Encodings
+import Glibc
+import LinuxSystem
+import MovieModel
+import SyncAPI
+import Testing
+
+/// The real daemon in a folder of its own, driven through the real client.
+final class TestDaemon {
+    let folder: Folder
+    let notifications: Channel
+    private(set) var process: Child?
+
+    var socket: String { folder["socket"] }
+    var store: String { folder["state/movies.db"] }
+    var log: Channel { get throws { try #require(process).errors } }
+
+    var command: [String] {
+        [
+            "\(Child.programs)/moviesyncd", "--config", folder["moviesync.conf"], "--state-dir", folder["state"],
+            "--socket", socket,
+        ]
+    }
+
+    /// Feeds are `manual` and do not retry unless the configuration says otherwise.
+    init(_ configuration: String = "", in existing: Folder? = nil, starts: Bool = true) throws {
+        signal(SIGPIPE, SIG_IGN)
+        folder = try existing ?? Folder()
+        let descriptor = Glibc.socket(AF_UNIX, Int32(SOCK_DGRAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
+        _ = try UnixSocket.withAddress(folder["notify"]) { bind(descriptor, $0, $1) }
+        notifications = Channel(File(owning: descriptor, path: "notify"))
+        try configure(configuration)
+        if starts { try start() }
+    }
+
+    /// One feed, `films`, at an address.
+    convenience init(feed url: String, _ keys: String = "") throws {
+        try self.init("[feed films]\nurl = \(url)\n\(keys)")
+    }
+
+    func configure(_ text: String) throws {
+        try folder.write("moviesync.conf", "[defaults]\ninterval = manual\nretries = 0\n\(text)\n")
+    }
+
+    /// Returns once the daemon has told systemd that it is ready.
+    func start(through wrapper: [String] = [], environment: [String: String] = [:], passing listener: Int32? = nil)
+        throws
+    {
+        let variables = environment.merging(["NOTIFY_SOCKET": folder["notify"]]) { own, _ in own }
+        process = try Child(wrapper + command, environment: variables, passing: listener)
+        try log.read(through: "answers on")
+        try notifications.read(through: "READY=1")
+    }
+
+    @discardableResult
+    func stop(with signal: Int32 = SIGTERM) -> Int32? { process?.stop(with: signal) }
+
+    func spawn(_ arguments: [String]) throws -> Child {
+        try Child(["\(Child.programs)/syncctl"] + arguments, environment: ["MOVIESYNC_SOCKET": socket])
+    }
+
+    @discardableResult
+    func callAsFunction(_ arguments: String...) throws -> Finished { try spawn(arguments).finish() }
+
+    func json(_ arguments: String...) throws -> JSON {
+        let finished = try spawn(arguments + ["--json"]).finish()
+        try #require(finished.status == 0, "\(arguments): \(finished.errors)")
+        return finished.json
+    }
+
+    @discardableResult
+    func sync(_ arguments: String...) throws -> Run {
+        let finished = try spawn(["sync", "--wait", "--json"] + arguments).finish()
+        let run = Run(json: try #require(finished.json.elements.first, "\(finished.errors)"))
+        #expect(finished.status == (finished.json.elements.allSatisfy { Run(json: $0).outcome.isSuccess } ? 0 : 1))
+        return run
+    }
+
+    var status: Status { get throws { Status(json: try json("status")) } }
+    var movies: [JSON] { get throws { try json("list", "--all", "--sort", "title").elements } }
+    var titles: [String] { get throws { try movies.compactMap { $0["title"].string } } }
+
+    /// Returns once a save has brought a movie with this title.
+    func waitForMovie(_ title: String) throws {
+        let follower = try spawn(["changes", "--follow", "--json"])
+        try follower.output.read(through: "\"title\":\"\(title)\"")
+        follower.stop()
+    }
+
+    /// A request made with curl, as an app would make it.
+    func curl(_ path: String, _ options: [String] = [], through wrapper: [String] = []) throws -> (
+        status: Int, body: String
+    ) {
+        let arguments = ["curl", "-sS", "-w", "%{http_code}", "--unix-socket", socket, "http://localhost\(path)"]
+        let output = try Child(wrapper + arguments + options).finish().output
+        return (Int(output.suffix(3)) ?? 0, String(output.dropLast(3)))
+    }
+
+    /// What the sqlite3 shell prints for a query, as an outside reader.
+    func outsideQuery(_ sql: String) throws -> String { try execute("sqlite3", "-readonly", store, sql).output.trimmed }
+}

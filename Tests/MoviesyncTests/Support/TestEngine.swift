@@ -1,0 +1,111 @@
+import Configuration
+import Encodings
+import FoundationEssentials
+import LinuxSystem
+import MovieModel
+import MovieStore
+import SyncAPI
+import SyncEngine
+import Synchronization
+
+/// The engine inside the test's own process, with a real store and local files.
+struct TestEngine {
+    let folder: Folder
+    let engine: Engine
+
+    @discardableResult
+    static func run<Result>(
+        _ configuration: String, in existing: Folder? = nil, clock: any WallClock = SystemClock(),
+        _ body: (TestEngine) async throws -> Result
+    ) async throws -> Result {
+        let folder = try existing ?? Folder()
+        let path = try folder.write("moviesync.conf", "[defaults]\ninterval = manual\n\(configuration)\n")
+        let engine = try await Engine(
+            configuration: Configuration(loading: path), stateFolder: folder["state"], clock: clock)
+        return try await withThrowingTaskGroup(of: Void.self) { group in
+            group.addTask { await engine.run() }
+            defer { group.cancelAll() }
+            return try await body(TestEngine(folder: folder, engine: engine))
+        }
+    }
+
+    /// A section for each name, reading the file of that name.
+    static func feeds(_ names: String...) -> String {
+        names.map { "[feed \($0.prefix { $0 != "\n" })]\nurl = \($0)\n" }.joined()
+    }
+
+    func reconfigure(_ configuration: String) async throws {
+        try folder.write("moviesync.conf", "[defaults]\ninterval = manual\n\(configuration)\n")
+        try await engine.reload()
+    }
+
+    @discardableResult
+    func sync(_ feed: String, _ content: String? = nil, options: SyncOptions = SyncOptions()) async throws -> Run {
+        if let content { try folder.write(feed, content) }
+        return try await engine.scheduler.sync(feed, options: options).run
+    }
+
+    func read<Result: Sendable>(_ body: @Sendable (StoreReader) throws -> Result) async throws -> Result {
+        try await engine.mainContext.read(body)
+    }
+
+    func list(_ flags: String = "", pageSize: Int = 1000) async throws -> [Movie] {
+        let query = try Self.query(flags)
+        var (movies, cursor): ([Movie], String?) = ([], nil)
+        repeat {
+            let page = try await read { [cursor] in try $0.list(query, after: cursor, limit: pageSize) }
+            (movies, cursor) = (movies + page.movies, page.next)
+        } while cursor != nil
+        return movies
+    }
+
+    func search(_ text: String, _ flags: String = "") async throws -> [Movie] {
+        try await read { try $0.search(text, Self.query(flags), after: nil, limit: 20).movies }
+    }
+
+    func show(_ id: String) async throws -> JSON { try await read { try $0.show(id) } }
+    func problems(_ feed: String) async throws -> [Problem] { try await read { try $0.problems(feed: feed) } }
+    var token: Token { get async throws { try await read { try $0.overview().token } } }
+
+    func changes(since token: Token?, skippingScores: Bool = false) async throws -> [Change] {
+        let page = try await read { try $0.changes(since: token, skippingScores: skippingScores) }
+        return try await page.changes + (page.hasMore ? changes(since: page.end, skippingScores: skippingScores) : [])
+    }
+
+    func sql(_ text: String) async throws -> String {
+        let answer = try await engine.mainContext.run(GuardedQuery(sql: text, parameters: [], timeLimit: .seconds(60)))
+        return JSON(parsing: answer)?["rows"].text ?? ""
+    }
+
+    /// Reads `year=1999&sort=title`.
+    static func query(_ flags: String) throws -> MovieQuery {
+        try MovieQuery(
+            Arguments(
+                flags.split(separator: "&").map { $0.split(separator: "=") }.map { (String($0[0]), String($0[1])) },
+                areFlags: false))
+    }
+}
+
+final class ManualClock: WallClock {
+    private let time = Mutex(Date(timeIntervalSince1970: 1_800_000_000))
+    private let moved = Broadcast()
+
+    var now: Date { time.withLock { $0 } }
+
+    func sleep(until date: Date) async throws { try await moved.wait { now >= date } }
+
+    func advance(to date: Date) {
+        time.withLock { $0 = date }
+        moved.post()
+    }
+}
+
+/// The failure that `body` throws.
+func failure(of body: () async throws -> Any) async -> Failure? {
+    do {
+        _ = try await body()
+        return nil
+    } catch {
+        return Failure(error)
+    }
+}

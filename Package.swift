@@ -58,3 +58,11 @@ let package = Package(
         tests("MoviesyncTests", ["QueryServer"]),
     ]
 )
+
+// It links only with libFuzzer, so it exists only for `make fuzz`.
+if Context.environment["MOVIESYNC_FUZZ"] != nil {
+    package.targets.append(
+        .executableTarget(
+            name: "Fuzz", dependencies: ["FeedReading"], path: "Tests/Fuzz", exclude: ["run"],
+            swiftSettings: [.enableExperimentalFeature("Extern")]))
+}

@@ -1,0 +1,101 @@
+PREFIX ?= /usr/local
+# The daemon looks in /etc. An install under a home folder is for a user service, which names its own configuration.
+SYSCONFDIR ?= $(if $(DESTDIR)$(filter /usr /usr/local /opt/%,$(PREFIX)),/etc,$(PREFIX)/etc)
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
+
+BUILD_PACKAGES = libarchive-dev libcurl4-openssl-dev libexpat1-dev libisal-dev libmicrohttpd-dev libsqlite3-dev \
+	libsystemd-dev libutf8proc-dev libxxhash-dev g++
+TEST_PACKAGES = bsdutils bzip2 curl openssl sqlite3 util-linux xz-utils zip zstd
+NEED = packaging/need-packages
+BIN = .build/release
+VENV = .build/venv
+SCRIPTS = $(shell grep -rlE '^\#!(/usr/bin/env bash|/bin/sh)' .ci packaging Tests)
+INSTALLED = $(PREFIX)/bin/moviesyncd $(PREFIX)/bin/syncctl $(UNITDIR)/moviesync.service $(UNITDIR)/moviesync.socket \
+	$(PREFIX)/lib/sysusers.d/moviesync.conf $(PREFIX)/share/man/man1/syncctl.1 \
+	$(PREFIX)/share/man/man5/moviesync.conf.5 $(PREFIX)/share/man/man8/moviesyncd.8 \
+	$(PREFIX)/share/bash-completion/completions/syncctl $(ZSHDIR)/_syncctl \
+	$(PREFIX)/share/fish/vendor_completions.d/syncctl.fish
+
+.PHONY: build run test test-asan test-systemd lint format fuzz bench soak deb install uninstall clean
+
+build:
+	@$(NEED) $(BUILD_PACKAGES)
+	swift build -c release --static-swift-stdlib --disable-local-rpath
+
+run: build
+	@packaging/run-sample $(BIN)
+
+test:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	swift test
+
+test-asan:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --disable-xctest --scratch-path .build/asan
+
+test-systemd: deb
+	Tests/Systemd/run .build/moviesync_*.deb
+
+lint: $(VENV)/bin/ruff
+	@$(NEED) shellcheck
+	swift format lint --strict --recursive --parallel Package.swift Sources Tests
+	shellcheck $(SCRIPTS)
+	$(VENV)/bin/ruff check --no-cache Tests/Benchmark
+	$(VENV)/bin/mypy --strict --cache-dir .build/mypy Tests/Benchmark
+
+format:
+	swift format --in-place --recursive --parallel Package.swift Sources Tests
+
+FUZZ_SECONDS ?= 600
+fuzz:
+	@$(NEED) $(BUILD_PACKAGES)
+	Tests/Fuzz/run $(FUZZ_SECONDS)
+
+# full, quick, scale or tiny: see docs/performance.md.
+MODE ?= full
+bench: build $(VENV)/bin/imdb-sqlite
+	@$(NEED) sqlite3
+	$(VENV)/bin/python -B Tests/Benchmark/bench.py $(MODE)
+
+soak: build $(VENV)
+	$(VENV)/bin/python -B Tests/Benchmark/soak.py
+
+$(VENV):
+	@$(NEED) python3-venv
+	python3 -m venv $@
+
+$(VENV)/bin/ruff: | $(VENV)
+	$(VENV)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
+
+$(VENV)/bin/imdb-sqlite: | $(VENV)
+	$(VENV)/bin/pip install --quiet imdb-sqlite==2.1.0 sqlite-utils==4.4
+
+deb: build
+	@$(NEED) dpkg-dev
+	packaging/make-deb $(BIN)
+
+# It builds only if nothing is built, since under sudo Swift is rarely on the path.
+install: $(if $(wildcard $(BIN)/moviesyncd),,build)
+	install -d $(addprefix $(DESTDIR),$(sort $(dir $(INSTALLED))) $(SYSCONFDIR)/moviesync/conf.d)
+	install -s $(BIN)/moviesyncd $(BIN)/syncctl $(DESTDIR)$(PREFIX)/bin
+	sed 's|/usr/bin/|$(PREFIX)/bin/|' systemd/moviesync.service >$(DESTDIR)$(UNITDIR)/moviesync.service
+	cp systemd/moviesync.socket $(DESTDIR)$(UNITDIR)
+	cp systemd/moviesync.sysusers $(DESTDIR)$(PREFIX)/lib/sysusers.d/moviesync.conf
+	$(BIN)/syncctl manual >$(DESTDIR)$(PREFIX)/share/man/man1/syncctl.1
+	$(BIN)/moviesyncd --manual 5 >$(DESTDIR)$(PREFIX)/share/man/man5/moviesync.conf.5
+	$(BIN)/moviesyncd --manual 8 >$(DESTDIR)$(PREFIX)/share/man/man8/moviesyncd.8
+	$(BIN)/syncctl completions bash >$(DESTDIR)$(PREFIX)/share/bash-completion/completions/syncctl
+	$(BIN)/syncctl completions zsh >$(DESTDIR)$(ZSHDIR)/_syncctl
+	$(BIN)/syncctl completions fish >$(DESTDIR)$(PREFIX)/share/fish/vendor_completions.d/syncctl.fish
+	chmod 644 $(addprefix $(DESTDIR),$(filter-out $(PREFIX)/bin/%,$(INSTALLED)))
+	test -e $(DESTDIR)$(SYSCONFDIR)/moviesync/moviesync.conf || \
+		install -m 644 etc/moviesync.conf $(DESTDIR)$(SYSCONFDIR)/moviesync
+	@test -n "$(DESTDIR)" || echo "To start it: systemd-sysusers && systemctl daemon-reload && systemctl enable --now moviesync"
+
+# The configuration and the data stay.
+uninstall:
+	rm -f $(addprefix $(DESTDIR),$(INSTALLED))
+
+clean:
+	rm -rf .build

@@ -1,0 +1,202 @@
+"""Measures the release daemon beside its peers. docs/performance.md describes the modes and the method."""
+
+from __future__ import annotations
+
+import argparse
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from timeit import repeat
+
+import inputs
+import latency
+import verify
+from daemon import Daemon, Server
+from report import Report
+
+
+@dataclass(frozen=True)
+class Mode:
+    titles: int
+    titles_with_all_parts: int
+    json_movies: int
+    rounds: int
+
+
+MODES = {
+    "full": Mode(2_000_000, 1_000_000, 100_000, rounds=3),
+    "quick": Mode(300_000, 100_000, 100_000, rounds=3),
+    "tiny": Mode(5_000, 2_000, 1_000, rounds=1),
+}
+BASELINE = str(Path(__file__).with_name("sqlite3-baseline"))
+PEERS = Path(sys.executable).parent
+
+
+@dataclass
+class Measured:
+    seconds: list[float]
+    store_megabytes: float
+    disk_megabytes: float
+
+
+class Benchmark:
+    def __init__(self, work: Path, rounds: int) -> None:
+        self.work, self.rounds = work, rounds
+        self.server, self.report = Server(), Report()
+        self.peer_store = work / "peer.db"
+        self.peaks: list[float] = []
+        self.idles: list[float] = []
+
+    def imdb_daemon(self, keys: str) -> Daemon:
+        return Daemon(self.work / "daemon", f"preset = imdb\nurl = {self.server.url}\n{keys}")
+
+    def ours(self, make: Callable[[], Daemon], days: list[Path], check: Callable[[Daemon], None]) -> Measured:
+        """The median time for each day's files in turn. The last round's result is checked."""
+        timings: list[list[float]] = [[] for _ in days]
+        for turn in range(self.rounds):
+            with make() as daemon:
+                for folder, times in zip(days, timings, strict=True):
+                    self.server.serve(folder)
+                    times.append(daemon.sync()[0])
+                    self.idles.append(daemon.megabytes("VmRSS"))
+                self.peaks.append(daemon.megabytes("VmHWM"))
+                sizes = daemon.store.stat().st_size / 1e6, daemon.disk_megabytes()
+                if turn == self.rounds - 1:
+                    check(daemon)
+        return Measured([median(times) for times in timings], *sizes)
+
+    def peer(self, *command: str | Path) -> float:
+        times = []
+        for _ in range(self.rounds):
+            self.peer_store.unlink(missing_ok=True)
+            start = time.perf_counter()
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            times.append(time.perf_counter() - start)
+        return median(times)
+
+    def imdb_sqlite(self, folder: Path, *flags: str) -> float:
+        """The folder has every file that is asked for, so it downloads nothing."""
+        return self.peer(PEERS / "imdb-sqlite", "--db", self.peer_store, "--cache-dir", folder, *flags)
+
+    def titles(self, count: int) -> None:
+        days, report = [inputs.imdb(count), inputs.imdb(count, day=1)], self.report
+        everything = self.ours(lambda: self.imdb_daemon("kinds = all"), days, lambda d: verify.titles(d.store, days[1]))
+        first, searchable = everything.seconds[0], self.peer(BASELINE, days[0], self.peer_store)
+        work = f"First import, {count:,} titles with ratings, `kinds = all`"
+        report.faster(work, first, "searchable baseline", searchable, 2)
+        report.faster("The next day's files", everything.seconds[1], "searchable baseline", searchable, 10)
+        size = self.peer_store.stat().st_size / 1e6
+        report.within("Store size, once idle", everything.store_megabytes, "searchable baseline", size, 0.75, "MB")
+        self.queries(days)
+        report.faster(work, first, "imdb-sqlite", self.imdb_sqlite(days[0], "--only", "titles,ratings"), 2.5)
+
+        films = self.ours(
+            lambda: self.imdb_daemon(""), days[:1], lambda d: verify.titles(d.store, days[0], ("movie", "tvMovie"))
+        )
+        bare = self.peer(BASELINE, days[0], self.peer_store, "bare")
+        report.faster("First import, default `kinds`", films.seconds[0], "bare baseline", bare, 4)
+
+        self.server.serve(inputs.shuffled(days[0]))
+        with self.imdb_daemon("kinds = all") as daemon:
+            seconds, peak = daemon.sync()[0], daemon.megabytes("VmHWM")
+            verify.titles(daemon.store, days[0])
+        ours, ratio = f"{seconds:.2f} s, {peak:.0f} MB", f"{seconds / first:.2f}×"
+        report.row("First import, rows shuffled", ours, f"in order, {first:.2f} s", ratio, "100 MB", peak <= 100)
+
+    def queries(self, days: list[Path]) -> None:
+        """Needs the searchable baseline in the peer's store."""
+        with closing(sqlite3.connect(self.peer_store)) as peer:
+            query = "SELECT title FROM search WHERE search MATCH 'the' ORDER BY rank LIMIT 20"
+            ranked = median(repeat(lambda: peer.execute(query).fetchall(), number=1, repeat=5))
+        with self.imdb_daemon("kinds = all") as daemon:
+            probe, busy = latency.Probe(daemon, days[0]), []
+            for folder in days:
+                self.server.serve(folder)
+                busy.append(probe.during_sync())
+            for name, idle in probe.sample(lambda count: count < 1000).items():
+                worst = max(latency.p99(samples[name]) for samples in busy)
+                self.report.within(f"p99 of {name} during an import", worst, "idle", latency.p99(idle), 10, "ms")
+            commonest = latency.median_seconds(daemon, "/v1/search?q=the")
+            self.report.faster("Search for the commonest word", commonest, "`ORDER BY rank`", ranked, 20, "ms")
+
+            token, (seconds, run) = daemon.status()["token"], daemon.sync()
+            if run["outcome"] != "not-modified" or daemon.status()["token"] != token:
+                raise SystemExit("WRONG IMPORT: unchanged files changed the catalogue")
+            self.report.row("Files unchanged", f"{seconds:.2f} s", "", "no row written", "no row written", True)
+
+    def json(self, count: int) -> None:
+        path = inputs.json_movies(count)
+        ours = self.ours(
+            lambda: Daemon(self.work / "daemon", f"url = {self.server.url}{path.name}\nbatch-size = 1000"),
+            [path.parent],
+            lambda daemon: verify.json_movies(daemon.store, path),
+        )
+        theirs = self.peer(PEERS / "sqlite-utils", "insert", self.peer_store, "movies", path)
+        work = f"{count:,} JSON movies with cast, `batch-size = 1000`"
+        self.report.faster(work, ours.seconds[0], "sqlite-utils", theirs, 1)
+
+    def all_parts(self, count: int) -> None:
+        days, report = [inputs.imdb(count, day, all_parts=True) for day in (0, 1)], self.report
+        ours = self.ours(
+            lambda: self.imdb_daemon("kinds = all\nparts = all"), days, lambda d: verify.all_parts(d.store, days[1])
+        )
+        theirs, size = self.imdb_sqlite(days[0]), self.peer_store.stat().st_size / 1e6
+        report.faster(f"First import, {count:,} titles, `parts = all`", ours.seconds[0], "imdb-sqlite", theirs, 3)
+        report.faster("The next day's files, `parts = all`", ours.seconds[1], "imdb-sqlite", theirs, 10)
+        report.within("Store size, `parts = all`", ours.store_megabytes, "imdb-sqlite", size, 0.5, "MB")
+        downloads = sum(path.stat().st_size for path in days[0].glob("*.gz")) / 1e6
+        report.within("The same, with each one's downloads", ours.disk_megabytes, "imdb-sqlite", size + downloads, 0.5, "MB")
+
+    def scale(self, small: int, large: int) -> None:
+        """Principals for 12 million titles take long to generate, so a small feed beside them gives the people."""
+        people = inputs.json_movies(100_000)
+        paths = {
+            "`status`": "/v1/status",
+            **{f"`list --sort {sort}`": f"/v1/movies?sort={sort}" for sort in ("votes", "rating", "year")},
+            "`list --year`": "/v1/movies?year=1999",
+            "`list --genre`": "/v1/movies?genre=Western",
+            "`list --person`": f"/v1/movies?person={inputs.first_actor(people)}",
+        }
+        each_record, answers = [], []
+        for count in (small, large):
+            folder = inputs.imdb(count)
+            self.server.serve(folder)
+            with self.imdb_daemon(f"kinds = all\n[feed cast]\ninterval = manual\nurl = {people}") as daemon:
+                each_record.append(daemon.sync("films")[0] / count * 1e6)
+                self.peaks.append(daemon.megabytes("VmHWM"))
+                self.idles.append(daemon.megabytes("VmRSS"))
+                verify.titles(daemon.store, folder)
+                daemon.sync("cast")
+                answers.append({name: latency.median_seconds(daemon, path) for name, path in paths.items()})
+        against = f"at {small:,}"
+        self.report.within(f"Time for each of {large:,} titles", each_record[1], against, each_record[0], 1.3, "µs")
+        for name in paths:
+            self.report.within(f"{name} at {large:,}", answers[1][name], against, answers[0][name], 3, "ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("mode", choices=[*MODES, "scale"])
+    mode = MODES.get(parser.parse_args().mode)
+    with tempfile.TemporaryDirectory(prefix="moviesync-bench-", dir="/var/tmp") as work:
+        benchmark = Benchmark(Path(work), mode.rounds if mode else 1)
+        if mode:
+            benchmark.titles(mode.titles)
+            benchmark.json(mode.json_movies)
+            benchmark.all_parts(mode.titles_with_all_parts)
+            benchmark.report.write_chart(inputs.DATA.parent / "performance.svg")
+        else:
+            benchmark.scale(1_200_000, 12_000_000)
+        benchmark.report.memory("Peak memory, in any of these imports", max(benchmark.peaks), 100)
+        benchmark.report.memory("Memory once idle again", max(benchmark.idles), 40)
+
+
+if __name__ == "__main__":
+    main()

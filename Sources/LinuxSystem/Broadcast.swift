@@ -53,7 +53,8 @@ package final class Broadcast: Sendable {
 
 /// Runs both, cancels the other when one ends, and returns the first result once both have stopped.
 package func race<Result: Sendable>(
-    _ first: @escaping @Sendable () async throws -> Result, _ second: @escaping @Sendable () async throws -> Result
+    _ first: @escaping @Sendable () async throws -> Result,
+    against second: @escaping @Sendable () async throws -> Result
 ) async throws -> Result {
     try await withThrowingTaskGroup { group in
         group.addTask(operation: first)

@@ -15,7 +15,7 @@ package final class ListingBatch: @unchecked Sendable {
         package var scores: Scores { encoded.map { Scores.decode($0).scores } ?? Scores() }
     }
 
-    package static var byteBudget: Int { 4 << 20 }
+    package static var byteBudget: Int { 3 << 20 }
 
     private let arena: Arena = Arena(blockSize: 64 << 10)
     private let limit: Int

@@ -15,8 +15,13 @@ enum Schema {
         Migration(name: "first catalogue", sql: catalogue + listings + history + feeds + views)
     ]
 
-    /// The one index whose entries arrive in no order. A large first import drops it and builds it afterwards.
-    static let nameIndex: (name: String, definition: String) = ("person_by_name", "person (name_hash)")
+    /// The indexes whose entries arrive in no order. A large first import drops them and builds them afterwards.
+    static let deferrableIndexes: [(name: String, definition: String)] = [
+        ("score_by_votes", "score (votes DESC) WHERE votes IS NOT NULL"),
+        ("score_by_rating", "score (rating DESC) WHERE rating IS NOT NULL"),
+        ("score_by_popularity", "score (popularity DESC) WHERE popularity IS NOT NULL"),
+        ("person_by_name", "person (name_hash)"),
+    ]
 
     private static let catalogue: String = """
         -- Most movies have only these. An empty original_title repeats the title.
@@ -59,8 +64,8 @@ enum Schema {
             words, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '='");
         CREATE VIRTUAL TABLE person_search USING fts5 (
             words, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '='");
-        INSERT INTO title_search (title_search, rank) VALUES ('hashsize', 8388608), ('automerge', 8);
-        INSERT INTO person_search (person_search, rank) VALUES ('hashsize', 8388608), ('automerge', 8);
+        INSERT INTO title_search (title_search, rank) VALUES ('hashsize', 3000000), ('automerge', 8);
+        INSERT INTO person_search (person_search, rank) VALUES ('hashsize', 3000000), ('automerge', 8);
 
         CREATE TABLE kind (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
         INSERT INTO kind VALUES

@@ -72,12 +72,12 @@ struct Call: Sendable {
         -> Value
     {
         while true {
-            let value = try await race(
-                { Optional(try await next()) },
-                {
-                    try await Task.sleep(for: Self.heartbeat)
-                    return nil
-                })
+            let value = try await race {
+                Optional(try await next())
+            } against: {
+                try await Task.sleep(for: Self.heartbeat)
+                return nil
+            }
             if let value { return value }
             try await exchange.send([.lineFeed])
         }

@@ -48,7 +48,11 @@ package struct Router: Sendable {
             engine: engine, exchange: exchange, subject: subject, arguments: Arguments(request.query, areFlags: false))
         // Control goes through to its end. A read ends when its client has gone.
         guard route.access == .anyone else { return try await route.handle(call) }
-        try await race({ try await route.handle(call) }, { try await exchange.waitUntilClosed() })
+        try await race {
+            try await route.handle(call)
+        } against: {
+            try await exchange.waitUntilClosed()
+        }
     }
 
     private static func route(for request: Request) throws -> (Route, subject: String) {

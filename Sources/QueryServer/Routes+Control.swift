@@ -13,7 +13,11 @@ extension Route {
             let waits = try call.arguments.isOn("wait")
             let promise = try await call.engine.scheduler.sync(call.subject, options: options)
             guard waits else { return call.reply(["feed": call.subject, "queued": true] as JSON) }
-            try await race({ call.reply(try await promise.run) }, { try await call.exchange.waitUntilClosed() })
+            try await race {
+                call.reply(try await promise.run)
+            } against: {
+                try await call.exchange.waitUntilClosed()
+            }
         },
         pausing(true, path: "/v1/feeds/{name}/pause", summary: "Stop a feed between batches"),
         pausing(false, path: "/v1/feeds/{name}/resume", summary: "Let a paused feed go on"),

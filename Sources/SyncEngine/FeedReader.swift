@@ -41,10 +41,8 @@ actor FeedReader {
         -> Snapshot
     {
         let fetcher = Fetcher(
-            settings: settings, secrets: secrets, spool: spool, embargoes: embargoes, now: { clock.now }
-        ) {
-            [monitor] in monitor.report(fraction: $0, bytes: $1)
-        }
+            settings: settings, secrets: secrets, spool: spool, embargoes: embargoes, now: { clock.now },
+            onProgress: { [monitor] in monitor.report(fraction: $0, bytes: $1) })
         try spool.forgetSnapshot()
         let snapshot = try fetcher.fetch(imported: imported)
         try spool.keep(snapshot, fingerprint: settings.fingerprint)

@@ -104,10 +104,10 @@ struct FeedRun: Sendable {
     private func importAll(_ snapshot: Snapshot, summary: FeedSummary, reader: FeedReader, tally: Tally) async throws
         -> Hold?
     {
-        let (feed, people) = (settings.name, summary.parts.first { $0.name == IMDbPart.names.fileName }?.rows ?? 0)
+        let feed = settings.name
         try await willImport()
         monitor.enter(.importing)
-        let stored = try await importer.write(monitor) { try $0.beginImport(of: feed, expectingPeople: people) }
+        let stored = try await importer.write(monitor) { try $0.beginImport(of: feed, expecting: summary.records) }
         await reader.expectNewListings(stored == 0)
         try await importer.save(from: reader, settings: settings, monitor: monitor, tally: tally)
         guard snapshot.isComplete else {

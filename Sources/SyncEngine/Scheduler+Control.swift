@@ -52,7 +52,7 @@ extension Scheduler {
         // A removal is an import of nothing.
         let tally = Tally()
         _ = try await importer.write(nil) { writer in
-            _ = try writer.beginImport(of: name)
+            _ = try writer.beginImport(of: name, expecting: 0)
             return try writer.countAbsentListings(of: name)
         }
         try await importer.removeAbsent(of: name, limit: .max, monitor: nil, tally: tally)

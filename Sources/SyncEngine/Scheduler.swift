@@ -48,8 +48,11 @@ package actor Scheduler {
                 }
                 let next = feeds.values.compactMap(due).min() ?? .distantFuture
                 // Both throw only when cancelled, which the loop sees.
-                try? await race(
-                    { [wake] in try await wake.wait(after: seen) }, { [clock] in try await clock.sleep(until: next) })
+                try? await race { [wake] in
+                    try await wake.wait(after: seen)
+                } against: { [clock] in
+                    try await clock.sleep(until: next)
+                }
             }
         }
         for name in feeds.keys { feeds[name]?.refuseRequest(Failure(.interrupted, "the daemon is stopping")) }

@@ -19,7 +19,9 @@ enum Daemon {
         defer { socket.unlink() }
         let stopping = Broadcast()
 
-        try await race({ try await serve(engine, on: socket, signals: signals, stopping: stopping) }) {
+        try await race {
+            try await serve(engine, on: socket, signals: signals, stopping: stopping)
+        } against: {
             try await stopping.wait(after: 0)
             try await Task.sleep(for: stopDeadline)
             Log().warning("stopped without waiting for the store; an interrupted run goes on at the next start")

@@ -41,7 +41,8 @@ enum Fuzz {
         try file.write(input)
         var settings = FeedSettings(name: "fuzz")
         (settings.format, settings.extras) = (parser == "json" ? .json : .csv, ["kept": "genres"])
-        let contents = try FeedContents(files: [FeedFile(path: file.path, name: "input")], settings: settings, scratchFolder: folder)
+        let contents = try FeedContents(
+            files: [FeedFile(path: file.path, name: "input")], settings: settings, scratchFolder: folder)
         let preview = try Preview(contents, limit: .max)
         let counts = preview.summary.counts
         precondition(counts.read == preview.listings + counts.duplicates + counts.filtered + counts.rejected)

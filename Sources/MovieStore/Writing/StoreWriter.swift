@@ -8,8 +8,8 @@ import SyncAPI
 ///
 /// SQLite before 3.51.3 can corrupt a WAL that one connection checkpoints while another writes, hence only one.
 package final class StoreWriter {
-    /// A first import of at least so many people builds the index of their names afterwards.
-    private static var manyPeople: Int { 100_000 }
+    /// A first import of at least so many records builds some indexes afterwards.
+    private static var largeImport: Int { 100_000 }
 
     package let path: String
     let connection: Connection
@@ -27,7 +27,7 @@ package final class StoreWriter {
         try connection.execute(
             """
             PRAGMA temp_store_directory = '\(scratchFolder.replacing("'", with: "''"))';
-            PRAGMA cache_size = -12000; PRAGMA secure_delete = OFF; PRAGMA threads = 2; PRAGMA wal_autocheckpoint = 8000;
+            PRAGMA cache_size = -8000; PRAGMA secure_delete = OFF; PRAGMA threads = 1; PRAGMA wal_autocheckpoint = 8000;
             PRAGMA temp.journal_mode = MEMORY;
             CREATE TEMP TABLE absent (feed INTEGER, key TEXT, PRIMARY KEY (feed, key)) WITHOUT ROWID;
             """)
@@ -40,14 +40,16 @@ package final class StoreWriter {
     }
 
     /// Starts a pass over a feed, and returns the number of listings that it has.
-    package func beginImport(of feed: String, expectingPeople people: Int = 0) throws -> Int {
+    package func beginImport(of feed: String, expecting records: Int) throws -> Int {
         let id = try self.id(ofFeed: feed)
         imports[feed] = (try ListingImport(feed: id, editor: editor), try PeopleImport(feed: id, editor: editor))
-        if people >= Self.manyPeople, try connection.integer("SELECT 1 FROM person LIMIT 1") == nil {
-            try connection.execute("DROP INDEX IF EXISTS \(Schema.nameIndex.name)")
+        let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", id) ?? 0
+        guard records >= Self.largeImport else { return listings }
+        if listings == 0, try connection.integer("SELECT movies FROM totals") ?? 0 < records / 20 {
+            for index in Schema.deferrableIndexes { try connection.execute("DROP INDEX IF EXISTS \(index.name)") }
         }
-        if people >= Self.manyPeople, try !hasNameIndex { deferringFeeds.insert(feed) }
-        return try connection.integer("SELECT listings FROM feed WHERE id = ?", id) ?? 0
+        if try missingIndex != nil { deferringFeeds.insert(feed) }
+        return listings
     }
 
     package func save(_ batch: PreparedBatch, feed: String) throws -> Counts { try pass(feed).listings.save(batch) }
@@ -73,7 +75,7 @@ package final class StoreWriter {
 
     /// Whether `settle()` has work to do.
     package var isUnsettled: Bool {
-        get throws { try settlement.isOwed || owesNameIndex }
+        get throws { try settlement.isOwed || owedIndex != nil }
     }
 
     /// Goes up with each round of `match`, of which another feed's import can ask for any number.
@@ -81,18 +83,20 @@ package final class StoreWriter {
 
     /// Does one step of what an import or a change of settings has left to do.
     package func settle() throws {
-        guard try owesNameIndex else { return try settlement.step() }
-        try connection.execute("CREATE INDEX \(Schema.nameIndex.name) ON \(Schema.nameIndex.definition)")
+        guard let index = try owedIndex else { return try settlement.step() }
+        try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)")
     }
 
-    /// While a feed is still in its large first import, the index is that feed's to build.
-    private var owesNameIndex: Bool {
-        get throws { try deferringFeeds.isEmpty && !hasNameIndex }
+    /// While a feed is still in its large first import, the indexes are that feed's to build.
+    private var owedIndex: (name: String, definition: String)? {
+        get throws { deferringFeeds.isEmpty ? try missingIndex : nil }
     }
 
-    private var hasNameIndex: Bool {
+    private var missingIndex: (name: String, definition: String)? {
         get throws {
-            try connection.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", Schema.nameIndex.name) != nil
+            try Schema.deferrableIndexes.first {
+                try connection.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", $0.name) == nil
+            }
         }
     }
 

@@ -15,7 +15,9 @@ extension Command {
                 + "exits with 1 unless each run was imported or not-modified.")
     ) { invocation in
         let (feeds, waits) = (try invocation.feeds(), try invocation.flags.isOn("wait"))
-        let results = try await race({ await requestRuns(of: feeds, for: invocation) }) {
+        let results = try await race {
+            await requestRuns(of: feeds, for: invocation)
+        } against: {
             try await showProgress(of: feeds, isWanted: waits && !invocation.wantsJSON, daemon: invocation.daemon)
         }
         let answers = results.compactMap { try? $0.get() }

@@ -71,6 +71,23 @@ import Testing
         }
     }
 
+    @Test func indexesThatALargeFirstImportPutOffAreBuiltAfterAStop() throws {
+        let daemon = try TestDaemon(feed: "imdb", "preset = imdb\nmax-rate = 10")
+        let skipped = (10..<100_010).map {
+            "\ntt2\($0.padded(to: 6))|\($0 < 1000 ? "movie" : "short")|S|S|0|2000|\\N|9|Drama"
+        }.joined()
+        try IMDbFiles.write(to: daemon.folder) { $0 == "title.basics" ? $1 + skipped : $1 }
+        let count = "SELECT count(*) FROM sqlite_schema WHERE name LIKE 'score_by_%'"
+        try daemon("sync")
+        try daemon.waitForMovie("North Pier")
+        #expect(try daemon.outsideQuery(count) == "0" && daemon.json("list")[0]["votes"].integer == 1200)
+        #expect(daemon.stop() == 0)
+        try daemon.configure("[feed films]\npreset = imdb\nurl = imdb")
+        try daemon.start()
+        try daemon.log.read(through: "run 2 imported")
+        #expect(try daemon.outsideQuery(count) == "3" && daemon.status.movies == 993)
+    }
+
     @Test func aFullDiskFailsTheRunAndALaterOneRecovers() throws {
         let daemon = try TestDaemon(feed: "films.json", "batch-size = 500")
         try daemon.folder.write("films.json", films(1...10))

@@ -77,7 +77,7 @@ extension Bytes {
         count >= literal.utf8CodeUnitCount && slice(0, literal.utf8CodeUnitCount).equals(literal)
     }
 
-    /// Without the spaces, no-break spaces and ASCII control characters at either end.
+    /// Without the white space, no-break spaces and NULs at either end.
     @inlinable
     package var trimmed: Bytes {
         guard count > 0, self[0] &- 0x21 < 0x5F, self[count &- 1] &- 0x21 < 0x5F else { return trimmedSlowly }
@@ -88,7 +88,7 @@ extension Bytes {
     var trimmedSlowly: Bytes {
         var (start, end) = (0, count)
         while start < end {
-            if self[start] <= 0x20 {
+            if self[start].isPadding {
                 start += 1
             } else if self[start] == 0xC2, start + 1 < end, self[start + 1] == 0xA0 {
                 start += 2
@@ -97,7 +97,7 @@ extension Bytes {
             }
         }
         while start < end {
-            if self[end - 1] <= 0x20 {
+            if self[end - 1].isPadding {
                 end -= 1
             } else if self[end - 1] == 0xA0, start + 1 < end, self[end - 2] == 0xC2 {
                 end -= 2
@@ -150,6 +150,9 @@ extension UInt64 {
 }
 
 extension UInt8 {
+    /// 0x1A ends a file from DOS.
+    fileprivate var isPadding: Bool { self == .space || self == 0 || self == 0x1A || (0x09...0x0D).contains(self) }
+
     @inlinable
     package static var quote: UInt8 { 0x22 }
     @inlinable

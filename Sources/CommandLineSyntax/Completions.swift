@@ -122,7 +122,7 @@ package struct Completions {
             ["function __\(program)_feeds", "    \(feeds)", "end", "\(start) -f"]
             + common.map { line($0, start: start) }
         for command in commands {
-            let within = "\(start) -f -n '__fish_seen_subcommand_from \(command.name)'"
+            let within = "\(start) -n '__fish_seen_subcommand_from \(command.name)'"
             lines += [
                 "\(start) -n __fish_use_subcommand -a \(command.name) -d \(quoted(command.summary))",
                 within + offer(command.completion),

@@ -65,7 +65,7 @@ package struct FeedSettings: Sendable, Equatable {
 
     /// Whether losing `count` of `total` looks more like a bad answer than like news.
     package func doubtsRemoval(of count: Int, from total: Int) -> Bool {
-        count > 10 && Double(count) > maxRemoval * Double(total)
+        count > 10 && maxRemoval < 1 && Double(count) > maxRemoval * Double(total)
     }
 }
 

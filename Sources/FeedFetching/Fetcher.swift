@@ -110,17 +110,19 @@ package struct Fetcher {
                 let context = context(
                     origin: first, file: number - 1, of: min(pager.total ?? number, settings.maxPages))
                 let (digest, response, final) = try context.download(address, into: slot) { note in
-                    imported != nil && number == 1
+                    imported != nil && note.isOnlyPage && number == 1
                         && (FileSystem.exists(slot.path) || imported == [name: note.digest ?? ""])
                 }
                 snapshot.add(slot, name: pageName, digest: digest)
-                guard response.status != 304 else { break }
+                if response.status == 304 {
+                    return Pager.announcesMore(response)
+                        ? try fetchPages(from: first, name: name, imported: nil) : snapshot
+                }
                 // What is wrong with a page's content is for its reader to say.
                 let body = try? FeedFile(path: slot.path, name: pageName).paging(settings)
                 try Task.checkCancellation()
                 next = try pager.next(after: address, servedFrom: final, response: response, body: body, digest: digest)
-                // An unchanged first page says nothing of the others.
-                if next != nil { try slot.forgetValidators() }
+                if number == 1, next == nil { try slot.markAsOnlyPage() }
             } catch {
                 try spool.discard(snapshot.files)
                 guard number > 1, !(error is CancellationError) else { throw error }
@@ -150,6 +152,11 @@ package struct Fetcher {
 
     /// A local file is copied, so that it cannot change between the passes over it.
     private func copy(_ path: String, into slot: Spool.Slot) throws -> String {
+        guard !FileSystem.isFolder(path) else {
+            throw Failure(
+                .fileUnreadable, "\(path) is a folder",
+                hint: "Name a file in it, or for IMDb's files set preset = imdb.")
+        }
         let source = try File(reading: path)
         let (length, digest) = (try source.size(), Digest())
         try slot.discard()

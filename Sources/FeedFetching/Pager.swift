@@ -26,15 +26,19 @@ struct Pager {
             lastPage.map({ position?.page ?? $0 + 1 == $0 + 1 }) ?? true
         else { throw failure("the server repeats or skips a page") }
 
+        if let lastPage, let total, position.map({ $0.total < $0.page }) ?? (lastPage < total) {
+            throw failure("the page is not one of the \(total) that the server announced")
+        }
+        if let position { (lastPage, total) = (min(position.page, 1 << 40), position.total) }
         if let link = Self.nextLink(in: response["link"] ?? "") {
             return try final.following(link, from: origin, secrets: secrets)
         }
-        guard let position else {
-            if let lastPage, let total, lastPage + 1 < total { throw failure("the paging stops before page \(total)") }
-            return nil
-        }
-        (lastPage, total) = (min(position.page, 1 << 40), position.total)
-        return position.page < position.total ? address.withPage(position.page + 1) : nil
+        return position.flatMap { $0.page < $0.total ? address.withPage($0.page + 1) : nil }
+    }
+
+    /// Whether the headers alone say that there is a second page.
+    static func announcesMore(_ response: HTTPClient.Response) -> Bool {
+        nextLink(in: response["link"] ?? "") != nil || response["x-pagination-page-count"].flatMap { Int($0) } ?? 1 > 1
     }
 
     private func failure(_ message: String) -> Failure { Failure(.paging, message, hint: FetchFailure.triedAgainLater) }

@@ -30,9 +30,14 @@ package struct Spool: Sendable {
         var lastModified: String?
         var length: Int?
         var digest: String?
+        /// Only then does a 304 speak for the whole feed.
+        var isOnlyPage: Bool = false
 
         var json: JSON {
-            ["source": source, "etag": entityTag, "last_modified": lastModified, "length": length, "digest": digest]
+            [
+                "source": source, "etag": entityTag, "last_modified": lastModified, "length": length, "digest": digest,
+                "only_page": isOnlyPage,
+            ]
         }
     }
 
@@ -47,16 +52,21 @@ package struct Spool: Sendable {
             guard let json = Spool.read("\(path).note"), json["source"].string == source else { return nil }
             return Note(
                 source: source, entityTag: json["etag"].string, lastModified: json["last_modified"].string,
-                length: json["length"].integer, digest: json["digest"].string)
+                length: json["length"].integer, digest: json["digest"].string,
+                isOnlyPage: json["only_page"].boolean ?? false)
         }
 
         func write(_ note: Note) throws { try FileSystem.replace("\(path).note", with: note.json.text) }
 
-        func forgetValidators() throws { try FileSystem.remove("\(path).note") }
+        func markAsOnlyPage() throws {
+            guard var note = Spool.read("\(path).note")?["source"].string.flatMap(note) else { return }
+            note.isOnlyPage = true
+            try write(note)
+        }
 
         /// The note goes first, so that none ever describes other bytes.
         func discard() throws {
-            try forgetValidators()
+            try FileSystem.remove("\(path).note")
             try FileSystem.remove(path)
         }
 

@@ -27,6 +27,8 @@ package struct FeedSummary: Sendable {
     package var records: Int
     /// Of the main file. The store adds what only it can tell.
     package var counts: Counts
+    /// Whether a page before the last had no records.
+    package var hasEmptyPage: Bool = false
     /// Of each file of a feed that has several, by its name, with its number of rows.
     package var parts: [(name: String, rows: Int, counts: Counts)] = []
 }

@@ -12,7 +12,6 @@ final class MappedFile {
     private let record: Record = Record()
     /// The columns of the first records, so that the very first is mapped as its neighbours are.
     private var columns: [String] = []
-    private(set) var mapping: [(field: String, column: String)] = []
 
     init(_ file: FeedFile, context: ReadContext, provider: (any Provider)?) throws {
         self.file = file
@@ -52,7 +51,6 @@ final class MappedFile {
             let first = context.problems.last { $0.file == file.name }.map { "; line \($0.line ?? 0): \($0.message)" }
             throw unmapped("no record could be read\(first ?? "")")
         }
-        mapping = (mapper.plans.max { $0.subjectColumns.count < $1.subjectColumns.count } ?? mapper.plan).mapping
         noteMissingColumns(of: mapper)
     }
 

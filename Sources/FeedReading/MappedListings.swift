@@ -13,19 +13,25 @@ final class MappedListings: ListingSource {
     private let sortKey: ByteBuffer = ByteBuffer()
     private let previousKey: ByteBuffer = ByteBuffer()
     private var occurrence: Int = 0
+    private let payload: ByteBuffer = ByteBuffer()
+    private var rejectedKeys: [(key: String, form: ListingKey.Form)] = []
 
     init(files: [FeedFile], context: ReadContext) throws {
         sort = ExternalSort(folder: context.scratchFolder)
         let (lists, provider) = try Self.lists(in: files, context: context)
         for (index, file) in lists.enumerated() {
             do {
-                try add(MappedFile(file, context: context, provider: provider), settings: context.settings) {
+                let page = try MappedFile(file, context: context, provider: provider)
+                try add(page, filter: context.settings.filter) {
                     context.onProgress((Double(index) + $0) / Double(lists.count))
                 }
+                if page.log.counts.read == 0, index + 1 < lists.count { summary.hasEmptyPage = true }
             } catch let failure as Failure {
                 throw failure.located(at: file.name)
             }
         }
+        // Last, so that a good record with the same key wins.
+        for (key, form) in rejectedKeys { try key.withBytes { try add($0, form: form, facts: nil) } }
         summary.records = sort.count
         sorted = try sort.sorted()
     }
@@ -52,33 +58,30 @@ final class MappedListings: ListingSource {
         return nil
     }
 
-    private func add(_ file: MappedFile, settings: FeedSettings, onProgress: @escaping (Double) -> Void) throws {
-        let payload = ByteBuffer()
-        var rejectedKeys: [(key: String, form: ListingKey.Form)] = []
-        func add(_ key: Bytes, form: ListingKey.Form, facts: Facts?) throws {
-            payload.removeAll()
-            payload.append(form.rawValue)
-            payload.append(varint: UInt64(sort.count))
-            facts?.encode(to: payload)
-            try sort.add(key: key, payload: payload.bytes)
-        }
+    private func add(_ file: MappedFile, filter: ListingFilter, onProgress: @escaping (Double) -> Void) throws {
         try file.forEachRecord(onProgress: onProgress) { mapper, outcome in
-            guard outcome == .rejected || (outcome == .listing && settings.filter.keeps(mapper.facts)) else {
+            guard outcome == .rejected || (outcome == .listing && filter.keeps(mapper.facts)) else {
                 file.log.counts.filtered += 1
                 return
             }
             guard let form = ListingKey.write(for: mapper, to: key) else { return }
             if outcome == .listing {
+                if summary.mapping.isEmpty { summary.mapping = mapper.plan.mapping }
                 try add(key.bytes, form: form, facts: mapper.facts)
             } else if rejectedKeys.count < 10_000 {
                 rejectedKeys.append((key.bytes.string, form))
             }
         }
-        // Last, so that a good record with the same key wins.
-        for (key, form) in rejectedKeys { try key.withBytes { try add($0, form: form, facts: nil) } }
         summary.counts += file.log.counts
         summary.format = file.layout.format
-        if summary.mapping.isEmpty { summary.mapping = file.mapping }
+    }
+
+    private func add(_ key: Bytes, form: ListingKey.Form, facts: Facts?) throws {
+        payload.removeAll()
+        payload.append(form.rawValue)
+        payload.append(varint: UInt64(sort.count))
+        facts?.encode(to: payload)
+        try sort.add(key: key, payload: payload.bytes)
     }
 
     /// The files that hold films, and the provider that reads them.
@@ -109,6 +112,7 @@ final class MappedListings: ListingSource {
                 guard links.count < 400_000 else { throw Failure(.tooLarge, "it has more than 400,000 rows") }
                 links[id] = links[id] ?? mapper.facts.ids
             }
+            guard !links.isEmpty else { throw Failure(.emptyResponse, "it has no rows", hint: Failure.mayMendItself) }
         } catch let failure as Failure {
             throw failure.located(at: file.name)
         }

@@ -34,7 +34,10 @@ package struct Counts: Sendable, Equatable, JSONRepresentable {
     /// `2,000 added, 393 removed`, leaving out the zeros.
     package var summary: String {
         let parts = Self.fields.dropFirst().filter { self[keyPath: $0.path] > 0 }
-            .map { "\(self[keyPath: $0.path].grouped) \($0.name)" }
+            .map { name, path in
+                name.hasSuffix("s")
+                    ? self[keyPath: path].counting(String(name.dropLast())) : "\(self[keyPath: path].grouped) \(name)"
+            }
         return parts.isEmpty ? "no records" : parts.joined(separator: ", ")
     }
 

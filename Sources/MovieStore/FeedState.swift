@@ -22,6 +22,8 @@ package struct FeedState: Sendable, JSONRepresentable {
         package var digests: [String: String] = [:]
         /// The rows of each file of a feed that has several.
         package var rows: [String: Int] = [:]
+        /// The listings after the last import that was not held, against which removals are measured.
+        package var listings: Int?
         /// The removals that wait for approval.
         package var held: Int = 0
     }
@@ -42,7 +44,8 @@ package struct FeedState: Sendable, JSONRepresentable {
         }
         imported = Imported(
             fingerprint: json["fingerprint"].string, digests: dictionary(json["digests"], \.string),
-            rows: dictionary(json["rows"], \.integer), held: json["held"].integer ?? 0)
+            rows: dictionary(json["rows"], \.integer), listings: json["listings"].integer,
+            held: json["held"].integer ?? 0)
     }
 
     package var json: JSON {
@@ -51,7 +54,7 @@ package struct FeedState: Sendable, JSONRepresentable {
             "failures": failures, "last_success": lastSuccess,
             "unfinished": unfinished.map { ["force": $0.force, "accept_removals": $0.acceptRemovals] as JSON },
             "fingerprint": imported.fingerprint, "digests": imported.digests, "rows": imported.rows,
-            "held": imported.held,
+            "listings": imported.listings, "held": imported.held,
         ]
     }
 }

@@ -50,8 +50,14 @@ struct FeedRun: Sendable {
                 failure.code == .interrupted ? (.interrupted, nil) : (.failed, failure)
             report.imported = nil
         }
-        if let summary = await reader.summary { count(summary, tally: tally, into: &report) }
         report.problems = await reader.problems
+        if let summary = await reader.summary {
+            count(summary, tally: tally, into: &report)
+            if let gap = gap(in: report.snapshot, summary: summary) {
+                monitor.log.warning(gap)
+                report.problems?.insert(Problem(message: gap), at: 0)
+            }
+        }
         await reader.close()
         if let secrets {
             report.run.error = report.run.error.map(secrets.redact)
@@ -91,7 +97,9 @@ struct FeedRun: Sendable {
 
         var hold = shrunkenPart(among: rows)
         if hold == nil {
-            hold = try await importAll(snapshot, summary: summary, reader: reader, tally: tally)
+            let stored = try await importAll(summary, reader: reader, tally: tally)
+            if removesAbsent(snapshot, summary: summary) { hold = try await removeAbsent(of: stored, tally: tally) }
+            if hold == nil { imported.listings = stored + tally.listings.added - tally.listings.removed }
             (imported.fingerprint, imported.rows) = (settings.fingerprint, rows)
         }
         if hold == nil { imported.digests = snapshot.digests }
@@ -101,33 +109,44 @@ struct FeedRun: Sendable {
         )
     }
 
-    private func importAll(_ snapshot: Snapshot, summary: FeedSummary, reader: FeedReader, tally: Tally) async throws
-        -> Hold?
-    {
-        let feed = settings.name
+    /// Returns the number of listings that the feed had before.
+    private func importAll(_ summary: FeedSummary, reader: FeedReader, tally: Tally) async throws -> Int {
         try await willImport()
         monitor.enter(.importing)
-        let stored = try await importer.write(monitor) { try $0.beginImport(of: feed, expecting: summary.records) }
+        let stored = try await importer.write(monitor) {
+            try $0.beginImport(of: settings.name, expecting: summary.records)
+        }
         await reader.expectNewListings(stored == 0)
         try await importer.save(from: reader, settings: settings, monitor: monitor, tally: tally)
-        guard snapshot.isComplete else {
-            monitor.log.warning("the feed has more than max-pages (\(settings.maxPages)) pages, so nothing is removed")
+        return stored
+    }
+
+    private func removesAbsent(_ snapshot: Snapshot, summary: FeedSummary) -> Bool {
+        gap(in: snapshot, summary: summary) == nil
+            && settings.mode ?? (summary.format == .rss ? .window : .snapshot) == .snapshot
+    }
+
+    /// Why the pages are no complete snapshot.
+    private func gap(in snapshot: Snapshot?, summary: FeedSummary) -> String? {
+        if snapshot?.isComplete == false {
+            return "the feed has more than max-pages (\(settings.maxPages)) pages, so nothing is removed"
+        }
+        return summary.hasEmptyPage ? "a page before the last is empty, so nothing is removed" : nil
+    }
+
+    private func removeAbsent(of stored: Int, tally: Tally) async throws -> Hold? {
+        let feed = settings.name
+        let absent = try await importer.write(monitor) { try $0.countAbsentListings(of: feed) }
+        // What a held or interrupted run has added must not make the same removals look smaller.
+        let total = min(stored, previous.listings ?? stored)
+        let isEmpty = tally.listings.added + tally.listings.updated + tally.listings.unchanged == 0
+        guard isEmpty ? absent > 0 : settings.doubtsRemoval(of: absent, from: total), !accepts(absent, of: total) else {
+            try await importer.removeAbsent(of: feed, limit: settings.batchSize, monitor: monitor, tally: tally)
             return nil
         }
-        guard settings.mode ?? (summary.format == .rss ? .window : .snapshot) == .snapshot else { return nil }
-
-        let absent = try await importer.write(monitor) { try $0.countAbsentListings(of: feed) }
-        let isEmpty = tally.listings.added + tally.listings.updated + tally.listings.unchanged == 0
-        if isEmpty ? absent > 0 : settings.doubtsRemoval(of: absent, from: stored), !accepts(absent, of: stored) {
-            let share = "\(absent.grouped) of its \(stored.counting("listing"))"
-            return isEmpty
-                ? Hold(absent, .emptySnapshot, "the feed is empty, so the removal of \(share) is held", feed: feed)
-                : Hold(
-                    absent, .tooManyRemovals,
-                    "the feed has dropped \(share), more than max-removal, so their removal is held", feed: feed)
-        }
-        try await importer.removeAbsent(of: feed, limit: settings.batchSize, monitor: monitor, tally: tally)
-        return nil
+        let cause = isEmpty ? "the feed is empty" : "the feed has dropped more than max-removal"
+        let message = "\(cause), so the removal of \(absent.grouped) of its \(stored.counting("listing")) is held"
+        return Hold(absent, isEmpty ? .emptySnapshot : .tooManyRemovals, message, feed: feed)
     }
 
     /// An approval is of the removals that were shown, not of a worse answer that has come since.

@@ -74,7 +74,7 @@ final class RunMonitor: Sendable {
     }
 
     func stop() {
-        state.withLock { $0.isStopped = true }
+        state.withLock { ($0.isStopped, $0.isPaused) = (true, false) }
         switches.post()
     }
 

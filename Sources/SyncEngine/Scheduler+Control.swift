@@ -82,7 +82,7 @@ extension Scheduler {
         return feed
     }
 
-    private static func paused(_ name: String) -> Failure {
+    static func paused(_ name: String) -> Failure {
         Failure(.paused, "the feed \(name) is paused", hint: "Run: syncctl resume \(name)")
     }
 }

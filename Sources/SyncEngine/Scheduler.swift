@@ -159,6 +159,7 @@ package actor Scheduler {
         default: log.info("run \(job.run.id) \(finished.run.summary)")
         }
         feeds[name]?.current = nil
+        if feeds[name]?.state.isPaused == true { feeds[name]?.refuseRequest(Self.paused(name)) }
         job.promise?.fulfil(.success(finished.run))
         changed()
     }

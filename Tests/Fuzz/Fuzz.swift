@@ -39,13 +39,15 @@ enum Fuzz {
         let file = try File(appending: "\(folder)/input")
         try file.truncate()
         try file.write(input)
-        var settings = FeedSettings(name: "fuzz")
-        (settings.format, settings.extras) = (parser == "json" ? .json : .csv, ["kept": "genres"])
+        let keys = ["url": file.path, "format": parser == "json" ? "json" : "csv", "extra.kept": "genres"]
+        let settings = try FeedSettings(
+            name: "fuzz", place: "", own: keys.map { Setting(key: $0, value: $1, place: "", folder: "/") })
         let contents = try FeedContents(
             files: [FeedFile(path: file.path, name: "input")], settings: settings, scratchFolder: folder)
         let preview = try Preview(contents, limit: .max)
         let counts = preview.summary.counts
-        precondition(counts.read == preview.listings + counts.duplicates + counts.filtered + counts.rejected)
+        precondition(
+            counts.read == [preview.listings, counts.duplicates, counts.filtered, counts.rejected].reduce(0, +))
         precondition(JSON(parsing: preview.json.text) != nil)
     }
 }

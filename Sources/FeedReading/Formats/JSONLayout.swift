@@ -18,7 +18,7 @@ package struct JSONLayout {
     package private(set) var page: Int?
     package private(set) var totalPages: Int?
 
-    private var lists: [(path: [String], isOfFilms: Bool)] = []
+    private var lists: [(path: [String], isEmpty: Bool, isOfFilms: Bool)] = []
     private var plainKeys: [String] = []
 
     private static let listNames: Set<String> = [
@@ -81,7 +81,9 @@ package struct JSONLayout {
             return .single
         }
         let list =
-            topList ?? lists.first { isWellKnown($0.path) && $0.isOfFilms } ?? lists.first(where: \.isOfFilms)
+            topList ?? lists.first { isWellKnown($0.path) && $0.isOfFilms }
+            ?? lists.first { $0.path.count == 1 && isWellKnown($0.path) && $0.isEmpty && !isError }
+            ?? lists.first(where: \.isOfFilms)
             ?? lists.first { isWellKnown($0.path) && !isError }
         return list.map { .array($0.path) } ?? (isFilm && !plainKeys.contains("status") ? .single : nil)
     }
@@ -104,7 +106,11 @@ package struct JSONLayout {
                 if isFirst { isOfFilms = Self.isFilm(element, settings: settings) }
                 isFirst = false
             }
-            if lists.count < 200 { lists.append((path, isOfFilms)) }
+            // The errors of a JSON API have titles too.
+            if path.contains(where: { ["error", "errors", "warnings"].contains($0.lowercased()) }) {
+                (isOfFilms, plainKeys) = (false, plainKeys + (isFirst || path == ["warnings"] ? [] : ["error"]))
+            }
+            if lists.count < 200 { lists.append((path, isFirst, isOfFilms)) }
         } else {
             let number = try stream.value().wholeNumber
             if path == ["page"] { page = number }

@@ -5,6 +5,7 @@ import MovieModel
 package final class JSONRecordReader: RecordReader {
     private let stream: JSONStream
     private let shape: JSONLayout.Shape
+    private let salvage: Arena = Arena(blockSize: 256)
     private var isFirst: Bool = true
     private var isDone: Bool = false
     package private(set) var columns: [String] = []
@@ -54,9 +55,10 @@ package final class JSONRecordReader: RecordReader {
             if opener != "{" { record.defect = "the record is not a JSON object" }
             if record.cells.count >= Self.maximumCells { record.defect = "the record has too many values" }
         } catch let failure as Failure where shape == .lines && [.malformed, .cutShort].contains(failure.code) {
+            // What came before the fault may hold the record's key.
+            record.move(into: salvage)
             // A last line that merely stops means that the rest of the file is missing.
             guard try stream.skipLine() else { throw failure }
-            record.reset()
             record.defect = "the line is not valid JSON"
         }
         return true

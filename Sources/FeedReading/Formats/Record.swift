@@ -14,7 +14,7 @@ package final class Record {
             case container
         }
 
-        package let bytes: Bytes
+        package fileprivate(set) var bytes: Bytes
         let form: Form
         /// The next cell of the same column, or -1.
         fileprivate var next: Int32 = -1
@@ -53,6 +53,12 @@ package final class Record {
         count = 0
         for index in chains.indices { chains[index] = (-1, -1) }
         if defect != nil || oddity != nil { (defect, oddity) = (nil, nil) }
+    }
+
+    /// Makes the cells outlast the reader's window.
+    func move(into arena: Arena) {
+        arena.reset()
+        for index in 0..<count { storage[index].bytes = arena.copy(storage[index].bytes) }
     }
 
     /// Adds the next cell of a table's row.

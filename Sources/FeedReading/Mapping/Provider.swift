@@ -86,7 +86,10 @@ struct MovieLens: Provider {
 
     /// "Postman, The (Postino, Il)" becomes "The Postman (Il Postino)".
     static func turningArticlesRound(_ title: String) -> String {
-        title.split(separator: " (", omittingEmptySubsequences: false).enumerated().map { index, part in
+        if let colon = title.firstRange(of: ", The: ") {
+            return turningArticlesRound("The \(title[..<colon.lowerBound]): \(title[colon.upperBound...])")
+        }
+        return title.split(separator: " (", omittingEmptySubsequences: false).enumerated().map { index, part in
             let closer = index > 0 && part.hasSuffix(")") ? ")" : ""
             let lead = part.hasPrefix("a.k.a. ") ? "a.k.a. " : ""
             let name = part.dropFirst(lead.count).dropLast(closer.count)

@@ -26,9 +26,9 @@ struct Conditions {
         needsScores = query.minRating != nil || query.minVotes ?? 0 > 0
 
         for genre in query.genres {
-            let hash = genre.withBytes(TitleWords().nameHash)
-            add("EXISTS (SELECT 1 FROM genre_member WHERE genre_set = m.genre_set AND +hash = ?)", hash)
-            if try connection.integer("SELECT 1 FROM genre_member WHERE hash = ? LIMIT 1", hash) == nil {
+            let (hash, other) = Self.hashes(ofGenre: genre)
+            add("EXISTS (SELECT 1 FROM genre_member WHERE genre_set = m.genre_set AND +hash IN (?, ?))", hash, other)
+            if try connection.integer("SELECT 1 FROM genre_member WHERE hash IN (?, ?) LIMIT 1", hash, other) == nil {
                 isHopeless = true
             }
         }
@@ -59,6 +59,16 @@ struct Conditions {
     private mutating func add(_ clause: String, _ values: any Bindable...) {
         clauses.append(clause)
         arguments += values
+    }
+
+    /// The genre's own, and that of the name that other providers give it.
+    private static func hashes(ofGenre genre: String) -> (Int, Int) {
+        func hash(_ name: String) -> Int { name.withBytes(TitleWords().nameHash) }
+        let pairs = [
+            ("Sci-Fi", "Science Fiction"), ("Animation", "Animated"), ("Film-Noir", "Noir"), ("Sport", "Sports"),
+        ]
+        let own = hash(genre)
+        return pairs.map { (hash($0), hash($1)) }.first { $0 == own || $1 == own } ?? (own, own)
     }
 
     private static func expression(forPerson name: String, connection: Connection) throws -> String {

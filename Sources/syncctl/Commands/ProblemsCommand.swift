@@ -13,8 +13,13 @@ extension Command {
     ) { invocation in
         let payload = try invocation.daemon.request(
             "GET", "/v1/feeds/\(invocation.operands[0].percentEncoded)/problems")
-        invocation.present(payload) {
-            if payload.elements.isEmpty { Console.note("No problems.") }
+        try invocation.present(payload) {
+            let last = try invocation.daemon.status().feeds.first { $0.name == invocation.operands[0] }?.lastRun
+            if let last, last.error != nil {
+                Console.note("The last run: \(last.summary)".printable)
+            } else if payload.elements.isEmpty {
+                Console.note("No problems.")
+            }
             return payload.elements.map { Problem(json: $0).text }
         }
     }

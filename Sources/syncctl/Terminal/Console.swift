@@ -82,7 +82,9 @@ struct LiveRegion {
         Console.flush()
         var text = lines.map { "\($0)\n" }.joined() + "\n"
         if let size = ThisProcess.terminalSize(of: descriptor) {
-            let shown = lines.prefix(max(1, size.rows - 1))
+            let room = max(2, size.rows - 1)
+            let shown =
+                lines.count <= room ? lines : lines.prefix(room - 1) + ["… and \(lines.count - room + 1) more lines"]
             // Wrapping is off meanwhile, so that a line is one row whatever its width.
             text =
                 (height > 0 ? "\u{1B}[\(height)F" : "") + "\u{1B}[J\u{1B}[?7l" + shown.map { "\($0)\n" }.joined()

@@ -74,7 +74,7 @@ struct MovieCard {
     }
 
     private func rows(_ rows: [(label: String, text: String)]) -> [String] {
-        let indent = 16
+        let indent = max(16, min(26, (rows.map(\.label.displayWidth).max() ?? 0) + 2))
         return rows.flatMap { label, text in
             let label = label.printable.cut(to: 40)
             let gap = String(repeating: " ", count: max(2, indent - label.displayWidth))

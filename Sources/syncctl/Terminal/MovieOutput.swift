@@ -10,24 +10,27 @@ struct MovieOutput {
         "format", "FORMAT", "table, json, jsonl, csv or radarr", choices: Format.allCases.map(\.rawValue))
 
     private let format: Format
-    private let hasOnePage: Bool
     private var table: Table?
     private var count: Int = 0
 
     /// Prints what a route gives, following its cursor up to the limit.
     static func print(_ path: String, adding extra: DaemonClient.Query = [], for invocation: Invocation) throws {
         let format: Format = try invocation.flags.choice("format") ?? (invocation.wantsJSON ? .json : .table)
+        guard !invocation.wantsJSON || (format != .table && format != .csv) else {
+            throw Failure(
+                .usage, "--json and --format \(format.rawValue) contradict each other", hint: "Give only one.")
+        }
         let filters = extra + invocation.query(MovieQuery.parameters.filter { !["limit", "all"].contains($0.name) })
         var (remaining, cursor) = (
             try MovieQuery(invocation.flags, defaultLimit: format == .radarr ? .max : 20).limit, String?.none
         )
-        var output = MovieOutput(format: format, hasOnePage: remaining <= 1000)
+        var output = MovieOutput(format: format)
         repeat {
             // A search looks as deep as its first limit, so that one is given whole.
             let limit = min(remaining, extra.isEmpty ? 1000 : 10_000)
             let page = try invocation.daemon.request(
                 "GET", path, filters + [("limit", String(limit))] + (cursor.map { [("cursor", $0)] } ?? []))
-            output.write(page["movies"].elements)
+            output.write(page["movies"].elements, isLast: page["next"] == .null || remaining <= limit)
             (remaining, cursor) = (remaining - page["movies"].elements.count, page["next"].string)
         } while remaining > 0 && cursor != nil
         output.finish(hasMore: cursor != nil)
@@ -39,15 +42,12 @@ struct MovieOutput {
         return movies.isEmpty ? [] : [table.header] + rows.map { table.line($0) }
     }
 
-    private init(format: Format, hasOnePage: Bool) {
-        self.format = format
-        self.hasOnePage = hasOnePage
-    }
+    private init(format: Format) { self.format = format }
 
-    private mutating func write(_ movies: [JSON]) {
+    private mutating func write(_ movies: [JSON], isLast: Bool) {
         if count == 0, format == .csv { Console.print(Self.csvColumns.joined(separator: ",")) }
         if table == nil, format == .table, !movies.isEmpty {
-            table = Table(Self.columns, fitting: movies.map(Self.row), hidesEmpty: hasOnePage)
+            table = Table(Self.columns, fitting: movies.map(Self.row), hidesEmpty: isLast)
             Console.print(table?.header ?? "")
         }
         for movie in format == .radarr ? movies.compactMap(Radarr.entry) : movies {
@@ -70,7 +70,7 @@ struct MovieOutput {
 
     private static let columns: [Table.Column] = [
         .init("ID"), .init("TITLE", minimum: 20), .init("YEAR"), .init("KIND"), .init("RATING", isNumeric: true),
-        .init("VOTES", isNumeric: true), .init("MIN", isNumeric: true), .init("GENRES", minimum: 10),
+        .init("VOTES", isNumeric: true), .init("MIN", isNumeric: true), .init("GENRES", minimum: 6),
     ]
 
     /// The id is one that `show` takes.

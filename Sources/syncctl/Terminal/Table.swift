@@ -27,10 +27,11 @@ struct Table {
             return widest == 0 && hidesEmpty ? 0 : max(widest, columns[index].title.printable.displayWidth)
         }
         guard let limit else { return }
-        // The widest column that can give way does, and then columns go from the right.
+        func slack(_ index: Int) -> Double { Double(widths[index]) / Double(columns[index].minimum ?? 1) }
+        // The column that is furthest above its minimum gives way, and then columns go from the right.
         while widths.filter({ $0 > 0 }).reduce(-2, { $0 + $1 + 2 }) > limit {
             if let index = columns.indices.filter({ widths[$0] > columns[$0].minimum ?? .max }).max(by: {
-                widths[$0] < widths[$1]
+                slack($0) < slack($1)
             }) {
                 widths[index] = min(widths[index] - 1, limit)
             } else if let last = widths.lastIndex(where: { $0 > 0 }), last > 0 {

@@ -81,6 +81,8 @@ import Testing
             try await engine.sync("list", "id,title\n1,One\n2,Two")
             let run = try await engine.sync("list", "id,title\n1,One\n2,Two,and,more")
             #expect(run.counts.rejected == 1 && run.counts.removed == 0)
+            let lines = try await engine.sync("list", "{\"id\":1,\"title\":\"One\"}\n{\"id\":2,\"title\":\"Two\"x}\n")
+            #expect(lines.counts.rejected == 1 && lines.counts.removed == 0)
             for title in ["Old", "New"] { try await engine.sync("news", "title\n\(title)") }
             #expect(try await engine.list().count == 4)
         }

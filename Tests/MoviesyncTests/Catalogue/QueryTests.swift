@@ -19,7 +19,7 @@ import Testing
         let filters: [String: (Movie) -> Bool] = [
             "": { _ in true }, "year=1970..1972": { (1970...1972).contains($0.year ?? 0) },
             "year=1900..": { $0.year != nil },
-            "genre=scifi&kind=short": { $0.genres == ["Sci-Fi"] && $0.kind == .short },
+            "genre=science fiction&kind=short": { $0.genres == ["Sci-Fi"] && $0.kind == .short },
             "person=zoe 3x": { $0.cast == ["Zoë 3x"] },
             "min_rating=9&max_runtime=90": { $0.scores.rating ?? 0 >= 9 && $0.runtimeMinutes ?? 999 <= 90 },
             "min_votes=9&feed=a": { $0.scores.votes ?? 0 >= 9 }, "genre=none": { _ in false },

@@ -128,6 +128,13 @@ import Testing
             try daemon.sync().counts.added == 1 && (server.requests[1].headers["if-modified-since"] != nil) == isSent)
     }
 
+    @Test func aHeldRunsAdditionsDoNotReleaseItsRemovals() async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine in
+            try await engine.sync("a", films(1...100))
+            for _ in 0..<2 { #expect(try await engine.sync("a", films(101...500)).counts.held == 100) }
+        }
+    }
+
     @Test func suspiciousSnapshotsAreHeldUntilAccepted() throws {
         let server = LoopbackServer()
         let daemon = try TestDaemon(feed: server.url)

@@ -72,6 +72,30 @@ import Testing
         #expect(try daemon.sync().counts.removed == 2)
     }
 
+    @Test(arguments: [
+        (2, #"{"page":2,"total_pages":0,"results":[]}"#), (3, #"{"results":[]}"#),
+        (2, #"{"page":2,"total_pages":3,"results":[]}"#),
+    ]) func aPageThatComesEmptyRemovesNothing(number: Int, body: String) throws {
+        let server = LoopbackServer { Self.page($0.page, of: 3, style: "tmdb") }
+        let daemon = try TestDaemon(feed: server.url)
+        try daemon.sync()
+        server.answer { $0.page == number ? .ok(body) : Self.page($0.page, of: 3, style: "tmdb") }
+        #expect(try daemon.sync().counts.removed == 0 && daemon.status.movies == 6)
+    }
+
+    @Test func anUnchangedFirstPageDoesNotHideANewSecondOne() throws {
+        let server = LoopbackServer { _ in .ok(films(1...2), headers: ["ETag": "\"1\""]) }
+        let daemon = try TestDaemon(feed: server.url)
+        try daemon.sync()
+        let headers = ["ETag": "\"1\"", "Link": "<?page=2>; rel=next"]
+        server.answer { request in
+            if request.page == 2 { return .ok(films(3...3)) }
+            return request.headers["if-none-match"] == nil
+                ? .ok(films(1...2), headers: headers) : .response(304, headers: headers)
+        }
+        #expect(try daemon.sync().counts.added == 1)
+    }
+
     @Test func aDatedAddressFallsBackToYesterday() throws {
         let server = LoopbackServer()
         server.answer { [unowned server] _ in

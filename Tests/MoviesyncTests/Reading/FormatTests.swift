@@ -61,6 +61,10 @@ import Testing
         #expect(await failure { try preview(bytes) }?.code == .corruptArchive)
     }
 
+    @Test func anEmptyListIsNotSwappedForAnother() throws {
+        #expect(try preview(#"{"results":[],"featured":[{"title":"Advert"}]}"#).listings == 0)
+    }
+
     @Test func aNamedEncodingIsConverted() throws {
         #expect(
             try preview(Array("title\n".utf8) + [0xCC, 0xE8, 0xF0], "encoding = windows-1251").movies[0].title == "Мир")
@@ -94,7 +98,9 @@ import Testing
             ("<rss><channel><item><title>Cut", .cutShort), ("<error>No</error>", .notAFeed), ("  \n", .emptyResponse),
             ("{\"genres\":[{\"id\":28,\"name\":\"Action\"}]}", .notAFeed),
             ("{\"error\":\"no\",\"results\":[]}", .notAFeed),
-            ("{\"title\":\"Not Found\",\"status\":404}", .notAFeed), ("[1, 2]", .unmapped), ("[] trailing", .malformed),
+            ("{\"title\":\"Not Found\",\"status\":404}", .notAFeed),
+            (#"{"errors":[{"status":"429","title":"Too Many Requests"}],"data":[]}"#, .notAFeed), ("[1, 2]", .unmapped),
+            ("[] trailing", .malformed),
         ].map(Refusal.init)) func whatIsNoFeedIsRefused(refusal: Refusal) async
     {
         #expect(await failure { try preview(refusal.text) }?.code == refusal.code)

@@ -75,6 +75,7 @@ import Testing
             {"episode":{"title":"Tide","ids":{"trakt":9}},\(show)},{"person":{"name":"A One","ids":{"imdb":"nm1"}}}]
             """
         #expect(try preview(text).summary.counts.filtered == 4)
+        #expect(try preview(text).json["mapping"]["title"].string == "movie.title")
         let all = try preview(text, "kinds = all").movies
         #expect(all.map(\.kind) == [.movie, .tvSeries, .tvEpisode] && all.map(\.ids.tmdb) == [5, nil, nil])
     }

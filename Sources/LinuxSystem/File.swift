@@ -83,10 +83,6 @@ package final class File: Sendable {
         return true
     }
 
-    package func truncate() throws {
-        guard ftruncate(descriptor, 0) == 0 else { throw Failure.system("cannot empty \(path)") }
-    }
-
     package func synchronize() throws {
         guard fsync(descriptor) == 0 else { throw Failure.system("cannot write \(path)") }
     }

@@ -3,10 +3,15 @@ import Encodings
 
 /// The service manager's protocols. Outside systemd they do nothing.
 package enum Systemd {
-    package static func notifyReady() { sd_notify(0, "READY=1") }
-    package static func notifyStopping() { sd_notify(0, "STOPPING=1") }
-    package static func notify(status: String) { sd_notify(0, "STATUS=\(status.printable)") }
-    package static func feedWatchdog() { sd_notify(0, "WATCHDOG=1") }
+    /// A notification blocks while the manager's queue is full, which must hold up neither queries nor a stop.
+    private static let thread: BlockingThread = BlockingThread(name: "notify")
+
+    package static func notifyReady() async { await send("READY=1") }
+    package static func notifyStopping() async { await send("STOPPING=1") }
+    package static func notify(status: String) async { await send("STATUS=\(status.printable)") }
+    package static func feedWatchdog() async { await send("WATCHDOG=1") }
+
+    private static func send(_ message: String) async { _ = await thread.run { sd_notify(0, message) } }
 
     /// How long the watchdog waits to be fed, if there is one.
     package static var watchdogTimeout: Duration? {

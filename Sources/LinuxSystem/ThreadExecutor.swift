@@ -41,7 +41,7 @@ package final class ThreadExecutor: SerialExecutor {
         func drain() {
             name_this_thread(name)
             // On Linux this sets the niceness of the calling thread alone.
-            if priority == .background { _ = nice(15) }
+            if priority == .background { _ = nice(10) }
             while true {
                 guard sem_wait(ready) == 0 else { continue }
                 guard let next = jobs.withLock({ $0.isEmpty ? nil : $0.removeFirst() }) else { return }

@@ -11,7 +11,8 @@ package struct SystemClock: WallClock {
 
     package var now: Date { .now }
 
-    /// In stretches of a minute, so that a clock that is set or a machine that slept is soon noticed.
+    /// In stretches of a minute, so that a clock that is set or a machine that slept is soon noticed, and because
+    /// a cancelled `Task.sleep` keeps its memory until its time is up.
     package func sleep(until date: Date) async throws {
         while case let rest = date.timeIntervalSince(now), rest > 0 {
             try await Task.sleep(for: .seconds(min(rest, 60)))

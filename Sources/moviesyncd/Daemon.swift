@@ -52,9 +52,9 @@ enum Daemon {
             group.addTask { await obey(signals, engine: engine) }
             // Only a signal or a failure ends one of them.
             try await group.next()
-            Systemd.notifyStopping()
             stopping.post()
             group.cancelAll()
+            await Systemd.notifyStopping()
         }
     }
 

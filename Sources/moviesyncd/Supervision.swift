@@ -13,7 +13,7 @@ struct Supervision {
         while !Task.isCancelled {
             let seen = engine.scheduler.activity.generation
             let line = (try? await engine.status()).map(Self.line) ?? "the store does not answer"
-            if exchange(&reported, with: line) != line { Systemd.notify(status: line) }
+            if exchange(&reported, with: line) != line { await Systemd.notify(status: line) }
             try? await engine.scheduler.activity.wait(after: seen)
             try? await Task.sleep(for: .milliseconds(250))
         }
@@ -26,7 +26,7 @@ struct Supervision {
                 continue
             }
             // One sync of a large checkpoint can keep a healthy writer silent for a while.
-            if await engine.isAlive(within: max(timeout, .seconds(120))) { Systemd.feedWatchdog() }
+            if await engine.isAlive(within: max(timeout, .seconds(120))) { await Systemd.feedWatchdog() }
             try? await Task.sleep(for: timeout / 4)
         }
     }

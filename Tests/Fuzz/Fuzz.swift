@@ -36,8 +36,8 @@ enum Fuzz {
             _ = try Configuration(path: "/fuzz.conf", sections: Section.parse(Array(input), file: "/fuzz.conf"))
             return
         }
+        try FileSystem.remove("\(folder)/input")
         let file = try File(appending: "\(folder)/input")
-        try file.truncate()
         try file.write(input)
         let keys = ["url": file.path, "format": parser == "json" ? "json" : "csv", "extra.kept": "genres"]
         let settings = try FeedSettings(

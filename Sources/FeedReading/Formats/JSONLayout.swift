@@ -20,6 +20,7 @@ package struct JSONLayout {
 
     private var lists: [(path: [String], isEmpty: Bool, isOfFilms: Bool)] = []
     private var plainKeys: [String] = []
+    private var listsErrors: Bool = false
 
     private static let listNames: Set<String> = [
         "results", "items", "movies", "films", "data", "records", "entries", "list", "parts", "docs", "hits", "rows",
@@ -74,7 +75,9 @@ package struct JSONLayout {
     private func likeliestShape(_ settings: FeedSettings) -> Shape? {
         func isWellKnown(_ path: [String]) -> Bool { Self.listNames.contains(path.last?.lowercased() ?? "") }
         let fields = Set(plainKeys.flatMap { ColumnNames.fields(for: $0, settings: settings, allowingVague: false) })
-        let isError = plainKeys.contains { ["error", "status_message", "detail", "message"].contains($0.lowercased()) }
+        let isError =
+            listsErrors
+            || plainKeys.contains { ["error", "status_message", "detail", "message"].contains($0.lowercased()) }
         let isFilm = fields.contains(where: \.identifies) && !isError
         let topList = lists.first { $0.path.count == 1 && isWellKnown($0.path) && $0.isOfFilms }
         if isFilm, topList == nil, !fields.isDisjoint(with: [.year, .releaseDate, .imdbID, .originalTitle]) {
@@ -107,10 +110,9 @@ package struct JSONLayout {
                 isFirst = false
             }
             // The errors of a JSON API have titles too.
-            if path.contains(where: { ["error", "errors", "warnings"].contains($0.lowercased()) }) {
-                (isOfFilms, plainKeys) = (false, plainKeys + (isFirst || path == ["warnings"] ? [] : ["error"]))
-            }
-            if lists.count < 200 { lists.append((path, isFirst, isOfFilms)) }
+            let isOfErrors = path.contains { ["error", "errors"].contains($0.lowercased()) }
+            if isOfErrors, !isFirst { listsErrors = true }
+            if !isOfErrors, lists.count < 200 { lists.append((path, isFirst, isOfFilms)) }
         } else {
             let number = try stream.value().wholeNumber
             if path == ["page"] { page = number }

@@ -26,9 +26,9 @@ package final class HTTPServer: Sendable {
     package init(socket: ListeningSocket) { self.socket = socket }
 
     /// Serves until it is cancelled.
-    package func run(onListening: () -> Void, answer: @escaping @Sendable (Exchange) async -> Void) async throws {
+    package func run(onListening: () async -> Void, answer: @escaping @Sendable (Exchange) async -> Void) async throws {
         let daemon = try start()
-        onListening()
+        await onListening()
         var listener: Int32 = -1
         await withDiscardingTaskGroup { group in
             group.addTask { [connections] in

@@ -47,6 +47,13 @@ import Testing
         extendLifetime(server)
     }
 
+    @Test func aManagerThatDoesNotListenHoldsUpNeitherQueriesNorAStop() throws {
+        let daemon = try TestDaemon(starts: false)
+        try daemon.start(environment: ["WATCHDOG_USEC": "400"])
+        for _ in 0..<5 { #expect(try daemon("status").status == 0) }
+        #expect(daemon.process?.stop() == 0)
+    }
+
     @Test func badConfigurationStopsAStartAndNotARunningDaemon() throws {
         let daemon = try TestDaemon(feed: "films.json")
         let second = try Child(daemon.command).finish()

@@ -35,6 +35,12 @@ final class Channel {
         return count > 0
     }
 
+    /// Takes what has come, without waiting.
+    func drain() {
+        var events = pollfd(fd: file.descriptor, events: Int16(POLLIN), revents: 0)
+        while poll(&events, 1, 0) > 0, (try? receive()) == true {}
+    }
+
     func readToEnd() throws -> [UInt8] {
         while try receive() {}
         return received

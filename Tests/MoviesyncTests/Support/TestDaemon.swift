@@ -53,7 +53,10 @@ final class TestDaemon {
     }
 
     @discardableResult
-    func stop(with signal: Int32 = SIGTERM) -> Int32? { process?.stop(with: signal) }
+    func stop(with signal: Int32 = SIGTERM) -> Int32? {
+        notifications.drain()
+        return process?.stop(with: signal)
+    }
 
     func spawn(_ arguments: [String]) throws -> Child {
         try Child(["\(Child.programs)/syncctl"] + arguments, environment: ["MOVIESYNC_SOCKET": socket])

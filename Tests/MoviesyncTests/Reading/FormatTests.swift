@@ -61,6 +61,12 @@ import Testing
         #expect(await failure { try preview(bytes) }?.code == .corruptArchive)
     }
 
+    @Test func aGzipWithOnlyItsChecksumWrongFails() async throws {
+        var bytes = try shell("printf 'title\\nPier\\n' | gzip", in: Folder()).bytes
+        bytes[bytes.count - 6] ^= 1
+        #expect(await failure { try preview(bytes) }?.message.contains("checksum") == true)
+    }
+
     @Test func anEmptyListIsNotSwappedForAnother() throws {
         #expect(try preview(#"{"results":[],"featured":[{"title":"Advert"}]}"#).listings == 0)
     }

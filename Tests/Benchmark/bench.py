@@ -172,9 +172,10 @@ class Benchmark:
                 each_record.append(daemon.sync("films")[0] / count * 1e6)
                 self.peaks.append(daemon.megabytes("VmHWM"))
                 self.idles.append(daemon.megabytes("VmRSS"))
-                verify.titles(daemon.store, folder)
                 daemon.sync("cast")
                 answers.append({name: latency.median_seconds(daemon, path) for name, path in paths.items()})
+                print(f"checking {count:,} titles", file=sys.stderr, flush=True)
+                verify.titles(daemon.store, folder)
         against = f"at {small:,}"
         self.report.within(f"Time for each of {large:,} titles", each_record[1], against, each_record[0], 1.3, "µs")
         for name in paths:

@@ -46,7 +46,8 @@ def titles(store: Path, folder: Path, kinds: tuple[str, ...] = ()) -> None:
     same(
         store,
         "SELECT imdb_id, kind, title, original_title, adult, year, runtime_minutes,"
-        " (SELECT group_concat(genre) FROM genres WHERE movie_id = id), rating, votes FROM movies",
+        " (SELECT group_concat(genre) FROM genres WHERE movie_id = id), rating, votes"
+        " FROM movies WHERE +imdb_id IS NOT NULL",
         (
             (*row[:4], int(row[4]), number(row[5]), number(row[7]), row[8], *ratings.get(row[0], (None, None)))
             for row in rows(folder, "title.basics")

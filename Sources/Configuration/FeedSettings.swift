@@ -48,7 +48,7 @@ package struct FeedSettings: Sendable, Equatable {
 
     package var headers: [Header] = []
     package var caFile: String?
-    package var batchSize: Int = 25_000
+    package var batchSize: Int = 50_000
     package var maxRate: Int?
     package var maxDownloadRate: Int?
     package var maxSize: Int = 32 << 30

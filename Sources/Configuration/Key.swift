@@ -134,7 +134,7 @@ extension FeedSettings {
     ]
 
     private static let limitKeys: [Key<FeedSettings>] = [
-        Key("batch-size", "The most records in one transaction. Default 25000.") {
+        Key("batch-size", "The most records in one transaction. Default 50000.") {
             $0.batchSize = try $1.integer(in: 1...10_000_000)
         },
         Key("max-rate", "The most records imported in a second.") {

@@ -30,11 +30,7 @@ package final class Arena {
 
     package func copy(_ bytes: Bytes) -> Bytes {
         guard let source = bytes.baseAddress else { return .empty }
-        if bytes.count > room {
-            room = max(blockSize, bytes.count)
-            next = .allocate(capacity: room)
-            later.append(next)
-        }
+        makeRoom(for: bytes.count)
         memcpy(next, source, bytes.count)
         let copy = Bytes(start: next, count: bytes.count)
         next += bytes.count
@@ -43,5 +39,19 @@ package final class Arena {
         return copy
     }
 
+    /// The two as one run of bytes.
+    package func copy(_ first: Bytes, and second: Bytes) -> Bytes {
+        makeRoom(for: first.count + second.count)
+        let start = next
+        return Bytes(start: start, count: copy(first).count + copy(second).count)
+    }
+
     package func copy(_ text: String) -> Bytes { text.withBytes { copy($0) } }
+
+    private func makeRoom(for count: Int) {
+        guard count > room else { return }
+        room = max(blockSize, count)
+        next = .allocate(capacity: room)
+        later.append(next)
+    }
 }

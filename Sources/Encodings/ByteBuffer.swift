@@ -47,26 +47,30 @@ package final class ByteBuffer {
     package func append(decimal number: Int, width: Int = 1) {
         let digits = max(width, number.digitCount)
         if digits > capacity - count { grow(by: digits) }
-        var rest = UInt(number.magnitude)
+        let start = storage + count
+        var rest = number.magnitude
         for place in (0..<digits).reversed() {
-            storage[count + place] = UInt8(truncatingIfNeeded: 0x30 + rest % 10)
+            start[place] = UInt8(truncatingIfNeeded: 0x30 &+ rest % 10)
             rest /= 10
         }
         count += digits
     }
 
-    @inlinable
+    @inlinable @inline(__always)
     package func append(varint value: UInt64) {
-        var rest = value
+        if capacity &- count < 10 { grow(by: 10) }
+        let storage = storage
+        var (rest, end) = (value, count)
         while rest >= 0x80 {
-            append(UInt8(truncatingIfNeeded: rest) | 0x80)
-            rest >>= 7
+            storage[end] = UInt8(truncatingIfNeeded: rest) | 0x80
+            (rest, end) = (rest >> 7, end &+ 1)
         }
-        append(UInt8(truncatingIfNeeded: rest))
+        storage[end] = UInt8(truncatingIfNeeded: rest)
+        count = end &+ 1
     }
 
     /// Appends the length and then the bytes, for `ByteReader.counted()`.
-    @inlinable
+    @inlinable @inline(__always)
     package func append(counted bytes: Bytes) {
         append(varint: UInt64(bytes.count))
         append(bytes)

@@ -127,15 +127,26 @@ extension Bytes {
     @inlinable
     package func asciiPrefixCount(from start: Int) -> Int {
         var index = start
-        while index + 8 <= count, word(at: index) & 0x8080_8080_8080_8080 == 0 { index += 8 }
-        while index < count, self[index] < 0x80 { index += 1 }
-        return index
+        while index < count {
+            let marks = paddedWord(at: index) & 0x8080_8080_8080_8080
+            if marks != 0 { return index &+ marks.trailingZeroBitCount >> 3 }
+            index &+= 8
+        }
+        return count
     }
 
     /// Eight bytes at once, the first in the lowest bits.
     @inlinable
     package func word(at index: Int) -> UInt64 {
         UInt64(littleEndian: UnsafeRawBufferPointer(self).loadUnaligned(fromByteOffset: index, as: UInt64.self))
+    }
+
+    /// The same, with zeros for the bytes beyond the end.
+    @inlinable
+    package func paddedWord(at index: Int) -> UInt64 {
+        guard count >= 8 else { return slice(from: index).reversed().reduce(0) { $0 << 8 | UInt64($1) } }
+        let start = Swift.min(index, count &- 8)
+        return word(at: start) &>> UInt64(truncatingIfNeeded: 8 &* (index &- start))
     }
 }
 

@@ -58,7 +58,7 @@ extension ByteBuffer {
     /// Appends UTF-8 text as a JSON string. C1 controls and DEL are escaped too, since JSON is read in terminals.
     package func append(jsonString text: Bytes) {
         append(.quote)
-        var (start, index) = (0, 0)
+        var (start, index) = (0, text.plainJSONPrefixCount)
         while index < text.count {
             let byte = text[index]
             index &+= 1
@@ -91,5 +91,19 @@ extension ByteBuffer {
         case .tab: append("\\t")
         default: append(text: (byte < 16 ? "\\u000" : "\\u00") + String(byte, radix: 16))
         }
+    }
+}
+
+extension Bytes {
+    /// How many of the first bytes are sure to need no escape, told eight at a time.
+    fileprivate var plainJSONPrefixCount: Int {
+        guard count >= 8 else { return 0 }
+        for index in stride(from: 0, to: count, by: 8) {
+            let word = word(at: Swift.min(index, count &- 8))
+            let controls = (word & 0xE0E0_E0E0_E0E0_E0E0).marking(0)
+            let others = word.marking(.quote) | word.marking(.backslash) | word.marking(0x7F) | word.marking(0xC2)
+            if controls | others != 0 { return index }
+        }
+        return count
     }
 }

@@ -43,7 +43,7 @@ package final class FeedContents {
 
     package init(
         files: [FeedFile], settings: FeedSettings, scratchFolder: String,
-        onProgress: @escaping (Double) -> Void = { _ in }
+        onProgress: @escaping @Sendable (Double) -> Void = { _ in }
     ) throws {
         context = ReadContext(settings: settings, scratchFolder: scratchFolder, onProgress: onProgress)
         if settings.reader == .imdb {

@@ -28,7 +28,9 @@ final class MappedFile {
     }
 
     /// Calls `body` after mapping each record, and fails if the file as a whole gave nothing.
-    func forEachRecord(onProgress: @escaping (Double) -> Void, _ body: (Mapper, Mapper.Outcome) throws -> Void) throws {
+    func forEachRecord(
+        onProgress: @escaping @Sendable (Double) -> Void, _ body: (Mapper, Mapper.Outcome) throws -> Void
+    ) throws {
         var mapper = makeMapper()
         if case .table = layout { try requireColumns(of: mapper) }
         try Self.reading(file.open(context.settings, onProgress: onProgress)) { window in

@@ -22,8 +22,8 @@ final class MappedListings: ListingSource {
         for (index, file) in lists.enumerated() {
             do {
                 let page = try MappedFile(file, context: context, provider: provider)
-                try add(page, filter: context.settings.filter) {
-                    context.onProgress((Double(index) + $0) / Double(lists.count))
+                try add(page, filter: context.settings.filter) { [report = context.onProgress, count = lists.count] in
+                    report((Double(index) + $0) / Double(count))
                 }
                 if page.log.counts.read == 0, index + 1 < lists.count { summary.hasEmptyPage = true }
             } catch let failure as Failure {
@@ -58,7 +58,8 @@ final class MappedListings: ListingSource {
         return nil
     }
 
-    private func add(_ file: MappedFile, filter: ListingFilter, onProgress: @escaping (Double) -> Void) throws {
+    private func add(_ file: MappedFile, filter: ListingFilter, onProgress: @escaping @Sendable (Double) -> Void) throws
+    {
         try file.forEachRecord(onProgress: onProgress) { mapper, outcome in
             guard outcome == .rejected || (outcome == .listing && filter.keeps(mapper.facts)) else {
                 file.log.counts.filtered += 1

@@ -9,10 +9,10 @@ final class ReadContext {
     let settings: FeedSettings
     /// Where a sort that outgrows memory puts its files.
     let scratchFolder: String
-    let onProgress: (_ fraction: Double) -> Void
+    let onProgress: @Sendable (_ fraction: Double) -> Void
     private(set) var problems: [Problem] = []
 
-    init(settings: FeedSettings, scratchFolder: String, onProgress: @escaping (Double) -> Void) {
+    init(settings: FeedSettings, scratchFolder: String, onProgress: @escaping @Sendable (Double) -> Void) {
         self.settings = settings
         self.scratchFolder = scratchFolder
         self.onProgress = onProgress

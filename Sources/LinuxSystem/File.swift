@@ -87,6 +87,9 @@ package final class File: Sendable {
         guard fsync(descriptor) == 0 else { throw Failure.system("cannot write \(path)") }
     }
 
+    /// Has the disk start on what was written, without waiting, so that a later sync finds less to do.
+    package func startWritingBack() { start_writing_back(descriptor) }
+
     /// Takes a lock that lasts until the file is closed; false if another process has it.
     package func lock() -> Bool { flock(descriptor, LOCK_EX | LOCK_NB) == 0 }
 

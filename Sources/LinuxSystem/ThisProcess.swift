@@ -14,7 +14,7 @@ package enum ThisProcess {
         signal(SIGXFSZ, SIG_IGN)
         // Fixed thresholds: glibc otherwise raises them as it goes, and keeps what large buffers freed.
         mallopt(M_MMAP_THRESHOLD, 1 << 20)
-        mallopt(M_TRIM_THRESHOLD, 4 << 20)
+        mallopt(M_TRIM_THRESHOLD, 1 << 20)
         mallopt(M_ARENA_MAX, 4)
         var files = rlimit()
         let resource = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)

@@ -5,11 +5,15 @@ import Encodings
 /// Sendable because one reader fills it, hands it over and never touches it again.
 package final class ListingBatch: @unchecked Sendable {
     package struct Entry {
-        package let key: Bytes
-        /// Encoded facts. Nil for a rejected record, whose stored listing stays as it is.
-        package let encoded: Bytes?
+        /// The key and then the facts.
+        fileprivate let bytes: Bytes
+        fileprivate let keyEnd: Int
         /// Of the content, and not of the values of the scores.
         package let hash: Int
+
+        package var key: Bytes { bytes.slice(0, keyEnd) }
+        /// Encoded facts. Nil for a rejected record, whose stored listing stays as it is.
+        package var encoded: Bytes? { keyEnd < bytes.count ? bytes.slice(from: keyEnd) : nil }
 
         package var hasScores: Bool { hash & 1 == 1 }
         package var scores: Scores { encoded.map { Scores.decode($0).scores } ?? Scores() }
@@ -30,7 +34,7 @@ package final class ListingBatch: @unchecked Sendable {
 
     package func append(key: Bytes, encoded: Bytes?) {
         let hash = encoded.map(Self.hash) ?? 0
-        entries.append(Entry(key: arena.copy(key), encoded: encoded.map(arena.copy), hash: hash))
+        entries.append(Entry(bytes: arena.copy(key, and: encoded ?? .empty), keyEnd: key.count, hash: hash))
     }
 
     /// Forty-seven bits, which SQLite stores in six bytes. The lowest says whether there are scores.

@@ -28,6 +28,12 @@ package struct IMDbID: Hashable, Sendable, CustomStringConvertible {
         buffer.append(decimal: number, width: 7)
     }
 
+    /// Whether `text` is exactly what `write(to:)` gives.
+    package func isWritten(as text: Bytes) -> Bool {
+        (text.count == 9 || text.count > 9 && text[2] != "0") && text[0] == "t" && text[1] == "t"
+            && text.slice(from: 2).wholeNumber == number
+    }
+
     /// Sorts as the ids' text does, which puts `tt10000000` between `tt1000000` and `tt1000001`.
     package var textOrder: Int {
         switch number {

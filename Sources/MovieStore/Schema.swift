@@ -17,6 +17,7 @@ enum Schema {
 
     /// The indexes whose entries arrive in no order. A large first import drops them and builds them afterwards.
     static let deferrableIndexes: [(name: String, definition: String)] = [
+        ("movie_by_year", "movie (year) WHERE year IS NOT NULL"),
         ("score_by_votes", "score (votes DESC) WHERE votes IS NOT NULL"),
         ("score_by_rating", "score (rating DESC) WHERE rating IS NOT NULL"),
         ("score_by_popularity", "score (popularity DESC) WHERE popularity IS NOT NULL"),

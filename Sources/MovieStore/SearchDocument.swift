@@ -4,8 +4,11 @@ import MovieModel
 /// What the two full-text indexes hold for a movie. They keep no text, so removing a movie takes the same terms again.
 final class SearchDocument {
     struct Terms {
-        let titles: Bytes
-        let people: Bytes
+        fileprivate let text: Bytes
+        fileprivate let titlesEnd: Int
+
+        var titles: Bytes { text.slice(0, titlesEnd) }
+        var people: Bytes { text.slice(from: titlesEnd) }
     }
 
     private let words: TitleWords = TitleWords()
@@ -30,13 +33,12 @@ final class SearchDocument {
         tier(scores: facts.scores, kind: facts.kind) << movieBits | movie
     }
 
-    /// Valid until the next call.
-    func terms(of row: MovieRow) -> Terms {
+    func terms(of row: MovieRow, in arena: Arena) -> Terms {
         terms.removeAll()
         appendTitleTerms(of: row)
         let end = terms.count
         if let credits = row.facts.credits { appendPersonTerms(of: credits) }
-        return Terms(titles: terms.bytes.slice(0, end), people: terms.bytes.slice(from: end))
+        return Terms(text: arena.copy(terms.bytes), titlesEnd: end)
     }
 
     /// Each word; words that only punctuation parts, joined; and a term for each whole title.

@@ -17,7 +17,7 @@ struct StoreFile {
             connection.setCheckpointsOnClose(false)
             let format = try checkContent(of: connection)
             connection.setCheckpointsOnClose(true)
-            try connection.execute("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            try connection.execute("PRAGMA page_size = 4096; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
             try migrate(connection, from: format)
             return connection
         } catch let failure as Failure {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sqlite3
 import subprocess
 import sys
@@ -37,13 +38,17 @@ MODES = {
 }
 BASELINE = str(Path(__file__).with_name("sqlite3-baseline"))
 PEERS = Path(sys.executable).parent
+Command = tuple[str | Path, ...]
 
 
 @dataclass
 class Measured:
+    """Ours for each day, and the peers' in the order given."""
+
     seconds: list[float]
     store_megabytes: float
     disk_megabytes: float
+    peer_seconds: list[float]
 
 
 class Benchmark:
@@ -57,9 +62,12 @@ class Benchmark:
     def imdb_daemon(self, keys: str) -> Daemon:
         return Daemon(self.work / "daemon", f"preset = imdb\nurl = {self.server.url}\n{keys}")
 
-    def ours(self, make: Callable[[], Daemon], days: list[Path], check: Callable[[Daemon], None]) -> Measured:
-        """The median time for each day's files in turn. The last round's result is checked."""
+    def race(
+        self, make: Callable[[], Daemon], days: list[Path], check: Callable[[Daemon], None], *peers: Command
+    ) -> Measured:
+        """Medians. We take turns with the peers, so that a slow spell of the machine falls on all."""
         timings: list[list[float]] = [[] for _ in days]
+        peer_timings: list[list[float]] = [[] for _ in peers]
         for turn in range(self.rounds):
             with make() as daemon:
                 for folder, times in zip(days, timings, strict=True):
@@ -67,41 +75,52 @@ class Benchmark:
                     times.append(daemon.sync()[0])
                     self.idles.append(daemon.megabytes("VmRSS"))
                 self.peaks.append(daemon.megabytes("VmHWM"))
-                sizes = daemon.store.stat().st_size / 1e6, daemon.disk_megabytes()
+                store, disk = daemon.store.stat().st_size / 1e6, daemon.disk_megabytes()
                 if turn == self.rounds - 1:
                     check(daemon)
-        return Measured([median(times) for times in timings], *sizes)
+            for command, times in zip(peers, peer_timings, strict=True):
+                times.append(self.time_peer(command))
+        return Measured([median(times) for times in timings], store, disk, [median(times) for times in peer_timings])
 
-    def peer(self, *command: str | Path) -> float:
-        times = []
-        for _ in range(self.rounds):
-            self.peer_store.unlink(missing_ok=True)
-            start = time.perf_counter()
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-            times.append(time.perf_counter() - start)
-        return median(times)
+    def time_peer(self, command: Command) -> float:
+        self.peer_store.unlink(missing_ok=True)
+        start = time.perf_counter()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        seconds = time.perf_counter() - start
+        # What it left unwritten would otherwise slow whoever runs next.
+        os.sync()
+        return seconds
 
-    def imdb_sqlite(self, folder: Path, *flags: str) -> float:
+    def imdb_sqlite(self, folder: Path, *flags: str) -> Command:
         """The folder has every file that is asked for, so it downloads nothing."""
-        return self.peer(PEERS / "imdb-sqlite", "--db", self.peer_store, "--cache-dir", folder, *flags)
+        return (PEERS / "imdb-sqlite", "--db", self.peer_store, "--cache-dir", folder, *flags)
 
     def titles(self, count: int) -> None:
         days, report = [inputs.imdb(count), inputs.imdb(count, day=1)], self.report
-        everything = self.ours(lambda: self.imdb_daemon("kinds = all"), days, lambda d: verify.titles(d.store, days[1]))
-        first, searchable = everything.seconds[0], self.peer(BASELINE, days[0], self.peer_store)
+        baseline = (BASELINE, days[0], self.peer_store)
+        everything = self.race(
+            lambda: self.imdb_daemon("kinds = all"),
+            days,
+            lambda daemon: verify.titles(daemon.store, days[1]),
+            self.imdb_sqlite(days[0], "--only", "titles,ratings"),
+            baseline,
+        )
+        (first, next_day), (imdb_sqlite, searchable) = everything.seconds, everything.peer_seconds
         work = f"First import, {count:,} titles with ratings, `kinds = all`"
         report.faster(work, first, "searchable baseline", searchable, 2)
-        report.faster("The next day's files", everything.seconds[1], "searchable baseline", searchable, 10)
+        report.faster(work, first, "imdb-sqlite", imdb_sqlite, 2.5)
+        report.faster("The next day's files", next_day, "searchable baseline", searchable, 10)
         size = self.peer_store.stat().st_size / 1e6
         report.within("Store size, once idle", everything.store_megabytes, "searchable baseline", size, 0.75, "MB")
         self.queries(days)
-        report.faster(work, first, "imdb-sqlite", self.imdb_sqlite(days[0], "--only", "titles,ratings"), 2.5)
 
-        films = self.ours(
-            lambda: self.imdb_daemon(""), days[:1], lambda d: verify.titles(d.store, days[0], ("movie", "tvMovie"))
+        films = self.race(
+            lambda: self.imdb_daemon(""),
+            days[:1],
+            lambda daemon: verify.titles(daemon.store, days[0], ("movie", "tvMovie")),
+            (*baseline, "bare"),
         )
-        bare = self.peer(BASELINE, days[0], self.peer_store, "bare")
-        report.faster("First import, default `kinds`", films.seconds[0], "bare baseline", bare, 4)
+        report.faster("First import, default `kinds`", films.seconds[0], "bare baseline", films.peer_seconds[0], 4)
 
         self.server.serve(inputs.shuffled(days[0]))
         with self.imdb_daemon("kinds = all") as daemon:
@@ -133,21 +152,24 @@ class Benchmark:
 
     def json(self, count: int) -> None:
         path = inputs.json_movies(count)
-        ours = self.ours(
+        ours = self.race(
             lambda: Daemon(self.work / "daemon", f"url = {self.server.url}{path.name}\nbatch-size = 1000"),
             [path.parent],
             lambda daemon: verify.json_movies(daemon.store, path),
+            (PEERS / "sqlite-utils", "insert", self.peer_store, "movies", path),
         )
-        theirs = self.peer(PEERS / "sqlite-utils", "insert", self.peer_store, "movies", path)
         work = f"{count:,} JSON movies with cast, `batch-size = 1000`"
-        self.report.faster(work, ours.seconds[0], "sqlite-utils", theirs, 1)
+        self.report.faster(work, ours.seconds[0], "sqlite-utils", ours.peer_seconds[0], 1)
 
     def all_parts(self, count: int) -> None:
         days, report = [inputs.imdb(count, day, all_parts=True) for day in (0, 1)], self.report
-        ours = self.ours(
-            lambda: self.imdb_daemon("kinds = all\nparts = all"), days, lambda d: verify.all_parts(d.store, days[1])
+        ours = self.race(
+            lambda: self.imdb_daemon("kinds = all\nparts = all"),
+            days,
+            lambda daemon: verify.all_parts(daemon.store, days[1]),
+            self.imdb_sqlite(days[0]),
         )
-        theirs, size = self.imdb_sqlite(days[0]), self.peer_store.stat().st_size / 1e6
+        theirs, size = ours.peer_seconds[0], self.peer_store.stat().st_size / 1e6
         report.faster(f"First import, {count:,} titles, `parts = all`", ours.seconds[0], "imdb-sqlite", theirs, 3)
         report.faster("The next day's files, `parts = all`", ours.seconds[1], "imdb-sqlite", theirs, 10)
         report.within("Store size, `parts = all`", ours.store_megabytes, "imdb-sqlite", size, 0.5, "MB")

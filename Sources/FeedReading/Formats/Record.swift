@@ -84,8 +84,8 @@ package final class Record {
     }
 
     private func grow() {
-        let larger = UnsafeMutableBufferPointer<Cell>.allocate(capacity: count * 2)
-        _ = larger.initialize(from: storage)
+        let larger = UnsafeMutableBufferPointer<Cell>.allocate(capacity: storage.count * 2)
+        _ = larger.initialize(from: cells)
         storage.deallocate()
         storage = larger
     }
@@ -93,25 +93,20 @@ package final class Record {
     /// Makes this the row of a line that has no quoting.
     func split(_ line: Bytes, at delimiter: UInt8) {
         reset()
-        var (start, index) = (0, 0)
-        while index &+ 8 <= line.count, cells.count < Self.maximumColumns {
-            var marks = line.word(at: index).marking(delimiter)
-            while marks != 0 {
-                let end = index &+ marks.trailingZeroBitCount >> 3
-                append(line.slice(start, end))
-                start = end &+ 1
-                marks &= marks &- 1
+        while storage.count <= min(line.count, Self.maximumColumns + 8) { grow() }
+        // In locals, since after each write through a pointer the compiler would load the properties again.
+        let storage = storage
+        var (count, start, index) = (0, 0, 0)
+        while index < line.count, count < Self.maximumColumns {
+            var marks = line.paddedWord(at: index).marking(delimiter)
+            while marks != 0, case let end = index &+ marks.trailingZeroBitCount >> 3, end < line.count {
+                storage[count] = Cell(line.slice(start, end))
+                (count, start, marks) = (count &+ 1, end &+ 1, marks & (marks &- 1))
             }
             index &+= 8
         }
-        while index < line.count, cells.count < Self.maximumColumns {
-            if line[index] == delimiter {
-                append(line.slice(start, index))
-                start = index &+ 1
-            }
-            index &+= 1
-        }
-        append(line.slice(from: start))
+        storage[count] = Cell(line.slice(from: start))
+        self.count = count &+ 1
     }
 
     /// Columns beyond these are not read, so that no file can fill the memory with their names.

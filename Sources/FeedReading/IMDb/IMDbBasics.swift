@@ -14,7 +14,9 @@ struct IMDbBasics {
     private let kinds: KindSet
     private var subjects: SubjectCache = SubjectCache()
     private let arena: Arena = Arena()
-    private let genres: ByteBuffer = ByteBuffer()
+    private let buffer: ByteBuffer = ByteBuffer()
+    private let genreArena: Arena = Arena()
+    private var genreLists: RecentValues<Bytes> = RecentValues()
 
     /// Nil for a file with other columns, or a feed with a mapping of its own.
     init?(columns: [String], settings: FeedSettings) {
@@ -37,32 +39,42 @@ struct IMDbBasics {
         guard case .title(let kind) = subjects.subject(for: cells[1].bytes), !title.isBlank, !original.isBlank,
             adult.count == 1, adult[0] == "0" || adult[0] == "1",
             year.map(PartialDate.years.contains) ?? cells[5].bytes.isBlank,
-            runtime.map({ $0 > 0 && $0 < 100_000 }) ?? cells[7].bytes.isBlank, writeGenres(cells[8].bytes)
+            runtime.map({ $0 > 0 && $0 < 100_000 }) ?? cells[7].bytes.isBlank,
+            let genres = genres(in: cells[8].bytes)
         else { return false }
         arena.reset()
         facts.kind = kind
         facts.title = title.composed(in: arena)
         facts.originalTitle = original.composed(in: arena)
         (facts.adult, facts.year, facts.runtimeMinutes) = (adult[0] == "1", year, runtime)
-        facts.genres = genres.isEmpty ? nil : genres.bytes
+        facts.genres = genres.isEmpty ? nil : genres
         return true
     }
 
-    /// `Drama,Sci-Fi` becomes `["Drama","Sci-Fi"]`.
-    private func writeGenres(_ list: Bytes) -> Bool {
-        genres.removeAll()
-        guard !list.isBlank else { return true }
-        genres.append("[\"")
+    /// Millions of rows share a few thousand lists.
+    private mutating func genres(in cell: Bytes) -> Bytes? {
+        let hash = cell.stableHash
+        if let known = genreLists[hash] { return known }
+        guard let list = jsonArray(ofGenres: cell) else { return nil }
+        if genreArena.byteCount < 1 << 20 { genreLists[hash] = genreArena.copy(list) }
+        return list
+    }
+
+    /// `Drama,Sci-Fi` becomes `["Drama","Sci-Fi"]`. Nil for a list with anything but plain names.
+    private func jsonArray(ofGenres list: Bytes) -> Bytes? {
+        guard !list.isBlank else { return .empty }
+        buffer.removeAll()
+        buffer.append("[\"")
         var start = 0
         for index in 0...list.count {
             if index < list.count, list[index].isLetter || list[index] == "-" { continue }
             guard index == list.count || list[index] == .comma, case let name = list.slice(start, index),
                 !name.meansNoValue
-            else { return false }
-            genres.append(name)
-            genres.append(index == list.count ? "\"]" : "\",\"")
+            else { return nil }
+            buffer.append(name)
+            buffer.append(index == list.count ? "\"]" : "\",\"")
             start = index + 1
         }
-        return true
+        return buffer.bytes
     }
 }

@@ -21,8 +21,8 @@ final class IMDbDataset {
         for (index, file) in files.enumerated() {
             guard let name = IMDbPart.allCases.first(where: { $0.fileName == file.name }) else { continue }
             do {
-                parts[name] = try survey(file, as: name) {
-                    context.onProgress((Double(index) + $0) / Double(files.count))
+                parts[name] = try survey(file, as: name) { [report = context.onProgress] in
+                    report((Double(index) + $0) / Double(files.count))
                 }
             } catch let failure as Failure {
                 throw failure.located(at: file.name)
@@ -30,7 +30,9 @@ final class IMDbDataset {
         }
     }
 
-    private func survey(_ file: FeedFile, as name: IMDbPart, onProgress: @escaping (Double) -> Void) throws -> Part {
+    private func survey(_ file: FeedFile, as name: IMDbPart, onProgress: @escaping @Sendable (Double) -> Void) throws
+        -> Part
+    {
         let window = try file.open(context.settings, onProgress: onProgress)
         let columns = try header(of: window, as: name)
         var (rows, last, isSorted) = (0, 0, true)
@@ -61,7 +63,7 @@ final class IMDbDataset {
         return columns
     }
 
-    private func sort(_ file: FeedFile, onProgress: @escaping (Double) -> Void) throws -> ExternalSort {
+    private func sort(_ file: FeedFile, onProgress: @escaping @Sendable (Double) -> Void) throws -> ExternalSort {
         let window = try file.open(context.settings, onProgress: onProgress)
         let (sort, payload) = (ExternalSort(folder: context.scratchFolder), ByteBuffer())
         var line = 0

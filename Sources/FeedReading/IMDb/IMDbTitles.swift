@@ -89,9 +89,13 @@ final class IMDbTitles: ListingSource {
     }
 
     private func listing(isRejected: Bool) -> ReadListing {
-        key.removeAll()
-        basics.titleID?.write(to: key)
-        return ReadListing(key: key.bytes, encoded: isRejected ? nil : encoded.bytes, ordinal: basics.line)
+        var id = basics.record.cells[0].bytes
+        if let titleID = basics.titleID, !titleID.isWritten(as: id) {
+            key.removeAll()
+            titleID.write(to: key)
+            id = key.bytes
+        }
+        return ReadListing(key: id, encoded: isRejected ? nil : encoded.bytes, ordinal: basics.line)
     }
 
     /// Adds what the other files say; false if the filters drop the title.

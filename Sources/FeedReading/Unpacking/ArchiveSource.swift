@@ -8,9 +8,9 @@ import MovieModel
 final class ArchiveSource: ByteSource {
     private let archive: OpaquePointer? = archive_read_new()
     private let file: File
-    private let onProgress: (_ offset: Int) -> Void
+    private let onProgress: @Sendable (_ offset: Int) -> Void
 
-    init(path: String, packing: Packing, onProgress: @escaping (Int) -> Void = { _ in }) throws {
+    init(path: String, packing: Packing, onProgress: @escaping @Sendable (Int) -> Void = { _ in }) throws {
         file = try File(reading: path)
         self.onProgress = onProgress
         if packing == .zip {

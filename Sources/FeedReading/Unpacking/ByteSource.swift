@@ -14,9 +14,9 @@ final class FileSource: ByteSource {
     private let file: File
     private var offset: Int
     private let end: Int
-    private let onProgress: (_ offset: Int) -> Void
+    private let onProgress: @Sendable (_ offset: Int) -> Void
 
-    init(_ file: File, range: Range<Int>, onProgress: @escaping (Int) -> Void = { _ in }) {
+    init(_ file: File, range: Range<Int>, onProgress: @escaping @Sendable (Int) -> Void = { _ in }) {
         self.file = file
         (offset, end) = (range.lowerBound, range.upperBound)
         self.onProgress = onProgress

@@ -29,11 +29,13 @@ package struct FeedFile: Sendable {
     }
 
     /// Opens it as UTF-8 text, whatever its packing and character set.
-    func open(_ settings: FeedSettings, onProgress: @escaping (Double) -> Void = { _ in }) throws -> InputWindow {
+    func open(_ settings: FeedSettings, onProgress: @escaping @Sendable (Double) -> Void = { _ in }) throws
+        -> InputWindow
+    {
         let file = try File(reading: path)
         let size = try file.size()
-        let report = { (offset: Int) in onProgress(Double(offset) / Double(max(1, size))) }
-        let unpacked: any ByteSource
+        let report = { @Sendable (offset: Int) in onProgress(Double(offset) / Double(max(1, size))) }
+        var unpacked: any ByteSource
         switch Packing(of: try file.read(upTo: 8)) {
         case .plain: unpacked = FileSource(file, range: 0..<size, onProgress: report)
         case .gzip: unpacked = GzipSource(FileSource(file, range: 0..<size, onProgress: report))
@@ -43,6 +45,7 @@ package struct FeedFile: Sendable {
             while let found = try archive.nextMember(), wanted != nil, found != wanted {}
             unpacked = archive
         }
+        if size > 1 << 20, !(unpacked is FileSource) { unpacked = ReadAhead(unpacked) }
         return InputWindow(
             try TextSource(LimitedSource(unpacked, limit: settings.maxSize), encoding: settings.encoding))
     }

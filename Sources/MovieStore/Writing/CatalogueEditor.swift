@@ -21,6 +21,8 @@ final class CatalogueEditor {
     private let titleSearch: SearchIndex
     private let personSearch: SearchIndex
     private let document: SearchDocument = SearchDocument()
+    /// Holds the terms that wait for the end of the transaction.
+    private let termArena: Arena = Arena(blockSize: 64 << 10)
     private let now: () -> Date
     private let (oldContent, newContent): (ByteBuffer, ByteBuffer) = (ByteBuffer(), ByteBuffer())
     /// The end of the history as the transaction found it, and as it is now.
@@ -40,6 +42,7 @@ final class CatalogueEditor {
     var nextMovie: Int { head.movie + 1 }
 
     func transaction<Result>(_ body: () throws -> Result) throws -> Result {
+        defer { termArena.reset() }
         do {
             return try connection.transaction(writing: true) {
                 try begin()
@@ -73,6 +76,7 @@ final class CatalogueEditor {
         arena.reset()
     }
 
+    /// `terms` must last until the transaction ends.
     func add(_ row: MovieRow, terms: SearchDocument.Terms? = nil) throws -> Int {
         head.movie += 1
         addedMovies += 1
@@ -93,7 +97,7 @@ final class CatalogueEditor {
             old.owner?.feed == new.owner?.feed && (old.owner?.key ?? .empty).equals(new.owner?.key ?? .empty)
             && (old.losingTitles ?? .empty).equals(new.losingTitles ?? .empty)
         if !isSameContent || !isSameOtherwise {
-            try tables.replace(movie, with: new)
+            try tables.replace(movie, old, with: new)
         } else if !isSameScores {
             try tables.setScores(of: movie, to: new.facts.scores)
         }
@@ -105,8 +109,8 @@ final class CatalogueEditor {
     }
 
     /// The daily case: the movie is loaded only if its place in the search index moves.
-    func replaceScores(of movie: Int, _ old: Scores, with new: Scores) throws {
-        guard SearchDocument.tier(scores: old, kind: nil) != SearchDocument.tier(scores: new, kind: nil) else {
+    func replaceScores(of movie: Int, with new: Scores, changingTier: Bool) throws {
+        guard changingTier else {
             try tables.setScores(of: movie, to: new)
             return try noteChange(to: movie, scoresOnly: true)
         }
@@ -144,13 +148,13 @@ final class CatalogueEditor {
     }
 
     private func index(_ row: MovieRow, as movie: Int, terms: SearchDocument.Terms? = nil) {
-        let terms = terms ?? document.terms(of: row)
+        let terms = terms ?? document.terms(of: row, in: termArena)
         titleSearch.add(terms.titles, at: SearchDocument.rowID(of: movie, facts: row.facts))
         personSearch.add(terms.people, at: movie)
     }
 
     private func unindex(_ row: MovieRow, as movie: Int) {
-        let terms = document.terms(of: row)
+        let terms = document.terms(of: row, in: termArena)
         titleSearch.remove(terms.titles, at: SearchDocument.rowID(of: movie, facts: row.facts))
         personSearch.remove(terms.people, at: movie)
     }

@@ -1,22 +1,14 @@
 import Encodings
-import MovieModel
 
-/// Tells whether a movie has an IMDb id already, for ids that come in ascending order.
+/// Tells whether a movie has an IMDb id already, for ids that are their listings' keys and so ascend.
 ///
 /// It remembers the next id that is taken, so a first import of millions needs one look-up for each batch.
 struct IMDbProbe {
     private let editor: CatalogueEditor
-    private let text: ByteBuffer = ByteBuffer()
+
     private let nextTaken: ByteBuffer = ByteBuffer()
 
     init(editor: CatalogueEditor) { self.editor = editor }
-
-    /// Keys ascend, so ids do where they are the keys.
-    func covers(_ id: IMDbID?, key: Bytes) -> Bool {
-        text.removeAll()
-        id?.write(to: text)
-        return text.bytes.equals(key)
-    }
 
     func isTaken(_ id: Bytes) throws -> Bool {
         if nextTaken.bytes.compare(id) < 0 {

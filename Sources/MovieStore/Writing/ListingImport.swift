@@ -1,37 +1,29 @@
 import Encodings
 import MovieModel
 
-/// One run's pass over a feed's stored listings.
-///
-/// Batches arrive in order of key, so one forward scan finds what is new, what has changed and what is absent.
+/// Writes what one run's pass over a feed finds: its new and changed listings, and the removal of the absent ones.
 final class ListingImport {
-    private enum Difference {
-        case added
-        case content
-        case scores(movie: Int, old: Scores)
-    }
-
     private let editor: CatalogueEditor
     private let feed: Int
-    private let scores: Statement
-    private var lastKey: [UInt8] = []
+    private let scan: ListingScan
     private var connection: Connection { editor.connection }
 
     init(feed: Int, editor: CatalogueEditor) throws {
         self.feed = feed
         self.editor = editor
-        scores = try editor.connection.statement("SELECT rating, votes, popularity FROM score WHERE movie = ?")
+        scan = try ListingScan(feed: feed, connection: editor.connection)
         try forgetAbsent()
     }
 
     func save(_ prepared: PreparedBatch) throws -> Counts {
         let batch = prepared.listings
-        let counts = try editor.transaction {
+        defer { extendLifetime(prepared) }
+        return try editor.transaction {
             var counts = Counts()
-            let differences = try compare(batch)
+            let differences = try scan.differences(in: batch)
             // Scores first: the other edits may give these movies further listings.
-            for case (let index, .scores(let movie, let old)) in differences {
-                try editor.replaceScores(of: movie, old, with: batch.entries[index].scores)
+            for case (let index, .scores(let movie, let changesTier)) in differences {
+                try editor.replaceScores(of: movie, with: batch.entries[index].scores, changingTier: changesTier)
             }
             let probe = IMDbProbe(editor: editor)
             for (index, difference) in differences {
@@ -49,16 +41,12 @@ final class ListingImport {
             try adjustListingCount(by: counts.added)
             return counts
         }
-        if let last = batch.entries.last { lastKey = Array(last.key) }
-        extendLifetime(prepared)
-        return counts
+
     }
 
     /// After the last batch: how many stored listings no batch had.
     func countAbsent() throws -> Int {
-        try connection.run(
-            "INSERT OR IGNORE INTO temp.absent SELECT feed, key FROM listing WHERE feed = ? AND key > ?", feed,
-            String(decoding: lastKey, as: UTF8.self))
+        try scan.finish()
         return try connection.integer("SELECT count(*) FROM temp.absent WHERE feed = ?", feed) ?? 0
     }
 
@@ -86,54 +74,11 @@ final class ListingImport {
 
     func forgetAbsent() throws { try connection.run("DELETE FROM temp.absent WHERE feed = ?", feed) }
 
-    private func compare(_ batch: ListingBatch) throws -> [(index: Int, difference: Difference)] {
-        // Scores are looked up only for the few listings that have some.
-        let stored = try connection.statement(
-            "SELECT key, hash, movie FROM listing WHERE feed = ? AND key > ? ORDER BY key")
-        defer { stored.reset() }
-        feed.bind(to: stored, at: 1)
-        String(decoding: lastKey, as: UTF8.self).bind(to: stored, at: 2)
-        func nextKey() throws -> Bytes? { try stored.step() ? stored.bytes(0) : nil }
-
-        var differences: [(index: Int, difference: Difference)] = []
-        var storedKey = try nextKey()
-        for (index, entry) in batch.entries.enumerated() {
-            var order = storedKey?.compare(entry.key) ?? 1
-            while order < 0 {
-                try connection.run("INSERT OR IGNORE INTO temp.absent VALUES (?, ?)", feed, storedKey)
-                storedKey = try nextKey()
-                order = storedKey?.compare(entry.key) ?? 1
-            }
-            if entry.encoded != nil, let difference = order == 0 ? try difference(between: stored, and: entry) : .added
-            {
-                differences.append((index, difference))
-            }
-            if order == 0 { storedKey = try nextKey() }
-        }
-        return differences
-    }
-
-    private func difference(between stored: Statement, and entry: ListingBatch.Entry) throws -> Difference? {
-        guard let hash = stored.integer(1) else {
-            let query = "SELECT facts = ? FROM shared_listing WHERE feed = ? AND key = ?"
-            return try connection.integer(query, Value.blob(entry.encoded ?? .empty), feed, entry.key) == 1
-                ? nil : .content
-        }
-        guard hash == entry.hash else { return .content }
-        guard entry.hasScores else { return nil }
-        defer { scores.reset() }
-        scores.bind(.integer(stored[2]), at: 1)
-        let old =
-            try scores.step()
-            ? Scores(rating: scores.real(0), votes: scores.integer(1), popularity: scores.real(2)) : Scores()
-        return old == entry.scores ? nil : .scores(movie: stored[2], old: old)
-    }
-
     private func add(_ facts: Facts, entry: ListingBatch.Entry, terms: SearchDocument.Terms?, probe: IMDbProbe) throws {
         editor.needsMatching = true
         let isAlone: Bool
         if facts.ids.tmdb == nil, facts.ids.wikidata == nil,
-            facts.ids.imdb == nil || probe.covers(facts.ids.imdb, key: entry.key)
+            facts.ids.imdb?.isWritten(as: entry.key) ?? true
         {
             isAlone = try facts.ids.imdb == nil || !probe.isTaken(entry.key)
         } else {

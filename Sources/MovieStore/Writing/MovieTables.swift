@@ -14,8 +14,8 @@ final class MovieTables {
     private let all: [RowInserter]
     /// Holds text that waiting rows borrow.
     private let arena: Arena = Arena()
-    private let buffer: ByteBuffer = ByteBuffer()
-    private var genreSets: [UInt64: Int] = [:]
+
+    private var genreSets: RecentValues<Int> = RecentValues()
 
     init(_ connection: Connection) throws {
         func inserter(_ table: String, _ columns: String) throws -> RowInserter {
@@ -36,19 +36,40 @@ final class MovieTables {
 
     /// The row's text must last until `flush()`.
     func insert(_ row: MovieRow, as movie: Int) throws {
-        let (facts, id) = (row.facts, Value.integer(movie))
-        buffer.removeAll()
-        facts.ids.imdb?.write(to: buffer)
-        let key = row.owner?.key
-        let isKeyedByIMDb = key?.equals(buffer.bytes) ?? false
-        let imdb = isKeyedByIMDb ? key : buffer.isEmpty ? nil : arena.copy(buffer.bytes)
-        let original = facts.originalTitle.map { $0.equals(facts.title ?? .empty) ? .empty : $0 }
+        let (facts, key) = (row.facts, row.owner?.key)
+        let isKeyedByIMDb = row.isKeyedByIMDb
         try movies.insert(
-            id, Value(imdb), Value(facts.kind?.rawValue), Value(facts.title), Value(original), Value(facts.year),
+            .integer(movie), Value(isKeyedByIMDb ? key : facts.ids.imdb.map { arena.copy($0.description) }),
+            Value(facts.kind?.rawValue), Value(facts.title), Value(facts.storedOriginalTitle), Value(facts.year),
             Value(facts.runtimeMinutes), Value(try facts.genres.map(genreSet)), Value(facts.adult.map { $0 ? 1 : 0 }),
             Value(row.owner?.feed))
+        try insertSideRows(of: row, as: movie, ownKey: isKeyedByIMDb ? nil : key)
+    }
 
-        let ownKey = isKeyedByIMDb ? nil : key
+    /// Leaves the indexed columns alone where it can, since each touched entry is another page to write.
+    func replace(_ movie: Int, _ old: MovieRow, with new: MovieRow) throws {
+        let facts = new.facts
+        guard facts.ids.imdb == old.facts.ids.imdb, facts.year == old.facts.year else {
+            try delete(movie)
+            return try insert(new, as: movie)
+        }
+        try deleteSideRows(of: movie)
+        try connection.run(
+            """
+            UPDATE movie SET kind = ?, title = ?, original_title = ?, runtime = ?, genre_set = ?, adult = ?, feed = ?
+            WHERE id = ?
+            """, facts.kind?.rawValue, facts.title, facts.storedOriginalTitle, facts.runtimeMinutes,
+            facts.genres.map(genreSet), facts.adult, new.owner?.feed, movie)
+        try insertSideRows(of: new, as: movie, ownKey: new.isKeyedByIMDb ? nil : new.owner?.key)
+    }
+
+    func delete(_ movie: Int) throws {
+        try deleteSideRows(of: movie)
+        try connection.run("DELETE FROM movie WHERE id = ?", movie)
+    }
+
+    private func insertSideRows(of row: MovieRow, as movie: Int, ownKey: Bytes?) throws {
+        let (facts, id) = (row.facts, Value.integer(movie))
         if ownKey ?? facts.releaseDate ?? row.losingTitles ?? facts.posterURL ?? facts.extra ?? facts.overview != nil
             || facts.ids.tmdb ?? facts.ids.wikidata != nil
         {
@@ -67,14 +88,8 @@ final class MovieTables {
         }
     }
 
-    func replace(_ movie: Int, with row: MovieRow) throws {
-        try delete(movie)
-        try insert(row, as: movie)
-    }
-
-    func delete(_ movie: Int) throws {
+    private func deleteSideRows(of movie: Int) throws {
         try flush()
-        try connection.run("DELETE FROM movie WHERE id = ?", movie)
         for sql in Self.deletions { try connection.run(sql, movie) }
     }
 
@@ -96,14 +111,14 @@ final class MovieTables {
     func discard() {
         for inserter in all { inserter.discard() }
         arena.reset()
-        genreSets = [:]
+        genreSets = RecentValues()
     }
 
     /// Millions of movies share a few thousand lists of genres.
     private func genreSet(_ list: Bytes) throws -> Int {
         let hash = list.stableHash
         if let known = genreSets[hash] { return known }
-        if genreSets.count >= 50_000 { genreSets = [:] }
+
         let id = try connection.integer("SELECT id FROM genre_set WHERE list = ?", list) ?? addGenreSet(list)
         genreSets[hash] = id
         return id
@@ -119,4 +134,12 @@ final class MovieTables {
         }
         return id
     }
+}
+
+extension MovieRow {
+    fileprivate var isKeyedByIMDb: Bool { facts.ids.imdb?.isWritten(as: owner?.key ?? .empty) ?? false }
+}
+
+extension Facts {
+    fileprivate var storedOriginalTitle: Bytes? { originalTitle.map { $0.equals(title ?? .empty) ? .empty : $0 } }
 }

@@ -13,9 +13,8 @@ package final class PreparedBatch: @unchecked Sendable {
         self.listings = listings
         guard expectingNew else { return }
         let document = SearchDocument()
-        terms = listings.entries.map { entry in
-            let terms = document.terms(of: MovieRow(facts: Facts(encoded: entry.encoded ?? .empty)))
-            return SearchDocument.Terms(titles: arena.copy(terms.titles), people: arena.copy(terms.people))
+        terms = listings.entries.map {
+            document.terms(of: MovieRow(facts: Facts(encoded: $0.encoded ?? .empty)), in: arena)
         }
     }
 

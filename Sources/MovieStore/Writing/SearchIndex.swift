@@ -3,12 +3,13 @@ import Encodings
 /// Collects a transaction's changes to one full-text index, and applies them in order of row id.
 ///
 /// FTS5 writes a new segment whenever row ids go backwards, which in any other order would be at nearly every row.
+/// Terms are borrowed until `flush()`.
 final class SearchIndex {
     private typealias Change = (rowID: Int, terms: Bytes, isDeletion: Bool)
 
     private let insertion: Statement
     private let deletion: Statement
-    private let arena: Arena = Arena(blockSize: 64 << 10)
+
     /// By tier. Within one, a first import's rows are in order already.
     private var tiers: [[Change]] = Array(repeating: [], count: 32)
 
@@ -19,17 +20,20 @@ final class SearchIndex {
     }
 
     func add(_ terms: Bytes, at rowID: Int) {
-        if !terms.isEmpty { tiers[rowID >> SearchDocument.movieBits].append((rowID, arena.copy(terms), false)) }
+        if !terms.isEmpty { tiers[rowID >> SearchDocument.movieBits].append((rowID, terms, false)) }
     }
 
     func remove(_ terms: Bytes, at rowID: Int) {
-        if !terms.isEmpty { tiers[rowID >> SearchDocument.movieBits].append((rowID, arena.copy(terms), true)) }
+        if !terms.isEmpty { tiers[rowID >> SearchDocument.movieBits].append((rowID, terms, true)) }
     }
 
     func flush() throws {
         defer { discard() }
         // The sort is stable, so the changes to one row keep their order.
-        for changes in tiers { try apply(changes.sorted { $0.rowID < $1.rowID }) }
+        for tier in tiers.indices {
+            tiers[tier].sort { $0.rowID < $1.rowID }
+            try apply(tiers[tier])
+        }
     }
 
     /// A removal and an addition of the same terms cancel out.
@@ -53,6 +57,6 @@ final class SearchIndex {
 
     func discard() {
         for tier in tiers.indices { tiers[tier] = [] }
-        arena.reset()
+
     }
 }

@@ -11,10 +11,14 @@ package final class StoreWriter {
     /// A first import of at least so many records builds some indexes afterwards.
     private static var largeImport: Int { 100_000 }
 
+    private static var usualCache: String { "PRAGMA cache_size = -8000" }
+
     package let path: String
     let connection: Connection
     let editor: CatalogueEditor
     let settlement: Settlement
+    /// SQLite holds no lock on this file, so closing a second descriptor cannot drop one.
+    private let wal: File
     private var imports: [String: (listings: ListingImport, people: PeopleImport)] = [:]
     /// The feeds whose large first import is under way.
     private var deferringFeeds: Set<String> = []
@@ -27,7 +31,7 @@ package final class StoreWriter {
         try connection.execute(
             """
             PRAGMA temp_store_directory = '\(scratchFolder.replacing("'", with: "''"))';
-            PRAGMA cache_size = -8000; PRAGMA secure_delete = OFF; PRAGMA threads = 1; PRAGMA wal_autocheckpoint = 8000;
+            \(Self.usualCache); PRAGMA secure_delete = OFF; PRAGMA threads = 1; PRAGMA wal_autocheckpoint = 16000;
             PRAGMA temp.journal_mode = MEMORY;
             CREATE TEMP TABLE absent (feed INTEGER, key TEXT, PRIMARY KEY (feed, key)) WITHOUT ROWID;
             """)
@@ -35,6 +39,7 @@ package final class StoreWriter {
             heartbeat()
             return Task.isCancelled
         }
+        wal = try File(reading: "\(path)-wal")
         editor = try CatalogueEditor(connection, now: now)
         settlement = Settlement(editor: editor)
     }
@@ -52,9 +57,15 @@ package final class StoreWriter {
         return listings
     }
 
-    package func save(_ batch: PreparedBatch, feed: String) throws -> Counts { try pass(feed).listings.save(batch) }
+    package func save(_ batch: PreparedBatch, feed: String) throws -> Counts {
+        defer { wal.startWritingBack() }
+        return try pass(feed).listings.save(batch)
+    }
 
-    package func save(_ batch: PeopleBatch, feed: String) throws -> Counts { try pass(feed).people.save(batch) }
+    package func save(_ batch: PeopleBatch, feed: String) throws -> Counts {
+        defer { wal.startWritingBack() }
+        return try pass(feed).people.save(batch)
+    }
 
     /// After the last batch: how many of the feed's stored listings no batch had.
     package func countAbsentListings(of feed: String) throws -> Int { try pass(feed).listings.countAbsent() }
@@ -84,7 +95,11 @@ package final class StoreWriter {
     /// Does one step of what an import or a change of settings has left to do.
     package func settle() throws {
         guard let index = try owedIndex else { return try settlement.step() }
-        try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)")
+        // SQLite sorts in runs of the cache's size, and short ones stay in the processor's cache.
+        try connection.execute("PRAGMA cache_size = -2000")
+        let built = Result { try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)") }
+        try connection.execute(Self.usualCache)
+        try built.get()
     }
 
     /// While a feed is still in its large first import, the indexes are that feed's to build.

@@ -61,6 +61,19 @@ import Testing
         #expect(await failure { try preview(bytes) }?.code == .corruptArchive)
     }
 
+    @Test(arguments: ["gzip -1", "zstd -1"]) func aFileLargeEnoughToBeUnpackedAheadReadsTheSame(packer: String)
+        async throws
+    {
+        let folder = try Folder()
+        var random = Seeded(1)
+        let plots = (0..<200).map { _ in (0..<3000).map { _ in "\(random.below(100_000))" }.joined() }
+        try folder.write("in", "title,plot\n" + plots.enumerated().map { "Film \($0),\($1)\n" }.joined())
+        let bytes = try shell("\(packer) <in", in: folder).bytes
+        try #require(bytes.count > 1 << 20 + 100)
+        #expect(try preview(bytes).movies.map(\.overview) == plots)
+        #expect(await failure { try preview(bytes.dropLast(100)) }?.code == .corruptArchive)
+    }
+
     @Test func aGzipWithOnlyItsChecksumWrongFails() async throws {
         var bytes = try shell("printf 'title\\nPier\\n' | gzip", in: Folder()).bytes
         bytes[bytes.count - 6] ^= 1

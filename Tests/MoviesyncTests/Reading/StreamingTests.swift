@@ -63,6 +63,27 @@ import Testing
         for capacity in [1, 3, 7, 16, 41] { #expect(try records(capacity: capacity) == whole) }
     }
 
+    @Test func workOnEightBytesAtOnceHoldsAtEveryPlace() {
+        let (record, buffer) = (Record(), ByteBuffer())
+        for (before, after) in (0...17).flatMap({ before in (0...9).map { (before, $0) } }) {
+            let (head, tail) = (String(repeating: "a", count: before), String(repeating: "z", count: after))
+            "\(head)\t\(tail)".withBytes { line in
+                record.split(line, at: .tab)
+                #expect(record.cells.map(\.bytes.string) == [head, tail])
+                record.split(line, at: 0)
+                #expect(record.cells.count == 1 && line.isASCII)
+            }
+            #expect("\(head)é\(tail)".withBytes { $0.asciiPrefixCount(from: 0) } == before)
+            for (raw, escaped) in [
+                "\"": #"\""#, "\\": #"\\"#, "\n": #"\n"#, "\u{7F}": #"\u007f"#, "\u{85}": #"\u0085"#, "°": "°",
+            ] {
+                buffer.removeAll()
+                (head + raw + tail).withBytes(buffer.append(jsonString:))
+                #expect(buffer.bytes.string == "\"\(head)\(escaped)\(tail)\"")
+            }
+        }
+    }
+
     @Test(arguments: 1...3) func theExternalSortIsStableAcrossRuns(seed: Int) throws {
         var random = Seeded(seed)
         let folder = try Folder()

@@ -69,6 +69,12 @@ package final class ByteBuffer {
         count = end &+ 1
     }
 
+    /// Eight bytes, for `Bytes.word(at:)`.
+    @inlinable
+    package func append(word: UInt64) {
+        withUnsafeBytes(of: word.littleEndian) { append($0.assumingMemoryBound(to: UInt8.self)) }
+    }
+
     /// Appends the length and then the bytes, for `ByteReader.counted()`.
     @inlinable @inline(__always)
     package func append(counted bytes: Bytes) {

@@ -3,6 +3,9 @@ import CXXHash
 extension Bytes {
     /// The same in every process and release, unlike `Hasher`, so it may be stored.
     package var stableHash: UInt64 { XXH3_64bits(baseAddress, count) }
+
+    /// A hash of these bytes and of whatever gave `earlier`.
+    package func stableHash(after earlier: UInt64) -> UInt64 { XXH3_64bits_withSeed(baseAddress, count, earlier) }
 }
 
 /// A 128-bit digest of a stream, to tell content that was seen before. It is no defence against forgery.

@@ -82,13 +82,14 @@ package struct Spool: Sendable {
 
     package init(folder: String) { self.folder = folder }
 
+    package var ledger: String { "\(folder)/ledger" }
     private var manifest: String { "\(folder)/manifest" }
 
     func slot(_ name: String) -> Slot { Slot(path: "\(folder)/\(name)") }
 
     /// Records that a fetch is whole, so that an interrupted run can go on from it, and drops what it does not use.
     package func keep(_ snapshot: Snapshot, fingerprint: String) throws {
-        let used = Set(snapshot.files.flatMap { [$0.path.fileName, "\($0.path.fileName).note"] })
+        let used = Set(snapshot.files.flatMap { [$0.path.fileName, "\($0.path.fileName).note"] } + [ledger.fileName])
         for name in try FileSystem.names(in: folder) where !used.contains(name) {
             try FileSystem.remove("\(folder)/\(name)")
         }

@@ -17,6 +17,12 @@ protocol ListingSource: AnyObject {
     /// How far `next()` has come, in the units of `summary.records`.
     var position: Int { get }
     func next() throws -> ReadListing?
+    /// The listings that the last `next()` passed over because the store has them as they are.
+    var passedOver: (count: Int, lastKey: String)? { get }
+}
+
+extension ListingSource {
+    var passedOver: (count: Int, lastKey: String)? { nil }
 }
 
 /// What is known of a feed's files so far.
@@ -42,14 +48,14 @@ package final class FeedContents {
     private var people: IMDbPeople?
 
     package init(
-        files: [FeedFile], settings: FeedSettings, scratchFolder: String,
+        files: [FeedFile], settings: FeedSettings, scratchFolder: String, ledger: LedgerPlan? = nil,
         onProgress: @escaping @Sendable (Double) -> Void = { _ in }
     ) throws {
         context = ReadContext(settings: settings, scratchFolder: scratchFolder, onProgress: onProgress)
         if settings.reader == .imdb {
             let dataset = try IMDbDataset(files: files, context: context)
             people = try IMDbPeople(dataset)
-            listings = try IMDbTitles(dataset, isReporting: true)
+            listings = try IMDbTitles(dataset, isReporting: true, ledger: ledger)
         } else {
             listings = try MappedListings(files: files, context: context)
         }
@@ -75,11 +81,14 @@ package final class FeedContents {
 
     package func nextListings(limit: Int) throws -> ListingBatch? {
         let batch = ListingBatch(limit: limit)
-        // Where a filter keeps little, a batch ends early so that progress shows.
+        // Where a filter keeps little or little has changed, a batch ends early so that progress shows.
         let end = listings.position + max(limit, 500_000)
-        while !batch.isFull, listings.position < end, let listing = try listings.next() {
+        while !batch.isFull, listings.position < end {
+            let listing = try listings.next()
+            if let (count, lastKey) = listings.passedOver { batch.append(unchanged: count, through: lastKey) }
+            guard let listing else { break }
             batch.append(key: listing.key, encoded: listing.encoded)
         }
-        return batch.entries.isEmpty ? nil : batch
+        return batch.entries.isEmpty && batch.stretches.isEmpty ? nil : batch
     }
 }

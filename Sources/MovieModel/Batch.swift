@@ -19,11 +19,20 @@ package final class ListingBatch: @unchecked Sendable {
         package var scores: Scores { encoded.map { Scores.decode($0).scores } ?? Scores() }
     }
 
+    /// Listings that the reader knows to be stored as they are, with no other stored key among them.
+    package struct UnchangedStretch {
+        /// The index of the entry that comes after it.
+        package let place: Int
+        package let count: Int
+        package let lastKey: String
+    }
+
     package static var byteBudget: Int { 3 << 20 }
 
     private let arena: Arena = Arena(blockSize: 64 << 10)
     private let limit: Int
     package private(set) var entries: [Entry] = []
+    package private(set) var stretches: [UnchangedStretch] = []
 
     package init(limit: Int) {
         self.limit = limit
@@ -31,6 +40,13 @@ package final class ListingBatch: @unchecked Sendable {
     }
 
     package var isFull: Bool { entries.count >= limit || arena.byteCount >= Self.byteBudget }
+
+    /// The listings in the stretches.
+    package var unchangedCount: Int { stretches.reduce(0) { $0 + $1.count } }
+
+    package func append(unchanged count: Int, through lastKey: String) {
+        stretches.append(UnchangedStretch(place: entries.count, count: count, lastKey: lastKey))
+    }
 
     package func append(key: Bytes, encoded: Bytes?) {
         let hash = encoded.map(Self.hash) ?? 0

@@ -1,4 +1,5 @@
 import Configuration
+import Encodings
 import FeedFetching
 import FeedReading
 import LinuxSystem
@@ -14,7 +15,7 @@ actor FeedReader {
         var count: Int {
             switch self {
             case .people(let batch): batch.entries.count
-            case .listings(let batch): batch.listings.entries.count
+            case .listings(let batch): batch.listings.entries.count + batch.listings.unchangedCount
             }
         }
     }
@@ -49,9 +50,13 @@ actor FeedReader {
         return snapshot
     }
 
-    /// Reads every file to its end, and throws if one is not whole.
-    func open(_ snapshot: Snapshot) throws -> FeedSummary {
-        let contents = try FeedContents(files: snapshot.files, settings: settings, scratchFolder: spool.folder) {
+    /// Reads every file to its end, and throws if one is not whole. `stored` has the digests of what the store holds.
+    func open(_ snapshot: Snapshot, stored: [String: String]?) throws -> FeedSummary {
+        func name(_ digests: [String: String]) -> String { "\(settings.fingerprint) \(digests.json.text)" }
+        let ledger = LedgerPlan(path: spool.ledger, stored: stored.map(name), incoming: name(snapshot.digests))
+        let contents = try FeedContents(
+            files: snapshot.files, settings: settings, scratchFolder: spool.folder, ledger: ledger
+        ) {
             [monitor] in monitor.report(fraction: $0)
         }
         self.contents = contents

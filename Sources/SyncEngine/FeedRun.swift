@@ -90,7 +90,7 @@ struct FeedRun: Sendable {
             return
         }
         monitor.enter(.reading)
-        let summary = try await reader.open(snapshot)
+        let summary = try await reader.open(snapshot, stored: knownDigests)
         let rows = Dictionary(summary.parts.map { ($0.name, $0.rows) }, uniquingKeysWith: max)
         var imported = previous
         (imported.digests, imported.held) = ([:], 0)

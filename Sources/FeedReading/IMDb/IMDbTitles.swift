@@ -20,8 +20,13 @@ final class IMDbTitles: ListingSource {
     private let encoded: ByteBuffer = ByteBuffer()
     private let titles: OrderedElements = OrderedElements()
     private var lastOrder: Int = 0
+    /// Only for titles and ratings alone, where the rows of a title can be seen before any of them is read.
+    private let ledger: TitleLedger?
+    private var stretch: (count: Int, last: IMDbID)?
+    /// Whether the title's facts came from its first rows alone, with nothing to report.
+    private var isPlain: Bool = true
 
-    init(_ dataset: IMDbDataset, isReporting: Bool) throws {
+    init(_ dataset: IMDbDataset, isReporting: Bool, ledger plan: LedgerPlan? = nil) throws {
         func table(_ name: IMDbPart) throws -> IMDbTable? {
             try dataset.parts[name].map { try IMDbTable($0, context: dataset.context, isReporting: isReporting) }
         }
@@ -46,6 +51,9 @@ final class IMDbTitles: ListingSource {
         let (principals, crew) = (try table(.principals), try table(.crew))
         credits = IMDbCredits(principals: principals, crew: crew)
         others = [ratings?.table, principals, akas, crew, episodes].compactMap(\.self)
+        let hasOnlyTitles = dataset.parts.keys.allSatisfy { $0 == .basics || $0 == .ratings }
+        let layout = ([basics] + others).flatMap(\.part.columns).joined(separator: "\t")
+        ledger = hasOnlyTitles ? try plan.map { try TitleLedger($0, layout: layout) } : nil
     }
 
     var position: Int { basics.log.counts.read }
@@ -57,19 +65,21 @@ final class IMDbTitles: ListingSource {
             parts: ([basics] + others).map { ($0.part.file.name, $0.part.rows, $0.log.counts) })
     }
 
+    var passedOver: (count: Int, lastKey: String)? { stretch.map { ($0.count, $0.last.description) } }
+
     func next() throws -> ReadListing? {
-        while basics.order != .max {
-            try basics.advance()
-            guard basics.order != .max else { break }
-            guard basics.order != lastOrder else {
-                basics.log.counts.duplicates += 1
-                continue
-            }
-            lastOrder = basics.order
+        stretch = nil
+        while let id = try nextTitle() {
+            let digest = try digestOfRows()
+            if try passOver(id, digest: digest) { continue }
+            isPlain = true
             var facts = Facts()
             switch readBasics(into: &facts) {
-            case .rejected: return listing(isRejected: true)
+            case .rejected:
+                try ledger?.record(order: lastOrder, digest: TitleLedger.noDigest)
+                return listing(isRejected: true)
             case .listing where try join(&facts):
+                try ledger?.record(order: lastOrder, digest: isPlain ? digest : TitleLedger.noDigest)
                 encoded.removeAll()
                 facts.encode(to: encoded)
                 return listing(isRejected: false)
@@ -77,13 +87,46 @@ final class IMDbTitles: ListingSource {
             }
         }
         for table in others { _ = try table.seek(.max) }
+        try ledger?.flush()
         return nil
     }
 
+    /// Moves to the next title that is neither repeated nor plainly of an unwanted kind.
+    private func nextTitle() throws -> IMDbID? {
+        while basics.order != .max {
+            try basics.advance()
+            guard basics.order != .max else { break }
+            if exchange(&lastOrder, with: basics.order) == basics.order {
+                basics.log.counts.duplicates += 1
+            } else if plainBasics?.drops(basics.text) == true {
+                basics.log.counts.filtered &+= 1
+            } else {
+                return basics.titleID
+            }
+        }
+        return nil
+    }
+
+    private func digestOfRows() throws -> UInt64 {
+        guard ledger != nil else { return TitleLedger.noDigest }
+        guard let table = ratings?.table, try table.seek(lastOrder) else { return basics.text.stableHash }
+        return basics.text.stableHash(after: table.text.stableHash)
+    }
+
+    /// Adds an unchanged title to the stretch, which ends now and then so that progress shows.
+    private func passOver(_ id: IMDbID, digest: UInt64) throws -> Bool {
+        let count = stretch?.count ?? 0
+        guard let ledger, count < 100_000, ledger.follows(order: lastOrder, digest: digest) else { return false }
+        try ledger.record(order: lastOrder, digest: digest)
+        try ratings?.table.firstRow(at: lastOrder) {}
+        stretch = (count + 1, id)
+        return true
+    }
+
     private func readBasics(into facts: inout Facts) -> Mapper.Outcome {
-        if plainBasics?.drops(basics.text) == true { return .filtered }
         guard basics.split() else { return .rejected }
         if plainBasics?.read(basics.record.cells, into: &facts) == true { return .listing }
+        isPlain = false
         defer { facts = basicsMapper.facts }
         return basicsMapper.map()
     }
@@ -102,13 +145,16 @@ final class IMDbTitles: ListingSource {
     private func join(_ facts: inout Facts) throws -> Bool {
         facts.ids.imdb = basics.titleID
         if try ratings?.table.seek(lastOrder) == true, let (table, mapper) = ratings {
+            var plainLine: Int?
+            let firstLine = table.line
             try table.firstRow(at: lastOrder) {
                 if let rating = table[1]?.tenths, let votes = table[2]?.wholeNumber, votes > 0 {
-                    facts.scores = Scores(rating: rating, votes: votes)
+                    (facts.scores, plainLine) = (Scores(rating: rating, votes: votes), table.line)
                 } else if mapper.map() == .listing {
                     facts.scores = mapper.facts.scores
                 }
             }
+            if plainLine != firstLine { isPlain = false }
         }
         guard filter.keeps(facts) else { return false }
         facts.credits = try credits.list(at: lastOrder)

@@ -37,7 +37,7 @@ final class ListingImport {
                 }
                 if case .added = difference { counts.added += 1 } else { counts.updated += 1 }
             }
-            counts.unchanged = batch.entries.count { $0.encoded != nil } - differences.count
+            counts.unchanged = batch.unchangedCount + batch.entries.count { $0.encoded != nil } - differences.count
             try adjustListingCount(by: counts.added)
             return counts
         }

@@ -18,7 +18,7 @@ final class ListingScan {
     private let scores: Statement
     /// The movie of the row on which `scores` stands.
     private var scoredMovie: Int?
-    private var lastKey: [UInt8] = []
+    private var lastKey: String = ""
 
     init(feed: Int, connection: Connection) throws {
         (self.feed, self.connection) = (feed, connection)
@@ -34,14 +34,12 @@ final class ListingScan {
             scores.reset()
             scoredMovie = nil
         }
-        feed.bind(to: listings, at: 1)
-        String(decoding: lastKey, as: UTF8.self).bind(to: listings, at: 2)
-        func nextKey() throws -> Bytes? { try listings.step() ? listings.bytes(0) : nil }
-
-        var storedKey = try nextKey()
+        var storedKey = try firstKey(after: lastKey)
+        var stretches = batch.stretches[...]
         var differences: [(index: Int, difference: Difference)] = []
         if storedKey == nil { differences.reserveCapacity(batch.entries.count) }
         for (index, entry) in batch.entries.enumerated() {
+            if stretches.first?.place == index { storedKey = try firstKey(after: stretches.removeFirst().lastKey) }
             var order = storedKey?.compare(entry.key) ?? 1
             while order < 0 {
                 try connection.run("INSERT OR IGNORE INTO temp.absent VALUES (?, ?)", feed, storedKey)
@@ -53,16 +51,24 @@ final class ListingScan {
             }
             if order == 0 { storedKey = try nextKey() }
         }
-        if let last = batch.entries.last { lastKey = Array(last.key) }
+        lastKey = stretches.last?.lastKey ?? batch.entries.last?.key.string ?? lastKey
         return differences
     }
 
     /// After the last batch: the listings beyond it are absent too.
     func finish() throws {
         try connection.run(
-            "INSERT OR IGNORE INTO temp.absent SELECT feed, key FROM listing WHERE feed = ? AND key > ?", feed,
-            String(decoding: lastKey, as: UTF8.self))
+            "INSERT OR IGNORE INTO temp.absent SELECT feed, key FROM listing WHERE feed = ? AND key > ?", feed, lastKey)
     }
+
+    private func firstKey(after key: String) throws -> Bytes? {
+        listings.reset()
+        feed.bind(to: listings, at: 1)
+        key.bind(to: listings, at: 2)
+        return try nextKey()
+    }
+
+    private func nextKey() throws -> Bytes? { try listings.step() ? listings.bytes(0) : nil }
 
     /// Against the row on which `listings` stands.
     private func difference(in entry: ListingBatch.Entry) throws -> Difference? {

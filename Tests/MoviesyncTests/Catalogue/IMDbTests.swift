@@ -1,4 +1,6 @@
+import Configuration
 import Encodings
+import FeedReading
 import MovieModel
 import SyncAPI
 import Testing
@@ -101,6 +103,67 @@ import Testing
             }
         }
         #expect(results[0].count > 1000 && results[0] == results[1])
+    }
+
+    @Test(arguments: 1...8) func passingOverUnchangedTitlesEndsAsReadingThemAll(seed: Int) async throws {
+        var random = Seeded(seed)
+        let keys =
+            "[feed imdb]\npreset = imdb\nurl = imdb\nmax-removal = 100%\nmin-votes = \(seed % 2 * 10)\nbatch-size = \(seed * seed)"
+        let titles = ["movie|Pier|Pier|0|1999|\\N|90|Drama", "movie|Mole|Mole|0|2001|\\N|\\N|\\N"]
+        let oddTitles = ["short|Pier|Pier|0|1999|\\N|9|Drama", "movie|Pier|Pier|0|soon|\\N|90|Drama", "movie|cut"]
+        let (scores, oddScores) = (["7.5|1200", "7.5|1201", "6.0|5"], ["high|50", "cut"])
+        // Seven and eight digits, which sort among each other.
+        let ids = ((1_000_000..<1_000_030).map { "tt\($0)" } + (10_000_000..<10_000_300).map { "tt\($0)" }).sorted()
+        var rows = ids.map { _ in ["title.basics": [titles[0]], "title.ratings": [scores[0]]] }
+
+        try await TestEngine.run(keys) { quick in
+            try await TestEngine.run(keys) { thorough in
+                for day in 0..<8 {
+                    for place in [0, ids.count - 1] + (0..<30).map({ _ in random.below(ids.count) })
+                    where random.below(2) == 0 {
+                        let (file, choices) = random.pick([
+                            ("title.basics", titles + oddTitles), ("title.ratings", scores + oddScores),
+                        ])
+                        rows[place][file] = (0..<random.below(3)).map { _ in random.pick(choices) }
+                    }
+                    for engine in [quick, thorough] {
+                        try IMDbFiles.write(to: engine.folder) { name, text in
+                            text.prefix { $0 != "\n" }
+                                + zip(ids, rows).flatMap { id, row in row[name, default: []].map { "\n\(id)|\($0)" } }
+                                .joined()
+                        }
+                    }
+                    let damage = [
+                        "truncate -s 1001 ledger", "dd if=/dev/zero of=ledger bs=64 seek=9 count=1 conv=notrunc",
+                    ]
+                    if day == 5 { try shell("cd state/spool/imdb; \(damage[seed / 2 % 2])", in: quick.folder) }
+                    let (found, expected) = (
+                        try await quick.sync("imdb"), try await thorough.sync("imdb", options: SyncOptions(force: true))
+                    )
+                    #expect(found.outcome == .imported && found.counts == expected.counts)
+                    #expect(!found.parts[1].isModified || found.parts[1].counts == expected.parts[1].counts)
+                    #expect(try await quick.list() == thorough.list())
+                    #expect(try await quick.problems("imdb") == thorough.problems("imdb"))
+                }
+            }
+        }
+    }
+
+    @Test func titlesArePassedOverOnlyAfterTheFilesThatTheStoreHas() throws {
+        let folder = try Folder()
+        try IMDbFiles.write(to: folder)
+        func passedOver(stored: String?, incoming: String) throws -> Int? {
+            let files = [IMDbPart.basics, .ratings].map {
+                FeedFile(path: folder["imdb/" + $0.fileName.replacing(".gz", with: "")], name: $0.fileName)
+            }
+            let contents = try FeedContents(
+                files: files, settings: settings("preset = imdb\nkinds = all"), scratchFolder: folder.path,
+                ledger: LedgerPlan(path: folder["ledger"], stored: stored, incoming: incoming))
+            return try contents.nextListings(limit: 100)?.unchangedCount
+        }
+        #expect(try passedOver(stored: nil, incoming: "monday") == 0)
+        #expect(try passedOver(stored: "monday", incoming: "tuesday") == 5)
+        #expect(try passedOver(stored: "monday", incoming: "wednesday") == 0)
     }
 
     @Test func anEmptyFileOfRatingsIsHeld() async throws {

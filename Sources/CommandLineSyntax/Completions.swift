@@ -75,7 +75,7 @@ package struct Completions {
     private var zsh: String {
         func action(_ completion: Syntax.Completion) -> String {
             switch completion {
-            case .nothing: " "
+            case .nothing: "( )"
             case .files: "_files"
             case .feeds: "_\(program)_feeds"
             case .words(let words): "(\(words.joined(separator: " ")))"
@@ -107,10 +107,10 @@ package struct Completions {
     private var fish: String {
         func offer(_ completion: Syntax.Completion) -> String {
             switch completion {
-            case .nothing: ""
+            case .nothing: " -f"
             case .files: " -F"
-            case .feeds: " -a '(__\(program)_feeds)'"
-            case .words(let words): " -a \(quoted(words.joined(separator: " ")))"
+            case .feeds: " -f -a '(__\(program)_feeds)'"
+            case .words(let words): " -f -a \(quoted(words.joined(separator: " ")))"
             }
         }
         func line(_ parameter: Parameter, start: String) -> String {

@@ -30,18 +30,37 @@ let package = Package(
         .executable(name: "moviesyncd", targets: ["moviesyncd"]),
         .executable(name: "syncctl", targets: ["syncctl"]),
     ],
+    // Each names all that it imports: SwiftPM rebuilds a target only when a direct dependency has changed.
     targets: [
-        program("moviesyncd", ["QueryServer", "SyncEngine", "CommandLineSyntax"]),
-        program("syncctl", ["FeedFetching", "FeedReading", "SyncAPI", "CommandLineSyntax"]),
-        module("QueryServer", ["SyncEngine", "CMicrohttpd"]),
-        module("SyncEngine", ["MovieStore", "FeedFetching", "FeedReading"]),
-        module("MovieStore", ["SyncAPI", "LinuxSystem", "CSQLite"]),
-        module("FeedFetching", ["FeedReading", "CCurl"]),
-        module("FeedReading", ["Configuration", "CISAL", "CArchive", "CExpat"]),
-        module("Configuration", ["LinuxSystem"]),
-        module("CommandLineSyntax", ["SyncAPI"]),
-        module("SyncAPI", ["MovieModel"]),
-        module("LinuxSystem", ["MovieModel", "CLinux"]),
+        program(
+            "moviesyncd",
+            [
+                "CommandLineSyntax", "Configuration", "Encodings", "LinuxSystem", "MovieModel", "QueryServer",
+                "SyncAPI", "SyncEngine",
+            ]),
+        program(
+            "syncctl",
+            [
+                "CommandLineSyntax", "Configuration", "Encodings", "FeedFetching", "FeedReading", "LinuxSystem",
+                "MovieModel", "SyncAPI",
+            ]),
+        module(
+            "QueryServer",
+            ["Encodings", "LinuxSystem", "MovieModel", "MovieStore", "SyncAPI", "SyncEngine", "CMicrohttpd"]),
+        module(
+            "SyncEngine",
+            [
+                "Configuration", "Encodings", "FeedFetching", "FeedReading", "LinuxSystem", "MovieModel", "MovieStore",
+                "SyncAPI",
+            ]),
+        module("MovieStore", ["Encodings", "LinuxSystem", "MovieModel", "SyncAPI", "CSQLite"]),
+        module("FeedFetching", ["Configuration", "Encodings", "FeedReading", "LinuxSystem", "MovieModel", "CCurl"]),
+        module(
+            "FeedReading", ["Configuration", "Encodings", "LinuxSystem", "MovieModel", "CISAL", "CArchive", "CExpat"]),
+        module("Configuration", ["Encodings", "LinuxSystem", "MovieModel"]),
+        module("CommandLineSyntax", ["Encodings", "MovieModel", "SyncAPI"]),
+        module("SyncAPI", ["Encodings", "MovieModel"]),
+        module("LinuxSystem", ["Encodings", "MovieModel", "CLinux"]),
         module("MovieModel", ["Encodings"]),
         module("Encodings", ["CUTF8Proc", "CXXHash"]),
 

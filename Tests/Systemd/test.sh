@@ -65,7 +65,9 @@ logs_failures_as_errors() { ! syncctl sync later --wait && journalctl --sync && 
 survives() {
   local before
   before=$(property MainPID)
-  kill "-$1" "$before" && status_has '.movies == 37' && [[ $(property MainPID) != "$before" ]]
+  # The watchdog wakes a stopped process as it kills it, in which moment that one could still answer.
+  kill "-$1" "$before" && timeout 60 tail -s 0.05 --pid "$before" -f /dev/null && status_has '.movies == 37' &&
+    [[ $(property MainPID) != "$before" ]] && systemctl start moviesync
 }
 
 stays_down_on_bad_configuration() {

@@ -41,7 +41,6 @@ final class ListingImport {
             try adjustListingCount(by: counts.added)
             return counts
         }
-
     }
 
     /// After the last batch: how many stored listings no batch had.

@@ -28,7 +28,7 @@ package final class Engine: Sendable {
                 .busy, "another moviesyncd is using \(stateFolder)", hint: "Stop it, or choose another --state-dir.")
         }
         let (scratch, spool, didSave) = ("\(stateFolder)/scratch", "\(stateFolder)/spool", Broadcast())
-        for leftover in ["", "-wal", "-shm"] { try FileSystem.remove("\(scratch)/backup.db\(leftover)") }
+        try MainContext.removeBackupCopy(in: scratch)
         for folder in [scratch, spool] { try FileSystem.makeFolder(folder, mode: 0o700) }
         (storePath, configurationPath) = ("\(stateFolder)/movies.db", configuration.path)
         importer = try BackgroundImporter(path: storePath, scratchFolder: scratch, clock: clock, didSave: didSave)

@@ -78,13 +78,20 @@ package actor MainContext {
     /// A consistent copy of the store in a file with no name, so that a slow client holds no read open.
     package nonisolated func backup() async throws -> File {
         try await backupThread.run { [path, scratchFolder] in
-            let copy = "\(scratchFolder)/backup.db"
+            let copy = Self.backupCopy(in: scratchFolder)
             let file = Result {
                 try StoreReader(path: path).backUp(to: copy)
                 return try File(reading: copy)
             }
-            for suffix in ["", "-wal", "-shm"] { try FileSystem.remove(copy + suffix) }
+            try Self.removeBackupCopy(in: scratchFolder)
             return try file.get()
         }
     }
+
+    /// Also for the start, since a crash during a backup leaves its copy behind.
+    static func removeBackupCopy(in folder: String) throws {
+        for suffix in ["", "-wal", "-shm"] { try FileSystem.remove(backupCopy(in: folder) + suffix) }
+    }
+
+    private static func backupCopy(in folder: String) -> String { "\(folder)/backup.db" }
 }

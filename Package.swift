@@ -16,8 +16,9 @@ func program(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
     .executableTarget(name: name, dependencies: dependencies, swiftSettings: settings)
 }
 
-func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
-    .testTarget(name: name, dependencies: dependencies)
+/// The tests of one module. They drive it as users do, so through `TestSupport` they can reach every module.
+func tests(of module: String) -> Target {
+    .testTarget(name: "\(module)Tests", dependencies: ["TestSupport"])
 }
 
 func library(_ name: String, debian: String) -> Target {
@@ -74,7 +75,16 @@ let package = Package(
         library("CUTF8Proc", debian: "libutf8proc-dev"),
         library("CXXHash", debian: "libxxhash-dev"),
 
-        tests("MoviesyncTests", ["QueryServer"]),
+        .testTarget(name: "TestSupport", dependencies: ["QueryServer"]),
+        tests(of: "moviesyncd"),
+        tests(of: "syncctl"),
+        tests(of: "QueryServer"),
+        tests(of: "SyncEngine"),
+        tests(of: "MovieStore"),
+        tests(of: "FeedSources"),
+        tests(of: "FeedFetching"),
+        tests(of: "FeedReading"),
+        tests(of: "Configuration"),
     ]
 )
 

@@ -4,7 +4,7 @@ import LinuxSystem
 
 /// A temporary folder, removed with the last reference.
 final class Folder: Sendable {
-    static let repository = #filePath.parentFolder.parentFolder.parentFolder.parentFolder
+    static let repository = #filePath.parentFolder.parentFolder.parentFolder
 
     // Not under TMPDIR, which may be too long for a socket's path.
     let path = "/tmp/moviesync-test-\(UInt64.random(in: 0 ... .max))"

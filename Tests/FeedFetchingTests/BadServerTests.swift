@@ -6,6 +6,8 @@ import SyncAPI
 import Synchronization
 import Testing
 
+@testable import TestSupport
+
 @Suite struct BadServerTests {
     typealias Reply = LoopbackServer.Reply
 

@@ -5,6 +5,8 @@ import MovieModel
 import SyncAPI
 import Testing
 
+@testable import TestSupport
+
 @Suite struct IMDbTests {
     static let feed = "[feed imdb]\npreset = imdb\nurl = imdb\nparts = all\n"
     static let tables =

@@ -4,6 +4,8 @@ import LinuxSystem
 import SyncAPI
 import Testing
 
+@testable import TestSupport
+
 @Suite struct LifecycleTests {
     @Test func aFeedIsFetchedImportedAndAnswered() throws {
         let server = LoopbackServer()

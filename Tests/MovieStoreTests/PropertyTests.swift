@@ -4,6 +4,8 @@ import MovieStore
 import SyncAPI
 import Testing
 
+@testable import TestSupport
+
 /// Random edits to feeds whose ids and titles overlap and conflict.
 @Suite struct PropertyTests {
     static let names = ["a", "b", "c", "d"]

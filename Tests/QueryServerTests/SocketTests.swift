@@ -5,6 +5,8 @@ import MovieModel
 import SyncAPI
 import Testing
 
+@testable import TestSupport
+
 @Suite struct SocketTests {
     private func get(_ path: String) -> String { "GET \(path) HTTP/1.0\r\n\r\n" }
 

@@ -5,6 +5,8 @@ import MovieModel
 import SyncAPI
 import Testing
 
+@testable import TestSupport
+
 @Suite struct SurvivalTests {
     /// Two feeds that overlap, so that a crash can fall into merges, splits and matching too.
     private static func feeds(day: Int) -> [String: String] {

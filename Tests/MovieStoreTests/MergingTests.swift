@@ -2,6 +2,8 @@ import Encodings
 import MovieModel
 import Testing
 
+@testable import TestSupport
+
 @Suite struct MergingTests {
     @Test func priorityDecidesEachFieldAndValuesReturn() async throws {
         try await TestEngine.run(TestEngine.feeds("low", "high\npriority = 5")) { engine in

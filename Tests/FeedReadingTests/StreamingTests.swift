@@ -2,6 +2,7 @@ import Encodings
 import Testing
 
 @testable import FeedReading
+@testable import TestSupport
 
 @Suite struct StreamingTests {
     /// Hands out its bytes in pieces of random size.

@@ -3,6 +3,8 @@ import LinuxSystem
 import MovieModel
 import Testing
 
+@testable import TestSupport
+
 @Suite struct ConfigurationTests {
     @Test func ownKeysBeatThePresetsWhichBeatTheDefaults() throws {
         let folder = try Folder()

@@ -3,6 +3,8 @@ import LinuxSystem
 import MovieModel
 import Testing
 
+@testable import TestSupport
+
 @Suite struct FormatTests {
     static let clean = "title,year,rating,votes\nCafé Noël,2004,7.5,1200\n\"Salt, Road\",1998,6.1,35\n"
     static let objects = [

@@ -3,6 +3,7 @@ import MovieModel
 import Testing
 
 @testable import MovieStore
+@testable import TestSupport
 
 @Suite struct StoreFileTests {
     @Test(arguments: [

@@ -6,6 +6,7 @@ import SyncAPI
 import Testing
 
 @testable import SyncEngine
+@testable import TestSupport
 
 @Suite struct SchedulerTests {
     let clock = ManualClock()

@@ -2,6 +2,8 @@ import Encodings
 import MovieModel
 import Testing
 
+@testable import TestSupport
+
 @Suite struct MappingTests {
     @Test(arguments: [
         ("runtime", "2h 16m", "runtime_minutes", "136"), ("Runtime (mins)", "136 min", "runtime_minutes", "136"),

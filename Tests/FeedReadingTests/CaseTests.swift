@@ -3,6 +3,8 @@ import LinuxSystem
 import MovieModel
 import Testing
 
+@testable import TestSupport
+
 /// The inputs in Tests/Cases, each of a kind that has broken other importers, against `expected.json`.
 @Suite struct CaseTests {
     static let folder = "\(Folder.repository)/Tests/Cases"

@@ -3,6 +3,8 @@ import MovieModel
 import SyncAPI
 import Testing
 
+@testable import TestSupport
+
 @Suite struct QueryTests {
     @Test func everySortAndFilterPagesAsAPlainSortWould() async throws {
         var random = Seeded(7)

@@ -4,6 +4,8 @@ import LinuxSystem
 import MovieModel
 import Testing
 
+@testable import TestSupport
+
 private let samples = environment("MOVIESYNC_SAMPLES") ?? ""
 
 /// Real files from the providers, which may not be republished and so are not in the repository.

@@ -6,6 +6,8 @@ import MovieModel
 import SyncAPI
 import Testing
 
+@testable import TestSupport
+
 @Suite struct FetchingTests {
     typealias Reply = LoopbackServer.Reply
 

@@ -2,6 +2,8 @@ import Encodings
 import LinuxSystem
 import Testing
 
+@testable import TestSupport
+
 @Suite struct OpenAPITests {
     /// Strict: a member that the schema does not name is a mismatch too.
     private func fits(_ value: JSON, _ schema: JSON, in document: JSON) -> Bool {

@@ -3,6 +3,8 @@ import LinuxSystem
 import SyncAPI
 import Testing
 
+@testable import TestSupport
+
 @Suite struct ClientTests {
     @Test func addAndRemoveTouchExactlyTheirFeed() throws {
         let daemon = try TestDaemon(feed: "films.json")

@@ -1,0 +1,61 @@
+import Encodings
+import MovieModel
+import Testing
+
+@testable import MovieStore
+
+/// These values are in users' stores. If a test here fails, the change needs a migration.
+@Suite struct StoredValueTests {
+    static var facts: Facts {
+        var facts = Facts()
+        facts.ids = ExternalIDs(imdb: IMDbID(number: 133093), tmdb: 603, wikidata: 83495)
+        facts.kind = .tvMovie
+        facts.title = Bytes("Łódź & Spider-Man II")
+        facts.originalTitle = Bytes("千と")
+        facts.year = 1999
+        facts.runtimeMinutes = 136
+        facts.adult = true
+        facts.genres = Bytes(#"["War"]"#)
+        facts.credits = Bytes(#"[[206,"actor"],["Zoë","director"]]"#)
+        facts.alternateTitles = Bytes(#"[["Ocean's"]]"#)
+        facts.series = IMDbID(number: 7)
+        facts.season = 1
+        facts.episodeNumber = 2
+        facts.releaseDate = Bytes("1999-03-31")
+        facts.overview = Bytes("O")
+        facts.posterURL = Bytes("P")
+        facts.extra = Bytes("{}")
+        facts.scores = Scores(rating: 8.5, votes: 300, popularity: 2)
+        return facts
+    }
+
+    @Test func factsAndTheirHash() {
+        let buffer = ByteBuffer()
+        Self.facts.encode(to: buffer)
+        let digits = buffer.bytes.map { ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined()
+        let expected = """
+            07808080808080c09040ac02808080808080808040ffff1fe58f080517c581c3b364c5ba2026205370696465722d4d616e20\
+            494906e58d83e381a8cf0f880101075b22576172225d235b5b3230362c226163746f72225d2c5b225a6fc3ab222c22646972\
+            6563746f72225d5d0d5b5b224f6365616e2773225d5d070102db04a78c050a313939392d30332d3331014f0150027b7d
+            """
+        #expect(digits == expected)
+        #expect(ListingBatch.hash(of: buffer.bytes) == 110_744_549_269_993)
+    }
+
+    @Test func searchTermsAndTiers() {
+        let arena = Arena()
+        let terms = SearchDocument().terms(of: MovieRow(facts: Self.facts), in: arena)
+        #expect(terms.titles.string == "lodz and spider man spiderman 2 =llp6hq 千 と =o3ne2m oceans =0874gv ")
+        #expect(terms.people.string == "206 =k1d0intb ")
+        #expect(SearchDocument.rowID(of: 5, facts: Self.facts) == 15 << 36 | 5)
+        #expect(SearchDocument.tier(scores: Scores(popularity: 80), kind: nil) == 20)
+        #expect(SearchDocument.tier(scores: Scores(), kind: nil) == 30)
+        #expect(SearchDocument.tier(scores: Scores(), kind: .tvEpisode) == 31)
+        extendLifetime(arena)
+    }
+
+    @Test func namesAndDigests() {
+        #expect(TitleWords().nameHash(Bytes("Zoë Saldaña")) == 66_429_936_350)
+        #expect(Digest.of("moviesync") == "9b1ce2129387354ef216180b96bffad8")
+    }
+}

@@ -11,44 +11,34 @@ import Testing
 @Suite struct SchedulerTests {
     let clock = ManualClock()
 
-    /// Waits until the feed's run with this id has ended.
-    func status(of engine: TestEngine, feed: Int = 0, afterRun id: Int) async throws -> FeedStatus {
-        while true {
-            let seen = engine.engine.scheduler.activity.generation
-            let status = await engine.engine.scheduler.statuses[feed]
-            if status.lastRun?.id ?? 0 >= id, status.progress == nil { return status }
-            try await engine.engine.scheduler.activity.wait(after: seen)
-        }
-    }
-
     @Test func aFeedRunsAtOnceThenOnItsIntervalAcrossARestart() async throws {
         let (folder, feed) = (try Folder(), TestEngine.feeds("a\ninterval = 6h"))
         try folder.write("a", films(1...2))
         let next = try await TestEngine.run(feed, in: folder, clock: clock) {
-            try #require(await status(of: $0, afterRun: 1).nextRun)
+            try #require(await $0.status(afterRun: 1).nextRun)
         }
         #expect((21600...21720).contains(next.timeIntervalSince(clock.now)))
         clock.advance(to: next - 1)
         try await TestEngine.run(feed, in: folder, clock: clock) { engine in
-            let waiting = try await status(of: engine, afterRun: 1)
+            let waiting = try await engine.status(afterRun: 1)
             #expect(waiting.state == .idle && abs((waiting.nextRun ?? .distantPast).timeIntervalSince(next)) < 0.001)
             clock.advance(to: next + 1)
-            #expect(try await status(of: engine, afterRun: 2).lastRun?.outcome == .notModified)
+            #expect(try await engine.status(afterRun: 2).lastRun?.outcome == .notModified)
             try await engine.reconfigure(feed + "field.overview = title")
-            #expect(try await status(of: engine, afterRun: 3).lastRun?.counts.updated == 2)
+            #expect(try await engine.status(afterRun: 3).lastRun?.counts.updated == 2)
         }
     }
 
     @Test func failuresBackOffToACapAndNeverDisableTheFeed() async throws {
         try await TestEngine.run(TestEngine.feeds("a\ninterval = 1w"), clock: clock) { engine in
             for run in 1...12 {
-                let status = try await status(of: engine, afterRun: run)
+                let status = try await engine.status(afterRun: run)
                 let (next, expected) = (try #require(status.nextRun), min(60 * Double(1 << (run - 1)), 21600))
                 #expect(!status.isHealthy && (expected...expected * 1.05).contains(next.timeIntervalSince(clock.now)))
                 if run == 12 { try engine.folder.write("a", films(1...2)) }
                 clock.advance(to: next)
             }
-            #expect(try await status(of: engine, afterRun: 13).isHealthy)
+            #expect(try await engine.status(afterRun: 13).isHealthy)
         }
     }
 

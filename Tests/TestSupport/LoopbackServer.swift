@@ -43,6 +43,7 @@ final class LoopbackServer: Sendable {
     private final class Shared: Sendable {
         let handler = Mutex<@Sendable (Request) -> Reply>({ _ in .response(404) })
         let requests = Mutex<[Request]>([])
+        let arrivals = BlockingQueue<Int>()
     }
 
     let port: Int
@@ -81,6 +82,7 @@ final class LoopbackServer: Sendable {
     var requests: [Request] { shared.requests.withLock { $0 } }
 
     func answer(_ handler: @escaping @Sendable (Request) -> Reply) { shared.handler.withLock { $0 = handler } }
+    func waitForRequests(_ count: Int) { while requests.count < count { _ = shared.arrivals.take() } }
     func serve(_ text: String) { answer { .file(Array(text.utf8), for: $0) } }
 
     private static func serve(_ client: Channel, shared: Shared) throws {
@@ -90,6 +92,7 @@ final class LoopbackServer: Sendable {
         }
         let request = Request(target: String(lines[0].split(separator: " ")[1]), headers: Dictionary(headers) { $1 })
         shared.requests.withLock { $0.append(request) }
+        shared.arrivals.add(1)
         switch shared.handler.withLock({ $0 })(request) {
         case .response(let status, let headers, let body, let cutAt):
             let head = headers.merging(["Content-Length": "\(body.count)", "Connection": "close"]) { own, _ in own }

@@ -90,6 +90,26 @@ final class TestDaemon {
         follower.stop()
     }
 
+    /// Returns once the status is as wanted.
+    func waitForStatus(_ isWanted: (Status) -> Bool) throws {
+        let watcher = try spawn(["status", "--watch", "--json"])
+        for _ in 0..<60 where try isWanted(Status(json: watcher.output.nextJSON())) { return }
+        throw TimedOut(waitingFor: "a status")
+    }
+
+    /// An outside reader that keeps the WAL from being emptied until it is stopped.
+    func holdReadTransaction() throws -> Child {
+        let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n"
+        let reader = try Child(["sqlite3", "-readonly", store, "BEGIN; SELECT count(*) FROM movies; \(endless)"])
+        try reader.output.read(through: "\n")
+        return reader
+    }
+
+    /// A limit on the size of files fails writes as a full disk does.
+    func limitFileSize(to limit: String) throws {
+        try shell("prlimit --pid \(process?.id ?? 0) --fsize=\(limit):", in: folder)
+    }
+
     /// A request made with curl, as an app would make it.
     func curl(_ path: String, _ options: [String] = [], through wrapper: [String] = []) throws -> (
         status: Int, body: String

@@ -63,6 +63,16 @@ struct TestEngine {
         try await read { try $0.search(text, Self.query(flags), after: nil, limit: 20).movies }
     }
 
+    /// Waits until the first feed's run with this id has ended.
+    func status(afterRun id: Int) async throws -> FeedStatus {
+        while true {
+            let seen = engine.scheduler.activity.generation
+            let status = await engine.scheduler.statuses[0]
+            if status.lastRun?.id ?? 0 >= id, status.progress == nil { return status }
+            try await engine.scheduler.activity.wait(after: seen)
+        }
+    }
+
     func show(_ id: String) async throws -> JSON { try await read { try $0.show(id) } }
     func problems(_ feed: String) async throws -> [Problem] { try await read { try $0.problems(feed: feed) } }
     var token: Token { get async throws { try await read { try $0.overview().token } } }
@@ -93,6 +103,9 @@ final class ManualClock: WallClock {
     var now: Date { time.withLock { $0 } }
 
     func sleep(until date: Date) async throws { try await moved.wait { now >= date } }
+
+    /// Sets the time of day, while no time passes.
+    func misset(to date: Date) { advance(to: date) }
 
     func advance(to date: Date) {
         time.withLock { $0 = date }

@@ -95,15 +95,15 @@ import Testing
         try daemon.folder.write("films.json", films(1...10))
         try daemon.sync()
         try daemon.folder.write("films.json", films(1...8000))
-        // A limit on the size of files fails writes as a full disk does: first the spool's, then the store's.
+        // First the spool's writes fail, and then the store's.
         for limit in ["100000", "700000"] {
-            try shell("prlimit --pid \(daemon.process?.id ?? 0) --fsize=\(limit):", in: daemon.folder)
+            try daemon.limitFileSize(to: limit)
             #expect(try daemon.sync().error?.code == .diskFull && daemon.json("runs")[0]["outcome"].string == "failed")
             #expect(
                 try daemon("status").output.contains("disk is full")
                     && daemon.json("search", "film 00007")[0]["imdb_id"].string == "tt0000007")
         }
-        try shell("prlimit --pid \(daemon.process?.id ?? 0) --fsize=unlimited:", in: daemon.folder)
+        try daemon.limitFileSize(to: "unlimited")
         #expect(try daemon.sync().outcome == .imported && daemon.status.movies == 8000)
         #expect(try daemon.outsideQuery("PRAGMA integrity_check") == "ok")
     }
@@ -111,9 +111,7 @@ import Testing
     @Test func anOutsideReaderMakesTheImportWaitAndNotTheWALGrow() throws {
         let daemon = try TestDaemon(feed: "films.json", "batch-size = 100\n[daemon]\nmax-wal = 1M")
         try daemon.folder.write("films.json", films(1...5000))
-        let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n"
-        let reader = try Child(["sqlite3", "-readonly", daemon.store, "BEGIN; SELECT count(*) FROM movies; \(endless)"])
-        try reader.output.read(through: "0\n")
+        let reader = try daemon.holdReadTransaction()
         let sync = try daemon.spawn(["sync", "--wait"])
         try daemon.log.read(through: "waiting: another program holds a read transaction")
         #expect(try daemon.status.feeds[0].state == .waiting && daemon("status").output.contains("read transaction"))

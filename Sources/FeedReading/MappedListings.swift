@@ -14,10 +14,12 @@ final class MappedListings: ListingSource {
     private let previousKey: ByteBuffer = ByteBuffer()
     private var occurrence: Int = 0
     private let payload: ByteBuffer = ByteBuffer()
-    private var rejectedKeys: [(key: String, form: ListingKey.Form)] = []
+    /// The keys of rejected records, each with its form. They wait here so that any number of them fits.
+    private let rejected: ExternalSort
 
     init(files: [FeedFile], context: ReadContext) throws {
         sort = ExternalSort(folder: context.scratchFolder)
+        rejected = ExternalSort(folder: context.scratchFolder, memory: 1 << 20)
         let (lists, provider) = try Self.lists(in: files, context: context)
         for (index, file) in lists.enumerated() {
             do {
@@ -31,7 +33,10 @@ final class MappedListings: ListingSource {
             }
         }
         // Last, so that a good record with the same key wins.
-        for (key, form) in rejectedKeys { try key.withBytes { try add($0, form: form, facts: nil) } }
+        let rejectedKeys = try rejected.sorted()
+        while let item = try rejectedKeys.next() {
+            try add(item.key, form: ListingKey.Form(rawValue: item.payload[0]) ?? .unique, facts: nil)
+        }
         summary.records = sort.count
         sorted = try sort.sorted()
     }
@@ -69,8 +74,8 @@ final class MappedListings: ListingSource {
             if outcome == .listing {
                 if summary.mapping.isEmpty { summary.mapping = mapper.plan.mapping }
                 try add(key.bytes, form: form, facts: mapper.facts)
-            } else if rejectedKeys.count < 10_000 {
-                rejectedKeys.append((key.bytes.string, form))
+            } else {
+                try [form.rawValue].withUnsafeBufferPointer { try rejected.add(key: key.bytes, payload: $0) }
             }
         }
         summary.counts += file.log.counts

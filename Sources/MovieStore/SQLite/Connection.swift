@@ -93,14 +93,15 @@ final class Connection {
 
     /// Runs `body` on one snapshot, or as one atomic write.
     func transaction<Result>(writing: Bool, _ body: () throws -> Result) throws -> Result {
-        try run(writing ? "BEGIN IMMEDIATE" : "BEGIN")
         do {
+            // A BEGIN that is interrupted may have begun all the same.
+            try run(writing ? "BEGIN IMMEDIATE" : "BEGIN")
             let result = try body()
             try run("COMMIT")
             return result
         } catch {
             // After a full disk or an interruption, SQLite has rolled back by itself.
-            if sqlite3_get_autocommit(handle) == 0 { try execute("ROLLBACK") }
+            if sqlite3_get_autocommit(handle) == 0 { try uninterrupted { try execute("ROLLBACK") } }
             throw error
         }
     }

@@ -23,6 +23,17 @@ extension Bytes {
 
     package var string: String { String(decoding: self, as: UTF8.self) }
 
+    package var hexadecimal: String {
+        let digits = Bytes("0123456789abcdef")
+        return String(unsafeUninitializedCapacity: count * 2) { text in
+            for (index, byte) in enumerated() {
+                text[index * 2] = digits[Int(byte >> 4)]
+                text[index * 2 + 1] = digits[Int(byte & 15)]
+            }
+            return count * 2
+        }
+    }
+
     @inlinable
     package func slice(_ start: Int, _ end: Int) -> Bytes {
         assert(0 <= start && start <= end && end <= count)

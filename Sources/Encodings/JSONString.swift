@@ -95,6 +95,22 @@ extension ByteBuffer {
 }
 
 extension Bytes {
+    /// The most bytes that this takes as a JSON string, once what is not UTF-8 has been replaced.
+    package var jsonStringLength: Int {
+        var length = 2
+        var index = 0
+        while index < count {
+            let (character, size) = scalar(at: index) ?? ("\u{FFFD}", 1)
+            switch character.value {
+            case 0x09, 0x0A, 0x22, 0x5C: length += 2
+            case 0..<0x20, 0x7F..<0xA0: length += 6
+            default: length += UTF8.width(character)
+            }
+            index += size
+        }
+        return length
+    }
+
     /// How many of the first bytes are sure to need no escape, told eight at a time.
     fileprivate var plainJSONPrefixCount: Int {
         guard count >= 8 else { return 0 }

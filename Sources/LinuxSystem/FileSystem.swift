@@ -17,6 +17,13 @@ package enum FileSystem {
     }
     package static func size(_ path: String) -> Int { status(path)?.st_size ?? 0 }
 
+    /// The bytes that an ordinary user can still write on the disk that has `path`; nil if it does not say.
+    package static func freeSpace(at path: String) -> Int? {
+        var disk = statvfs()
+        guard statvfs(path, &disk) == 0, disk.f_blocks > 0 else { return nil }
+        return Int(clamping: disk.f_bavail) * Int(disk.f_frsize)
+    }
+
     /// The names in a folder, sorted; none if the folder is missing.
     package static func names(in folder: String) throws -> [String] {
         guard let stream = opendir(folder) else {

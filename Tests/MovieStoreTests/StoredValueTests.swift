@@ -32,7 +32,7 @@ import Testing
     @Test func factsAndTheirHash() {
         let buffer = ByteBuffer()
         Self.facts.encode(to: buffer)
-        let digits = buffer.bytes.map { ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined()
+        let digits = buffer.bytes.hexadecimal
         let expected = """
             07808080808080c09040ac02808080808080808040ffff1fe58f080517c581c3b364c5ba2026205370696465722d4d616e20\
             494906e58d83e381a8cf0f880101075b22576172225d235b5b3230362c226163746f72225d2c5b225a6fc3ab222c22646972\

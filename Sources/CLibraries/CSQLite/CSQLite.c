@@ -33,7 +33,8 @@ int sqlite_configure(void) {
     static const sqlite3_mem_methods methods = {allocate, release, reallocate, size_of, round_up, start, stop, NULL};
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     sqlite3_config(SQLITE_CONFIG_MALLOC, &methods);
-    return sqlite3_initialize();
+    int code = sqlite3_initialize();
+    return code == SQLITE_OK ? sqlite_count_temporary_files() : code;
 }
 
 void sqlite_limit_thread_memory(sqlite3_int64 bytes) {

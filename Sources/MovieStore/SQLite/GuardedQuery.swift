@@ -1,11 +1,13 @@
 import CSQLite
 import Encodings
+import LinuxSystem
 import MovieModel
 
-/// A caller's own SQL, on a connection of its own that can only read, for a limited time and in limited memory.
+/// A caller's own SQL, on a connection of its own that can only read, in limited time, memory and disk.
 package struct GuardedQuery: Sendable {
     private static let memoryLimit: Int64 = 24 << 20
     private static let resultLimit: Int = 8 << 20
+    private static let temporaryFileLimit: Int = 1 << 30
 
     private let sql: String
     private let parameters: [JSON]
@@ -17,10 +19,16 @@ package struct GuardedQuery: Sendable {
         self.timeLimit = timeLimit
     }
 
-    /// Returns `{"columns": […], "rows": […]}` as text. It must have its thread to itself, whose memory it limits.
+    /// Returns `{"columns": […], "rows": […]}` as text. It must have its thread to itself, which is what it limits.
     package func run(onStoreAt path: String) throws -> [UInt8] {
+        // Two queries can run at once, and together they must leave room for an import.
+        let diskLimit = max(1, min(Self.temporaryFileLimit, (FileSystem.freeSpace(at: path) ?? .max) / 4))
         sqlite_limit_thread_memory(Self.memoryLimit)
-        defer { sqlite_limit_thread_memory(0) }
+        sqlite_limit_thread_temporary_files(Int64(diskLimit))
+        defer {
+            sqlite_limit_thread_memory(0)
+            sqlite_limit_thread_temporary_files(0)
+        }
         let deadline = ContinuousClock.now + timeLimit
         do {
             let connection = try Connection(path: path, readOnly: true)
@@ -31,6 +39,10 @@ package struct GuardedQuery: Sendable {
             throw Failure(
                 .sqlLimit, "the query took longer than its time limit of \(timeLimit.seconds.asTimeSpan)",
                 hint: "Narrow it, or open movies.db read-only with sqlite3.")
+        } catch let failure as Failure where failure.code == .diskFull {
+            throw Failure(
+                .sqlLimit, "the query needs more than \(diskLimit.asByteSize) of temporary files",
+                hint: "Sort or group fewer rows, or open movies.db read-only with sqlite3.")
         } catch let failure as Failure where failure.code == .sql {
             throw Failure(.sql, failure.message, hint: failure.hint ?? Self.hint)
         }
@@ -83,11 +95,12 @@ package struct GuardedQuery: Sendable {
             if text.count > start { text.append(.comma) }
             for column in columns.indices {
                 text.append(column == 0 ? "[" : ",")
-                row.json(Int32(column)).write(to: text)
-                guard text.count <= Self.resultLimit else {
+                // Escapes can make a value six times as long, so it is measured before it is written.
+                guard text.count + row.jsonLength(Int32(column)) <= Self.resultLimit else {
                     throw Failure(
                         .sqlLimit, "the result is larger than 8 MiB", hint: "Add a LIMIT, or use syncctl list --all.")
                 }
+                row.json(Int32(column)).write(to: text)
             }
             text.append("]")
         }

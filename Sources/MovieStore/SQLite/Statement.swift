@@ -111,8 +111,17 @@ final class Statement {
         switch sqlite3_column_type(handle, column) {
         case SQLITE_INTEGER: self[column].json
         case SQLITE_FLOAT: real(column).json
-        case SQLITE_BLOB: (bytes(column) ?? .empty).map { ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined().json
+        case SQLITE_BLOB: (bytes(column) ?? .empty).hexadecimal.json
         default: string(column).json
+        }
+    }
+
+    /// The most bytes that `json(_:)` can take as text.
+    func jsonLength(_ column: Int32) -> Int {
+        switch sqlite3_column_type(handle, column) {
+        case SQLITE_BLOB: 2 + 2 * (bytes(column) ?? .empty).count
+        case SQLITE_TEXT: (bytes(column) ?? .empty).jsonStringLength
+        default: 25
         }
     }
 }

@@ -7,6 +7,17 @@ package enum ThisProcess {
         case reload, stop
     }
 
+    /// The words after the program's name.
+    ///
+    /// Swift looks for them beside the environment, and finds none if a preloaded library has called `setenv`.
+    package static func arguments() throws -> [String] {
+        guard FileSystem.exists("/proc/self/cmdline") else { return Array(CommandLine.arguments.dropFirst()) }
+        var bytes: [UInt8] = []
+        try File(reading: "/proc/self/cmdline").forEachChunk { bytes += $0 }
+        let words = bytes.dropLast().split(separator: 0, omittingEmptySubsequences: false)
+        return words.dropFirst().map { String(decoding: $0, as: UTF8.self) }
+    }
+
     /// Sets the limits and allocator options under which a long-running process stays small and alive.
     package static func prepareToServe() {
         // Both would kill the process where a failed write says the same.

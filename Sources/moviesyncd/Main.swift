@@ -25,7 +25,7 @@ enum Main {
     static func main() async {
         do {
             try await run(
-                syntax.parse(Array(CommandLine.arguments.dropFirst()), alsoTaking: [], title: syntax.name).flags)
+                syntax.parse(ThisProcess.arguments(), alsoTaking: [], title: syntax.name).flags)
         } catch {
             let failure = Failure(error)
             Log().error(failure.description)

@@ -9,8 +9,9 @@ import SyncAPI
 enum Main {
     static func main() async {
         signal(SIGPIPE, SIG_IGN)
-        let words = Array(CommandLine.arguments.dropFirst())
+        var words: [String] = []
         do {
+            words = try ThisProcess.arguments()
             try await run(words)
             Console.flush()
         } catch is ReportedFailure {

@@ -1,5 +1,6 @@
 import Encodings
 import LinuxSystem
+import MovieModel
 import SyncAPI
 import Testing
 
@@ -109,5 +110,14 @@ import Testing
         #expect(
             !plain.contains("\u{1B}") && plain.contains("…")
                 && plain.split(whereSeparator: \.isNewline).allSatisfy { String($0).displayWidth <= 60 })
+    }
+
+    @Test func argumentsOutlastAPreloadedLibraryThatSetsTheEnvironment() throws {
+        let library = try shell("ls /usr/lib/*/faketime/libfaketime.so.1", in: Folder()).output.trimmed
+        // The client goes first, since a daemon that saw no arguments would start on its default paths.
+        for program in ["syncctl", "moviesyncd"] {
+            let child = try Child(["\(Child.programs)/\(program)", "--version"], environment: ["LD_PRELOAD": library])
+            try #require(child.finish().output == "\(program) \(Product.version)\n")
+        }
     }
 }

@@ -82,7 +82,10 @@ extension Call {
             }
             (cursor, remaining) = (page.next, remaining - page.movies.count)
             let isLast = cursor == nil || remaining == 0
-            if isLast { text.append(text: isRadarr ? "]\n" : "],\"next\":\(cursor.json.text)}\n") }
+            if isLast {
+                text.append(
+                    text: isRadarr ? "]\n" : "],\"next\":\(cursor.json.text),\"truncated\":\(page.isTruncated)}\n")
+            }
             if isLast, !exchange.hasResponded { return reply(Array(text.bytes), as: .json) }
             beginStream(of: .json)
             try await exchange.send(Array(text.bytes))

@@ -52,7 +52,7 @@ enum Schemas {
         "Error": .record(["code": text, "message": text, "hint": text.orNull]),
         "Movie": .record(movie),
         "MovieCard": .record(movie, card),
-        "Page": .record(["movies": JSON.list(of: .schema("Movie")), "next": text.orNull]),
+        "Page": .record(["movies": JSON.list(of: .schema("Movie")), "next": text.orNull, "truncated": flag]),
         "RadarrMovie": .record(
             ["id": integer, "title": text.orNull, "year": integer, "imdb_id": text.orNull, "poster_url": text.orNull],
             optional: ["id", "year"]),

@@ -13,15 +13,7 @@ struct SortedListing {
         conditions = try Conditions(query, reader: reader)
     }
 
-    private var column: String {
-        switch sort {
-        case .rating, .votes, .popularity: "s.\(sort.rawValue)"
-        case .year: "m.year"
-        case .title: "m.title COLLATE NOCASE"
-        case .added: "m.id"
-        }
-    }
-
+    private var column: String { sort.column }
     private var isByScore: Bool { column.hasPrefix("s.") }
     /// Ties follow the direction in which their index is read.
     private var idsDescend: Bool { sort == .year || sort == .added }
@@ -86,5 +78,17 @@ struct SortedListing {
         let sql =
             "SELECT m.id FROM \(tables) WHERE \(clauses.joined(separator: " AND ")) ORDER BY \(order) LIMIT ?"
         return try connection.all(sql, arguments: arguments + [limit]) { $0[0] }
+    }
+}
+
+extension MovieQuery.Sort {
+    /// What is sorted, in SQL over `movie m` and `score s`.
+    var column: String {
+        switch self {
+        case .rating, .votes, .popularity: "s.\(rawValue)"
+        case .year: "m.year"
+        case .title: "m.title COLLATE NOCASE"
+        case .added: "m.id"
+        }
     }
 }

@@ -1,167 +1,51 @@
-import Encodings
 import MovieModel
 import SyncAPI
 
 extension StoreReader {
-    /// Movies by title, best first. `query.limit` decides how deep the search looks, up to 10,000 matches.
+    /// Movies by title, best first, up to `Search.mostMatches` of them.
     package func search(_ text: String, _ query: MovieQuery, after cursor: String?, limit: Int) throws -> MoviePage {
-        let place = cursor?.split(separator: "-").map { Int($0) ?? -1 } ?? [max(200, min(query.limit, 9_999) + 1), 0]
-        guard place.count == 2, (1...10_000).contains(place[0]), place[1] >= 0 else { throw Failure.badCursor }
+        let place = try cursor.map(SearchCursor.init) ?? SearchCursor(for: query)
         return try snapshot {
-            var search = try Search(text, query: query, depth: place[0], reader: self)
-            let rest = try search.run().dropFirst(place[1])
+            var search = try Search(text, query: query, depth: place.depth, reader: self)
+            var ids = try search.run()
+            let reachesEnd = ids.count - place.offset <= limit
+            if reachesEnd, search.hasUnseenMatches, place.depth < Search.mostMatches {
+                // Earlier pages had the first look's order, so what a deeper look adds comes after it.
+                search = try Search(text, query: query, depth: Search.mostMatches, reader: self)
+                let given = Set(ids)
+                ids += try search.run().filter { !given.contains($0) }
+            }
+            let rest = ids.prefix(Search.mostMatches).dropFirst(place.offset)
             let movies = try movies(rest.prefix(limit))
-            let next = movies.count < rest.count && !movies.isEmpty ? "\(place[0])-\(place[1] + movies.count)" : nil
-            return MoviePage(movies: movies, next: next, token: try Token.head(in: connection))
+            let isLast = movies.count == rest.count
+            let next = SearchCursor(depth: place.depth, offset: place.offset + movies.count)
+            return MoviePage(
+                movies: movies, next: isLast || movies.isEmpty ? nil : next.text, token: try Token.head(in: connection),
+                isTruncated: isLast && (search.hasUnseenMatches || ids.count > Search.mostMatches))
         }
     }
 }
 
-/// Asks the index for candidates in ever more forgiving ways, and judges each by its titles.
-///
-/// The index gives the best-known matches first, so each question stops after `depth` of them.
-private struct Search {
-    private struct Hit {
-        let id: Int
-        let fit: SearchText.Fit
-        /// The fit, and how far the year is from the one typed.
-        let rank: Int
-        let scores: Scores
-        let year: Int?
-        let title: String
-        let isLiteral: Bool
+/// How deep the first page of a search looked, and how many movies have been given since.
+private struct SearchCursor {
+    let depth: Int
+    let offset: Int
+
+    var text: String { "\(depth)-\(offset)" }
+}
+
+extension SearchCursor {
+    /// A sorted search looks at everything at once, since a deeper look could add to the front of its order.
+    init(for query: MovieQuery) {
+        let wanted = max(200, min(query.limit, Search.mostMatches - 1) + 1)
+        self.init(depth: query.sort == nil ? wanted : Search.mostMatches, offset: 0)
     }
 
-    private let readings: [SearchText]
-    /// The text, if it has no letter or digit.
-    private let symbols: String?
-    private let sort: MovieQuery.Sort?
-    private let conditions: Conditions
-    private let depth: Int
-    private let reader: StoreReader
-    private let words: TitleWords = TitleWords()
-    private let buffer: ByteBuffer = ByteBuffer()
-    private var seen: Set<Int> = []
-    private var hits: [Hit] = []
-
-    init(_ text: String, query: MovieQuery, depth: Int, reader: StoreReader) throws {
-        (readings, sort, self.depth, self.reader) = (SearchText.readings(of: text), query.sort, depth, reader)
-        conditions = try Conditions(query, reader: reader)
-        symbols = readings.isEmpty ? text.trimmed : nil
-    }
-
-    mutating func run() throws -> [Int] {
-        if let symbols { try find(any([SearchDocument.term(wholeTitle: symbols)])) }
-        for reading in readings { try findAsTyped(reading) }
-        if !hits.contains(where: { $0.fit <= .allWords }) {
-            for reading in readings.suffix(2) { try findMisspelt(reading) }
+    init(_ text: String) throws {
+        let numbers = text.split(separator: "-").map { Int($0) ?? -1 }
+        guard numbers.count == 2, (1...Search.mostMatches).contains(numbers[0]), numbers[1] >= 0 else {
+            throw Failure.badCursor
         }
-        return hits.sorted(by: precedes).map(\.id)
-    }
-
-    private mutating func findAsTyped(_ reading: SearchText) throws {
-        let titles = ["", "the", "a", "an"].map { SearchDocument.term(wholeTitle: $0 + reading.squashed) }
-        if let year = reading.year {
-            for match in [any(titles), all(reading.words)] { try find(match, year: year) }
-        }
-        try find(any([titles[0]]))
-        try find(any(Array(titles.dropFirst())))
-        // A prefix is the one question for which FTS5 reads every match, so it is asked only when it has to be.
-        guard try find(all(reading.words)) < depth else { return }
-        let others = Array(reading.words.dropLast())
-        if !others.isEmpty, reading.lastWord.utf8.count < 4, try find(all(others)) < depth { return }
-        guard reading.lastWord.utf8.count >= 2 else { return }
-        try find(([all(others)].filter { !$0.isEmpty } + ["\"\(reading.lastWord)\"*"]).joined(separator: " AND "))
-    }
-
-    private mutating func findMisspelt(_ reading: SearchText) throws {
-        let titles = SearchText.slips(of: reading.squashed).map(SearchDocument.term(wholeTitle:))
-        if !titles.isEmpty { try find(any(titles)) }
-        guard reading.words.count <= 12 else { return }
-        // A word that no title has must be the misspelt one; if there is none, any may be.
-        let unknown = try reading.words.indices.filter { index in
-            try reader.connection.integer(
-                "SELECT rowid FROM title_search WHERE title_search MATCH ? LIMIT 1", all([reading.words[index]])) == nil
-        }
-        for index in unknown.isEmpty ? Array(reading.words.indices) : Array(unknown.prefix(1)) {
-            var others = reading.words
-            let slips = SearchText.slips(of: others.remove(at: index))
-            if unknown.count == 2, unknown[1] == reading.words.count - 1 { others.removeLast() }
-            if !others.isEmpty, try find(all(others)) < depth { continue }
-            if !slips.isEmpty { try find([all(others), any(slips)].filter { !$0.isEmpty }.joined(separator: " AND ")) }
-        }
-    }
-
-    // Words hold only letters and digits, so in quotes no text can be FTS5 syntax.
-    private func all(_ terms: [String]) -> String { terms.map { "\"\($0)\"" }.joined(separator: " AND ") }
-    private func any(_ terms: [String]) -> String { "(" + terms.map { "\"\($0)\"" }.joined(separator: " OR ") + ")" }
-
-    /// Returns the number of candidates.
-    @discardableResult
-    private mutating func find(_ match: String, year: Int? = nil) throws -> Int {
-        guard !conditions.isHopeless else { return 0 }
-        let clauses = ["title_search MATCH ?"] + (year == nil ? [] : ["m.year BETWEEN ? AND ?"]) + conditions.clauses
-        let years: [any Bindable] = year.map { [$0 - 1, $0 + 1] } ?? []
-        let matches = """
-            SELECT m.id, title_search.rowid >> \(SearchDocument.movieBits), s.votes, s.popularity
-            FROM title_search CROSS JOIN movie m ON m.id = title_search.rowid & \(SearchDocument.movieMask)
-            LEFT JOIN score s ON s.movie = m.id WHERE \(clauses.joined(separator: " AND ")) LIMIT ?
-            """
-        let arguments = [match] + years + conditions.arguments
-        var found = try reader.connection.all(matches, arguments: arguments + [depth]) { (id: $0[0], tier: $0[1]) }
-        // Within a tier the order is by id, so where one tier fills the page its best may lie further on.
-        if found.count == depth, found[depth / 10].tier == found[depth - 1].tier {
-            found = try reader.connection.all(
-                "SELECT * FROM (\(matches)) ORDER BY votes DESC, popularity DESC LIMIT ?",
-                arguments: arguments + [5000 + depth, depth]
-            ) { ($0[0], $0[1]) }
-        }
-        for candidate in found { try judge(candidate.id) }
-        return found.count
-    }
-
-    private mutating func judge(_ id: Int) throws {
-        guard seen.insert(id).inserted, let row = try reader.row(id) else { return }
-        var best: (fit: SearchText.Fit, rank: Int)? =
-            symbols != nil && row.facts.title?.string == symbols ? (.exact, 0) : nil
-        row.forEachTitle(unescapingIn: buffer) { title, isShown in
-            words.split(title)
-            for reading in readings {
-                guard let fit = reading.fit(of: words, isShown: isShown) else { continue }
-                let distance = reading.year.map { year in row.facts.year.map { abs($0 - year) } ?? 1 } ?? 0
-                let rank = fit.rawValue * 2 + (distance <= 1 ? distance : 20)
-                if rank < best?.rank ?? .max { best = (fit, rank) }
-            }
-        }
-        guard let best else { return }
-        let title = row.facts.title?.string ?? ""
-        hits.append(
-            Hit(
-                id: id, fit: best.fit, rank: best.rank, scores: row.facts.scores, year: row.facts.year, title: title,
-                isLiteral: readings.contains { $0.typed == title }))
-    }
-
-    private func precedes(_ left: Hit, _ right: Hit) -> Bool {
-        func sortValue(_ hit: Hit) -> Double {
-            switch sort {
-            case .rating: hit.scores.rating ?? -1
-            case .votes: Double(hit.scores.votes ?? -1)
-            case .popularity: hit.scores.popularity ?? -1
-            case .year: Double(hit.year ?? -1)
-            case .added: Double(hit.id)
-            case .title, nil: 0
-            }
-        }
-        func relevance(_ hit: Hit) -> (Int, Int, Double, Int, Int, Int) {
-            (
-                hit.rank, -(hit.scores.votes ?? 0), -(hit.scores.popularity ?? 0), hit.isLiteral ? 0 : 1,
-                hit.title.utf8.count, hit.id
-            )
-        }
-        if sort == .title, left.title.lowercased() != right.title.lowercased() {
-            return left.title.lowercased() < right.title.lowercased()
-        }
-        return sortValue(left) != sortValue(right)
-            ? sortValue(left) > sortValue(right) : relevance(left) < relevance(right)
+        self.init(depth: numbers[0], offset: numbers[1])
     }
 }

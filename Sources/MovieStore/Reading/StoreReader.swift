@@ -114,4 +114,6 @@ package struct MoviePage: Sendable {
     /// The cursor for the rest, if there is more.
     package let next: String?
     package let token: Token
+    /// Whether a search ends here although more movies match.
+    package var isTruncated: Bool = false
 }

@@ -25,6 +25,7 @@ struct MovieOutput {
             try MovieQuery(invocation.flags, defaultLimit: format == .radarr ? .max : 20).limit, String?.none
         )
         var output = MovieOutput(format: format)
+        var isTruncated = false
         repeat {
             // A search looks as deep as its first limit, so that one is given whole.
             let limit = min(remaining, extra.isEmpty ? 1000 : 10_000)
@@ -32,8 +33,10 @@ struct MovieOutput {
                 "GET", path, filters + [("limit", String(limit))] + (cursor.map { [("cursor", $0)] } ?? []))
             output.write(page["movies"].elements, isLast: page["next"] == .null || remaining <= limit)
             (remaining, cursor) = (remaining - page["movies"].elements.count, page["next"].string)
+            isTruncated = page["truncated"].boolean == true
         } while remaining > 0 && cursor != nil
         output.finish(hasMore: cursor != nil)
+        if isTruncated { Console.note("These are the first 10,000 matches; add a word or a filter to reach the rest.") }
     }
 
     static func tableLines(_ movies: [JSON]) -> [String] {

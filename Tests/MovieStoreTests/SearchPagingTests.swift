@@ -1,0 +1,41 @@
+import MovieModel
+import Testing
+
+@testable import TestSupport
+
+@Suite struct SearchPagingTests {
+    /// The less known a film is, the better it is rated and the newer it is.
+    private static func crowd(_ count: Int) -> String {
+        "title,votes,rating,year\n"
+            + (1...count).map {
+                "Love \($0),\((count - $0) * 7),\(Double($0 * 1000 / count) / 100),\(1900 + $0 * 99 / count)\n"
+            }.joined()
+    }
+
+    @Test(arguments: ["", "sort=rating"]) func theCursorReachesEveryMatchOnce(flags: String) async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine in
+            try await engine.sync("a", Self.crowd(700) + "Lovely,5,1,1950\n")
+            let query = try TestEngine.query(flags)
+            var (ids, cursor): ([Int], String?) = ([], nil)
+            repeat {
+                let page = try await engine.read { [cursor] in try $0.search("love", query, after: cursor, limit: 90) }
+                ids += page.movies.compactMap(\.id)
+                cursor = page.next
+            } while cursor != nil
+            #expect(ids.count == 701)
+            #expect(Set(ids).count == ids.count)
+        }
+    }
+
+    @Test func aSortOrdersAllMatchesAndNotOnlyTheBestKnown() async throws {
+        let daemon = try TestDaemon(feed: "films.csv")
+        try daemon.folder.write("films.csv", Self.crowd(10_100))
+        try daemon.sync()
+        for sort in ["rating", "year"] {
+            #expect(try daemon.json("search", "love", "--sort", sort)[0]["title"].string == "Love 10100")
+        }
+        let all = try daemon("search", "love", "--all", "--format", "jsonl")
+        #expect(all.lines.count == 10_000)
+        #expect(all.errors.contains("first 10,000"))
+    }
+}

@@ -42,7 +42,8 @@ let package = Package(
         program(
             "syncctl",
             [
-                "CommandLineSyntax", "Configuration", "Encodings", "FeedFetching", "FeedReading", "LinuxSystem",
+                "CommandLineSyntax", "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources",
+                "LinuxSystem",
                 "MovieModel", "SyncAPI",
             ]),
         module(
@@ -51,11 +52,14 @@ let package = Package(
         module(
             "SyncEngine",
             [
-                "Configuration", "Encodings", "FeedFetching", "FeedReading", "LinuxSystem", "MovieModel", "MovieStore",
+                "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
+                "MovieStore",
                 "SyncAPI",
             ]),
         module("MovieStore", ["Encodings", "LinuxSystem", "MovieModel", "SyncAPI", "CSQLite"]),
-        module("FeedFetching", ["Configuration", "Encodings", "FeedReading", "LinuxSystem", "MovieModel", "CCurl"]),
+        module(
+            "FeedSources", ["Configuration", "Encodings", "FeedFetching", "FeedReading", "LinuxSystem", "MovieModel"]),
+        module("FeedFetching", ["Configuration", "Encodings", "LinuxSystem", "MovieModel", "CCurl"]),
         module(
             "FeedReading", ["Configuration", "Encodings", "LinuxSystem", "MovieModel", "CISAL", "CArchive", "CExpat"]),
         module("Configuration", ["Encodings", "LinuxSystem", "MovieModel"]),

@@ -56,6 +56,7 @@ package struct FeedSettings: Sendable, Equatable {
     /// A share from 0 to 1.
     package var maxRemoval: Double = 0.25
     package var stallTimeout: Duration = .seconds(60)
+    package var fetchTimeout: Duration = .seconds(12 * 3600)
     package var retries: Int = 3
 
     /// Changes whenever the same bytes could give another catalogue.

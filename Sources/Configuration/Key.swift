@@ -155,6 +155,9 @@ extension FeedSettings {
         Key("stall-timeout", "A transfer with no progress for this long fails. Default 60s.") {
             $0.stallTimeout = try $1.duration()
         },
+        Key("fetch-timeout", "A fetch that takes longer, with all its files, pages and retries, fails. Default 12h.") {
+            $0.fetchTimeout = try $1.duration()
+        },
         Key("retries", "How often a passing fault is tried again within a run. Default 3.") {
             $0.retries = try $1.integer(in: 0...10)
         },

@@ -43,6 +43,11 @@ package enum JSON: Sendable, Equatable {
     package var members: [Member] { if case .object(let members) = self { members } else { [] } }
     package var strings: [String] { elements.compactMap(\.string) }
     package var nonNull: JSON? { if case .null = self { .none } else { .some(self) } }
+
+    /// The members of which `value` makes something.
+    package func dictionary<Value>(of value: (JSON) -> Value?) -> [String: Value] {
+        members.reduce(into: [:]) { $0[$1.key] = value($1.value) }
+    }
 }
 
 package protocol JSONRepresentable {

@@ -3,20 +3,19 @@ import FoundationEssentials
 import MovieModel
 
 /// A failed request, with what decides whether and when to try again.
-struct FetchFailure: Error {
-    static let triedAgainLater: String = "Nothing was removed, and it will be tried again."
+package struct FetchFailure: Error {
     private static let longestRetryAfter: Double = 6 * 3600
 
-    private(set) var failure: Failure
-    let isPassing: Bool
+    package private(set) var failure: Failure
+    package let isTransient: Bool
     /// A resume was given up, which is no fault of the next try.
     private(set) var startsAfresh: Bool = false
-    private(set) var status: Int?
-    private(set) var embargo: (host: String, until: Date)?
+    package private(set) var status: Int?
+    private(set) var embargo: (host: String, wait: Duration)?
 
-    init(_ failure: Failure, isPassing: Bool, startsAfresh: Bool = false) {
+    init(_ failure: Failure, isTransient: Bool, startsAfresh: Bool = false) {
         self.failure = failure
-        self.isPassing = isPassing
+        self.isTransient = isTransient
         self.startsAfresh = startsAfresh
     }
 
@@ -27,8 +26,10 @@ struct FetchFailure: Error {
             case .unresolved: (.connection, "cannot find \(host)", "Check the url, and this machine's DNS.")
             case .stalled:
                 (.stalled, "the transfer from \(host) stalled", "Raise stall-timeout if the server is just slow.")
-            case .cutShort: (.cutShort, "the download broke off", Self.triedAgainLater)
-            case .broken: (.connection, "the connection to \(host) broke", Self.triedAgainLater)
+            case .late:
+                (.stalled, "the fetch from \(host) was given up", "Raise fetch-timeout if the server is just slow.")
+            case .cutShort: (.cutShort, "the download broke off", Failure.triedAgainLater)
+            case .broken: (.connection, "the connection to \(host) broke", Failure.triedAgainLater)
             case .other: (.connection, "the request to \(host) failed", "Check the url.")
             case .certificate:
                 (
@@ -38,10 +39,10 @@ struct FetchFailure: Error {
             }
         self.init(
             Failure(code, "\(what): \(error.detail)", hint: hint),
-            isPassing: ![.certificate, .other].contains(error.cause))
+            isTransient: ![.certificate, .late, .other].contains(error.cause))
     }
 
-    func located(at place: String) -> FetchFailure {
+    package func located(at place: String) -> FetchFailure {
         var copy = self
         copy.failure = failure.located(at: place)
         return copy
@@ -59,21 +60,19 @@ struct FetchFailure: Error {
             case 200..<300:
                 Failure(
                     .emptyResponse, "\(message) with \(body.isEmpty ? "an empty body" : "no list yet")",
-                    hint: Self.triedAgainLater)
+                    hint: Failure.triedAgainLater)
             case 401, 403:
                 Failure(
                     .httpStatus, message,
                     hint: missingSecrets.first.map { "Put your key in the secret \($0); syncctl presets says how." }
                         ?? "Check the feed's key or header, and that the list is public.")
             case 429: Failure(.rateLimited, "\(message), too many requests", hint: "Raise interval if this goes on.")
-            case 500...: Failure(.httpStatus, message, hint: Self.triedAgainLater)
+            case 500...: Failure(.httpStatus, message, hint: Failure.triedAgainLater)
             default: Failure(.httpStatus, message, hint: "Check the url.")
             }
-        self.init(failure, isPassing: [202, 408, 425, 429].contains(status) || (status >= 500 && status != 501))
+        self.init(failure, isTransient: [202, 408, 425, 429].contains(status) || (status >= 500 && status != 501))
         self.status = status
-        guard let header = response["retry-after"],
-            let wait = Double(header) ?? parseHTTPDate(header).map({ $0 - now.timeIntervalSince1970 }), wait > 0
-        else { return }
-        embargo = (host, now + min(wait, Self.longestRetryAfter))
+        guard let wait = response.retryAfter(now: now), wait > 0 else { return }
+        embargo = (host, .seconds(min(wait, Self.longestRetryAfter)))
     }
 }

@@ -1,23 +1,57 @@
 import Configuration
 import Encodings
-import FeedReading
 import FoundationEssentials
-import Glibc
 import LinuxSystem
 import MovieModel
 
-/// Brings all of a feed's files or pages into its spool. It blocks, so it belongs on a thread of its own.
-package struct Fetcher {
+/// Brings files into a feed's spool, for one fetch. It blocks, so it belongs on a thread of its own.
+package final class Fetcher {
     /// How far the fetch is, where that is known, and the bytes of the current file.
     package typealias Progress = (_ fraction: Double?, _ bytes: Int) -> Void
 
-    private let settings: FeedSettings
-    private let secrets: Secrets
-    private let spool: Spool
+    /// One file to download.
+    package struct Request {
+        let address: Address
+        let name: String
+        let slot: String
+        /// The address in the configuration. Only its origin is sent the feed's headers and password.
+        package var origin: Address
+        /// Its place among the fetch's files, and their number as far as that is known.
+        package var position: (index: Int, count: Int) = (0, 1)
+        /// Whether the copy that the slot's note describes would do, if the server says that it is current.
+        package var accepts: (CachedCopy) -> Bool = { _ in false }
+
+        /// `slot` names its place in the spool, and `name` is what messages call it.
+        package init(_ address: Address, name: String, slot: String) {
+            self.address = address
+            self.name = name
+            self.slot = slot
+            origin = address
+        }
+    }
+
+    package struct CachedCopy {
+        package let digest: String
+        /// False once its bytes have been freed.
+        package let isInSpool: Bool
+        package let isWholeFeed: Bool
+    }
+
+    package struct Answer {
+        package let file: FetchedFile
+        package let response: HTTPClient.Response
+        /// Where the redirects ended.
+        package let address: Address
+    }
+
+    package let secrets: Secrets
+    package let spool: Spool
+    let settings: FeedSettings
+    let client: HTTPClient = HTTPClient()
+    let now: () -> Date
+    let deadline: ContinuousClock.Instant
     private let embargoes: Embargoes
-    private let now: () -> Date
     private let onProgress: Progress
-    private let client: HTTPClient = HTTPClient()
 
     package init(
         settings: FeedSettings, secrets: Secrets, spool: Spool, embargoes: Embargoes = Embargoes(),
@@ -29,16 +63,20 @@ package struct Fetcher {
         self.embargoes = embargoes
         self.now = now
         self.onProgress = onProgress
+        deadline = .now + settings.fetchTimeout
     }
 
-    /// `imported` has the digests of what the store holds. Nil fetches everything afresh.
-    package func fetch(imported: [String: String]?) throws -> Snapshot {
+    /// Calls `fetch` with today's location, and with yesterday's if the url has a date and today's file is missing.
+    package func atLatestLocation(_ fetch: (Location) throws -> Snapshot) throws -> Snapshot {
+        func location(on day: Date) -> Location {
+            Location(url: secrets.url, asWritten: settings.url, isRemote: settings.isRemote, day: day)
+        }
         try FileSystem.makeFolder(spool.folder, mode: 0o700)
         do {
             do {
-                return try fetch(on: now(), imported: imported)
+                return try fetch(location(on: now()))
             } catch  where settings.url.contains("{date:") && Self.saysMissing(error) {
-                return try fetch(on: now() - 86400, imported: imported)
+                return try fetch(location(on: now() - 86400))
             }
         } catch let error as FetchFailure {
             throw error.failure
@@ -50,89 +88,7 @@ package struct Fetcher {
         [403, 404].contains((error as? FetchFailure)?.status) || (error as? Failure)?.code == .fileUnreadable
     }
 
-    private func fetch(on day: Date, imported: [String: String]?) throws -> Snapshot {
-        let url = secrets.url.fillingDates(with: day)
-        if settings.reader == .imdb {
-            return try fetch(
-                IMDbPart.allCases.filter(settings.parts.contains).map(\.fileName), in: url, useCache: imported != nil)
-        }
-        if !settings.isRemote, FileSystem.exists("\(url)/movies.csv") {
-            return try fetch(
-                ["movies.csv", "links.csv"].filter { FileSystem.exists("\(url)/\($0)") }, in: url, useCache: false)
-        }
-        // The name comes from the url as written, which has no secret in it.
-        let path = settings.url.fillingDates(with: day).prefix { !settings.isRemote || ($0 != "?" && $0 != "#") }
-        let name = String(path.split { $0 == "/" || ($0 == "@" && settings.isRemote) }.last ?? "feed")
-        guard settings.isRemote else {
-            var snapshot = Snapshot()
-            snapshot.add(spool.slot("1"), name: name, digest: try copy(url, into: spool.slot("1")))
-            return snapshot
-        }
-        return try fetchPages(from: try address(url), name: name, imported: imported)
-    }
-
-    /// The files of a feed that has several stay in the spool, since a change in one needs the others.
-    private func fetch(_ names: [String], in folder: String, useCache: Bool) throws -> Snapshot {
-        var snapshot = Snapshot()
-        for (index, name) in names.enumerated() {
-            let slot = spool.slot(name)
-            guard settings.isRemote else {
-                let candidates = ["\(folder)/\(name)", "\(folder)/\(name.replacing(".gz", with: ""))"]
-                snapshot.add(
-                    slot, name: name,
-                    digest: try copy(candidates.first(where: FileSystem.exists) ?? candidates[0], into: slot))
-                continue
-            }
-            let base = folder.prefix { $0 != "?" }
-            let address = try address(base + (base.hasSuffix("/") ? "" : "/") + name + folder.dropFirst(base.count))
-            do {
-                let result = try context(origin: address, file: index, of: names.count)
-                    .download(address, into: slot) { _ in useCache && FileSystem.exists(slot.path) }
-                snapshot.add(slot, name: name, digest: result.digest)
-            } catch let error as FetchFailure {
-                throw error.located(at: name)
-            }
-        }
-        return snapshot
-    }
-
-    private func fetchPages(from first: Address, name: String, imported: [String: String]?) throws -> Snapshot {
-        var (snapshot, pager) = (Snapshot(), Pager(origin: first, secrets: secrets))
-        var next: Address? = first
-        while let address = next {
-            let number = snapshot.files.count + 1
-            guard number <= settings.maxPages else {
-                snapshot.isComplete = false
-                break
-            }
-            let (slot, pageName) = (spool.slot(String(number)), number == 1 ? name : "\(name) page \(number)")
-            do {
-                let context = context(
-                    origin: first, file: number - 1, of: min(pager.total ?? number, settings.maxPages))
-                let (digest, response, final) = try context.download(address, into: slot) { note in
-                    imported != nil && note.isOnlyPage && number == 1
-                        && (FileSystem.exists(slot.path) || imported == [name: note.digest ?? ""])
-                }
-                snapshot.add(slot, name: pageName, digest: digest)
-                if response.status == 304 {
-                    return Pager.announcesMore(response)
-                        ? try fetchPages(from: first, name: name, imported: nil) : snapshot
-                }
-                // What is wrong with a page's content is for its reader to say.
-                let body = try? FeedFile(path: slot.path, name: pageName).paging(settings)
-                try Task.checkCancellation()
-                next = try pager.next(after: address, servedFrom: final, response: response, body: body, digest: digest)
-                if number == 1, next == nil { try slot.markAsOnlyPage() }
-            } catch {
-                try spool.discard(snapshot.files)
-                guard number > 1, !(error is CancellationError) else { throw error }
-                throw ((error as? FetchFailure)?.failure ?? Failure(error)).located(at: "page \(number)")
-            }
-        }
-        return snapshot
-    }
-
-    private func address(_ url: String) throws -> Address {
+    package func address(_ url: String) throws -> Address {
         guard let address = Address(url) else {
             throw Failure(
                 .configuration, "the url is not a valid address", hint: "Correct it in \(settings.definedIn).")
@@ -140,27 +96,31 @@ package struct Fetcher {
         return address
     }
 
-    private func context(origin: Address, file: Int, of count: Int) -> FetchContext {
-        FetchContext(
-            settings: settings, secrets: secrets, origin: origin, client: client, embargoes: embargoes, now: now
-        ) {
-            bytes, length in
-            let share = length.map { Double(bytes) / Double(max(1, $0)) } ?? (count > 1 ? 0 : nil)
-            onProgress(share.map { (Double(file) + $0) / Double(max(count, file + 1)) }, bytes)
+    /// Throws a `FetchFailure` for whatever the server or the network did wrong.
+    package func download(_ request: Request) throws -> Answer {
+        let answer = try downloadWithRetries(request)
+        let file = answer.file
+        guard answer.response.status == 304, FileSystem.exists(file.path), try !spool.isIntact(file) else {
+            return answer
         }
+        Log(feed: settings.name).warning("the copy of \(file.name) in the spool is damaged, so it is fetched again")
+        try spool.discard([file])
+        return try downloadWithRetries(request)
     }
 
     /// A local file is copied, so that it cannot change between the passes over it.
-    private func copy(_ path: String, into slot: Spool.Slot) throws -> String {
+    package func copy(_ path: String, name: String, slot slotName: String) throws -> FetchedFile {
         guard !FileSystem.isFolder(path) else {
             throw Failure(
                 .fileUnreadable, "\(path) is a folder",
-                hint: "Name a file in it, or for IMDb's files set preset = imdb.")
+                hint: "Name a file in it, or set the preset that reads such a folder.")
         }
         let source = try File(reading: path)
-        let (length, digest) = (try source.size(), Digest())
+        let length = try source.size()
+        let slot = spool.slot(slotName)
         try slot.discard()
         let target = try File(appending: slot.path, mode: 0o600)
+        let digest = Digest()
         var copied = 0
         try source.forEachChunk { bytes in
             try Task.checkCancellation()
@@ -171,25 +131,55 @@ package struct Fetcher {
             onProgress(Double(copied) / Double(max(copied, length)), copied)
         }
         try target.synchronize()
-        return digest.text
+        return FetchedFile(path: slot.path, name: name, digest: digest.text)
     }
-}
 
-extension String {
-    /// Replaces each `{date:FORMAT}` with that day in UTC, as `strftime` writes it.
-    fileprivate func fillingDates(with day: Date) -> String {
-        let parts = split(separator: "{date:", omittingEmptySubsequences: false)
-        var (seconds, time) = (time_t(day.timeIntervalSince1970), tm())
-        gmtime_r(&seconds, &time)
-        return parts[0]
-            + parts.dropFirst().map { part in
-                let format = part.prefix { $0 != "}" }
-                let date = String(unsafeUninitializedCapacity: 200) { buffer in
-                    buffer.withMemoryRebound(to: CChar.self) { output in
-                        output.baseAddress.map { strftime($0, output.count, String(format), &time) } ?? 0
-                    }
+    private func downloadWithRetries(_ request: Request) throws -> Answer {
+        let partialPath = spool.slot(request.slot).partial.path
+        var furthest = FileSystem.size(partialPath)
+        var retries = 0
+        // These do not count against `retries`.
+        var freeRetries = 0
+        while true {
+            do {
+                let answer = try Download(request, fetcher: self).perform()
+                embargoes.lift(from: answer.address.host)
+                return answer
+            } catch let error as FetchFailure {
+                try obeyRetryAfter(in: error)
+                // A try that got further than any before it is progress, not a fault.
+                let size = FileSystem.size(partialPath)
+                let hasAdvanced = error.isTransient && furthest > 0 && size > furthest && settings.retries > 0
+                furthest = max(furthest, size)
+                if (error.startsAfresh && freeRetries == 0) || (hasAdvanced && freeRetries < 20) {
+                    freeRetries += 1
+                    continue
                 }
-                return date + part.dropFirst(format.count + 1)
-            }.joined()
+                guard error.isTransient, retries < settings.retries else { throw error }
+                try blockingSleep(for: .milliseconds(min(250 << retries, 8000)))
+                retries += 1
+            }
+        }
+    }
+
+    private func obeyRetryAfter(in error: FetchFailure) throws {
+        guard let (host, wait) = error.embargo else { return }
+        embargoes.impose(on: host, for: wait, feed: settings.name)
+        guard wait <= Embargoes.longestWait else {
+            let message = "\(error.failure.message); it asks to wait \(wait.seconds.asTimeSpan)"
+            throw Failure(.rateLimited, message, hint: "The next run waits that long.")
+        }
+    }
+
+    /// Long embargoes are the scheduler's to obey, so that a person can still ask for a run.
+    func waitForEmbargo(on host: String) throws {
+        guard let wait = embargoes.wait(for: host), wait <= Embargoes.longestWait else { return }
+        try blockingSleep(for: wait)
+    }
+
+    func report(bytes: Int, of length: Int?, for request: Request) {
+        let (index, count) = request.position
+        let share = length.map { Double(bytes) / Double(max(1, $0)) } ?? (count > 1 ? 0 : nil)
+        onProgress(share.map { (Double(index) + $0) / Double(max(count, index + 1)) }, bytes)
     }
 }

@@ -13,6 +13,7 @@ package final class HTTPClient {
         package var caFile: String?
         package var unixSocket: String?
         package var stallTimeout: Duration?
+        package var deadline: ContinuousClock.Instant?
 
         package init(url: String) { self.url = url }
     }
@@ -27,7 +28,7 @@ package final class HTTPClient {
 
     /// A transfer that did not bring a whole response.
     package struct TransferError: Error {
-        package enum Cause: Sendable { case refused, unresolved, stalled, cutShort, certificate, broken, other }
+        package enum Cause: Sendable { case refused, unresolved, stalled, late, cutShort, certificate, broken, other }
 
         package let cause: Cause
         package let detail: String
@@ -38,11 +39,11 @@ package final class HTTPClient {
         var response: Response = Response()
         var error: (any Error)?
         var lastProgress: ContinuousClock.Instant = .now
-        let stallTimeout: Duration?
+        let request: Request
         let onBody: (Response, Bytes) throws -> Void
 
-        init(stallTimeout: Duration?, onBody: @escaping (Response, Bytes) throws -> Void) {
-            self.stallTimeout = stallTimeout
+        init(_ request: Request, onBody: @escaping (Response, Bytes) throws -> Void) {
+            self.request = request
             self.onBody = onBody
         }
 
@@ -56,6 +57,15 @@ package final class HTTPClient {
                 call.error = error
             }
             return call.error == nil
+        }
+
+        func checkTimeLimits() throws {
+            if let deadline = request.deadline, .now > deadline {
+                throw TransferError(cause: .late, detail: "it took longer than fetch-timeout")
+            }
+            if let limit = request.stallTimeout, .now - lastProgress > limit {
+                throw TransferError(cause: .stalled, detail: "nothing arrived for \(limit.seconds.asTimeSpan)")
+            }
         }
 
         func take(headerLine line: String) {
@@ -79,7 +89,7 @@ package final class HTTPClient {
 
     package func perform(_ request: Request, onBody: (Response, Bytes) throws -> Void) throws -> Response {
         try withoutActuallyEscaping(onBody) { onBody in
-            let call = Call(stallTimeout: request.stallTimeout, onBody: onBody)
+            let call = Call(request, onBody: onBody)
             let headers = request.headers.reduce(nil) { curl_slist_append($0, $1) }
             let detail = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
             detail.pointee = 0
@@ -138,11 +148,7 @@ package final class HTTPClient {
         }
         curl_set_long(handle, CURLOPT_NOPROGRESS, 0)
         curl_set_progress(handle) { context, _, _, _, _ in
-            let goesOn = Call.with(context) { call in
-                guard let limit = call.stallTimeout, .now - call.lastProgress > limit else { return }
-                throw TransferError(cause: .stalled, detail: "nothing arrived for \(limit.seconds.asTimeSpan)")
-            }
-            return goesOn ? 0 : 1
+            Call.with(context) { try $0.checkTimeLimits() } ? 0 : 1
         }
     }
 
@@ -159,10 +165,4 @@ package final class HTTPClient {
         default: .other
         }
     }
-}
-
-/// The time in an HTTP date, in seconds since 1970.
-func parseHTTPDate(_ text: String) -> Double? {
-    let seconds = curl_getdate(text, nil)
-    return seconds < 0 ? nil : Double(seconds)
 }

@@ -12,7 +12,7 @@ struct ReadListing {
 }
 
 /// A feed's listings in ascending order of key, from files that have been read to their end once and found whole.
-protocol ListingSource: AnyObject {
+protocol ListingStream: AnyObject {
     var summary: FeedSummary { get }
     /// How far `next()` has come, in the units of `summary.records`.
     var position: Int { get }
@@ -21,7 +21,7 @@ protocol ListingSource: AnyObject {
     var passedOver: (count: Int, lastKey: String)? { get }
 }
 
-extension ListingSource {
+extension ListingStream {
     var passedOver: (count: Int, lastKey: String)? { nil }
 }
 
@@ -33,8 +33,8 @@ package struct FeedSummary: Sendable {
     package var records: Int
     /// Of the main file. The store adds what only it can tell.
     package var counts: Counts
-    /// Whether a page before the last had no records.
-    package var hasEmptyPage: Bool = false
+    /// Whether a record came on more than one page.
+    package var hasOverlappingPages: Bool = false
     /// Of each file of a feed that has several, by its name, with its number of rows.
     package var parts: [(name: String, rows: Int, counts: Counts)] = []
 }
@@ -44,21 +44,21 @@ package struct FeedSummary: Sendable {
 /// Making one reads every file to its end, so nothing is imported from a file that is cut short or corrupt.
 package final class FeedContents {
     private let context: ReadContext
-    let listings: any ListingSource
+    let listings: any ListingStream
     private var people: IMDbPeople?
 
-    package init(
-        files: [FeedFile], settings: FeedSettings, scratchFolder: String, ledger: LedgerPlan? = nil,
-        onProgress: @escaping @Sendable (Double) -> Void = { _ in }
-    ) throws {
-        context = ReadContext(settings: settings, scratchFolder: scratchFolder, onProgress: onProgress)
-        if settings.reader == .imdb {
-            let dataset = try IMDbDataset(files: files, context: context)
-            people = try IMDbPeople(dataset)
-            listings = try IMDbTitles(dataset, isReporting: true, ledger: ledger)
-        } else {
-            listings = try MappedListings(files: files, context: context)
-        }
+    /// Of a list's file or pages.
+    package init(lists files: [FeedFile], context: ReadContext) throws {
+        self.context = context
+        listings = try MappedListings(files: files, context: context)
+    }
+
+    /// Of IMDb's datasets.
+    package init(imdb files: [FeedFile], ledger: LedgerPlan?, context: ReadContext) throws {
+        self.context = context
+        let dataset = try IMDbDataset(files: files, context: context)
+        people = try IMDbPeople(dataset)
+        listings = try IMDbTitles(dataset, isReporting: true, ledger: ledger)
     }
 
     package var summary: FeedSummary {

@@ -3,7 +3,7 @@ import Encodings
 import MovieModel
 
 /// The listings of an ordinary feed: every page is mapped first, and the listings are then sorted by key.
-final class MappedListings: ListingSource {
+final class MappedListings: ListingStream {
     private(set) var summary: FeedSummary = FeedSummary(format: .json, mapping: [], records: 0, counts: Counts())
     private(set) var position: Int = 0
     private let sort: ExternalSort
@@ -16,18 +16,21 @@ final class MappedListings: ListingSource {
     private let payload: ByteBuffer = ByteBuffer()
     /// The keys of rejected records, each with its form. They wait here so that any number of them fits.
     private let rejected: ExternalSort
+    /// Nil for a feed of one page.
+    private let overlap: PageOverlap?
 
     init(files: [FeedFile], context: ReadContext) throws {
         sort = ExternalSort(folder: context.scratchFolder)
         rejected = ExternalSort(folder: context.scratchFolder, memory: 1 << 20)
         let (lists, provider) = try Self.lists(in: files, context: context)
+        overlap = lists.count > 1 ? PageOverlap(scratchFolder: context.scratchFolder) : nil
         for (index, file) in lists.enumerated() {
             do {
                 let page = try MappedFile(file, context: context, provider: provider)
-                try add(page, filter: context.settings.filter) { [report = context.onProgress, count = lists.count] in
+                try add(page, number: index, filter: context.settings.filter) {
+                    [report = context.onProgress, count = lists.count] in
                     report((Double(index) + $0) / Double(count))
                 }
-                if page.log.counts.read == 0, index + 1 < lists.count { summary.hasEmptyPage = true }
             } catch let failure as Failure {
                 throw failure.located(at: file.name)
             }
@@ -37,6 +40,7 @@ final class MappedListings: ListingSource {
         while let item = try rejectedKeys.next() {
             try add(item.key, form: ListingKey.Form(rawValue: item.payload[0]) ?? .unique, facts: nil)
         }
+        summary.hasOverlappingPages = try overlap?.isFound() ?? false
         summary.records = sort.count
         sorted = try sort.sorted()
     }
@@ -63,9 +67,14 @@ final class MappedListings: ListingSource {
         return nil
     }
 
-    private func add(_ file: MappedFile, filter: ListingFilter, onProgress: @escaping @Sendable (Double) -> Void) throws
-    {
+    private func add(
+        _ file: MappedFile, number: Int, filter: ListingFilter, onProgress: @escaping @Sendable (Double) -> Void
+    ) throws {
         try file.forEachRecord(onProgress: onProgress) { mapper, outcome in
+            if let overlap {
+                if outcome == .filtered { mapper.identifyQuietly() }
+                if ListingKey.write(for: mapper, to: key) != nil { try overlap.note(key.bytes, onPage: number) }
+            }
             guard outcome == .rejected || (outcome == .listing && filter.keeps(mapper.facts)) else {
                 file.log.counts.filtered += 1
                 return
@@ -107,7 +116,7 @@ final class MappedListings: ListingSource {
     private static func readLinks(_ file: FeedFile, context: ReadContext) throws -> [Int: ExternalIDs] {
         var settings = context.settings
         (settings.fields, settings.extras, settings.filter.kinds, settings.key) = ([:], [:], .all, "movieId")
-        let plain = ReadContext(settings: settings, scratchFolder: context.scratchFolder) { _ in }
+        let plain = ReadContext(settings: settings, scratchFolder: context.scratchFolder)
         var links: [Int: ExternalIDs] = [:]
         do {
             try MappedFile(file, context: plain, provider: nil).forEachRecord(onProgress: plain.onProgress) {

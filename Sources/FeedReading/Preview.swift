@@ -10,7 +10,7 @@ package struct Preview: JSONRepresentable {
     package let movies: [Movie]
     package let problems: [Problem]
 
-    package init(_ contents: FeedContents, limit: Int) throws {
+    package init(_ contents: FeedContents, limit: Int, gap: Gap? = nil) throws {
         var kept: [(ordinal: Int, encoded: [UInt8])] = []
         func trim() { kept = Array(kept.sorted { $0.ordinal < $1.ordinal }.prefix(limit)) }
         var count = 0
@@ -42,9 +42,12 @@ package struct Preview: JSONRepresentable {
         (summary, listings, self.movies) = (contents.summary, count, movies { names[$0] })
         // Without the file's name, equal content prints the same.
         let hasParts = !summary.parts.isEmpty
-        problems = contents.problems.map {
-            Problem(file: hasParts ? $0.file : nil, line: $0.line, field: $0.field, message: $0.message)
-        }
+        let general = gap.map { [Problem(message: $0.message)] } ?? []
+        problems =
+            general
+            + contents.problems.map {
+                Problem(file: hasParts ? $0.file : nil, line: $0.line, field: $0.field, message: $0.message)
+            }
     }
 
     package var json: JSON {

@@ -3,16 +3,18 @@ import Encodings
 import MovieModel
 
 /// What the readers of one run share.
-final class ReadContext {
+package final class ReadContext {
     private static var maximumProblems: Int { 1000 }
 
-    let settings: FeedSettings
+    package let settings: FeedSettings
     /// Where a sort that outgrows memory puts its files.
-    let scratchFolder: String
+    package let scratchFolder: String
     let onProgress: @Sendable (_ fraction: Double) -> Void
     private(set) var problems: [Problem] = []
 
-    init(settings: FeedSettings, scratchFolder: String, onProgress: @escaping @Sendable (Double) -> Void) {
+    package init(
+        settings: FeedSettings, scratchFolder: String, onProgress: @escaping @Sendable (Double) -> Void = { _ in }
+    ) {
         self.settings = settings
         self.scratchFolder = scratchFolder
         self.onProgress = onProgress

@@ -41,7 +41,23 @@ package struct Counts: Sendable, Equatable, JSONRepresentable {
         return parts.isEmpty ? "no records" : parts.joined(separator: ", ")
     }
 
+    /// A file's counts with what the store made of its records. A run that stopped early read more than it saved.
+    package func adding(saved: Counts) -> Counts {
+        var total = self
+        total += saved
+        total.read = total.added + total.updated + total.unchanged + total.duplicates + total.filtered + total.rejected
+        return total
+    }
+
     package static func += (total: inout Counts, more: Counts) {
         for (_, path) in fields { total[keyPath: path] += more[keyPath: path] }
     }
+}
+
+/// What the store has made of a run's records.
+package struct SavedCounts: Sendable {
+    package var listings: Counts = Counts()
+    package var people: Counts = Counts()
+
+    package init() {}
 }

@@ -63,6 +63,14 @@ package struct Failure: Error, Equatable, JSONRepresentable, CustomStringConvert
     /// The same failure, with the place where it happened in front.
     package func located(at place: String) -> Failure { Failure(code, "\(place): \(message)", hint: hint) }
 
+    package static let triedAgainLater: String = "Nothing was removed, and it will be tried again."
+
+    package static func exceedsMaxSize(_ limit: Int) -> Failure {
+        Failure(
+            .tooLarge, "the file is larger than max-size (\(limit.asByteSize))",
+            hint: "Raise max-size if that is right.")
+    }
+
     package static func diskFull(_ detail: String) -> Failure {
         Failure(.diskFull, "the disk is full: \(detail)", hint: "Free some space. What was saved before is safe.")
     }

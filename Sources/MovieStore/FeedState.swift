@@ -1,6 +1,6 @@
 import Encodings
 import FoundationEssentials
-import SyncAPI
+import MovieModel
 
 /// What the daemon remembers of a feed between runs and across restarts.
 package struct FeedState: Sendable, JSONRepresentable {

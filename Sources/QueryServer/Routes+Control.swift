@@ -1,5 +1,6 @@
 import Encodings
 import LinuxSystem
+import MovieModel
 import SyncAPI
 
 extension Route {

@@ -1,4 +1,5 @@
 import Encodings
+import MovieModel
 import SyncAPI
 
 extension Route {

@@ -2,6 +2,7 @@ import Configuration
 import Encodings
 import FeedFetching
 import FeedReading
+import FeedSources
 import LinuxSystem
 import MovieModel
 import MovieStore
@@ -38,27 +39,23 @@ actor FeedReader {
     var summary: FeedSummary? { contents?.summary }
     var problems: [Problem]? { contents?.problems }
 
-    func fetch(secrets: Secrets, imported: [String: String]?, embargoes: Embargoes, clock: any WallClock) throws
+    func fetch(secrets: Secrets, last: LastImport, embargoes: Embargoes, clock: any WallClock) throws
         -> Snapshot
     {
         let fetcher = Fetcher(
             settings: settings, secrets: secrets, spool: spool, embargoes: embargoes, now: { clock.now },
             onProgress: { [monitor] in monitor.report(fraction: $0, bytes: $1) })
         try spool.forgetSnapshot()
-        let snapshot = try fetcher.fetch(imported: imported)
+        let snapshot = try settings.source.fetch(with: fetcher, last: last)
         try spool.keep(snapshot, fingerprint: settings.fingerprint)
         return snapshot
     }
 
-    /// Reads every file to its end, and throws if one is not whole. `stored` has the digests of what the store holds.
-    func open(_ snapshot: Snapshot, stored: [String: String]?) throws -> FeedSummary {
-        func name(_ digests: [String: String]) -> String { "\(settings.fingerprint) \(digests.json.text)" }
-        let ledger = LedgerPlan(path: spool.ledger, stored: stored.map(name), incoming: name(snapshot.digests))
-        let contents = try FeedContents(
-            files: snapshot.files, settings: settings, scratchFolder: spool.folder, ledger: ledger
-        ) {
-            [monitor] in monitor.report(fraction: $0)
+    func open(_ snapshot: Snapshot, last: LastImport) throws -> FeedSummary {
+        let context = ReadContext(settings: settings, scratchFolder: spool.folder) { [monitor] in
+            monitor.report(fraction: $0)
         }
+        let contents = try settings.source.open(snapshot, in: spool, last: last, context: context)
         self.contents = contents
         return contents.summary
     }

@@ -2,6 +2,7 @@ import Configuration
 import Encodings
 import FeedFetching
 import FeedReading
+import FeedSources
 import LinuxSystem
 import MovieModel
 import MovieStore
@@ -36,6 +37,13 @@ struct FeedRun: Sendable {
         options.force ? nil : previous.fingerprint == settings.fingerprint ? previous.digests : [:]
     }
 
+    private var last: LastImport {
+        var last = LastImport()
+        last.digests = knownDigests ?? [:]
+        last.trustsSpool = !options.force
+        return last
+    }
+
     func perform(_ run: Run) async -> Report {
         let (reader, tally) = (FeedReader(settings: settings, spool: spool, monitor: monitor), Tally())
         var report = Report(run: run)
@@ -53,7 +61,7 @@ struct FeedRun: Sendable {
         report.problems = await reader.problems
         if let summary = await reader.summary {
             count(summary, tally: tally, into: &report)
-            if let gap = gap(in: report.snapshot, summary: summary) {
+            if let gap = report.snapshot?.gap(given: summary)?.message {
                 monitor.log.warning(gap)
                 report.problems?.insert(Problem(message: gap), at: 0)
             }
@@ -74,23 +82,23 @@ struct FeedRun: Sendable {
         try spool.forgetSnapshot()
         if report.run.outcome == .failed {
             try spool.discard(snapshot.files.filter { snapshot.digests[$0.name] != previous.digests[$0.name] })
-        } else if !settings.isRemote || (report.run.outcome != .held && settings.reader != .imdb) {
+        } else if !settings.isRemote || (report.run.outcome != .held && !settings.source.keepsFiles) {
             try spool.release(snapshot.files)
         }
     }
 
     private func sync(_ report: inout Report, secrets: Secrets, reader: FeedReader, tally: Tally) async throws {
-        report.snapshot = isResuming ? spool.interruptedSnapshot(fingerprint: settings.fingerprint) : nil
+        report.snapshot = isResuming ? try spool.interruptedSnapshot(fingerprint: settings.fingerprint) : nil
         if report.snapshot == nil {
             report.snapshot = try await reader.fetch(
-                secrets: secrets, imported: knownDigests, embargoes: embargoes, clock: clock)
+                secrets: secrets, last: last, embargoes: embargoes, clock: clock)
         }
         guard let snapshot = report.snapshot, snapshot.digests != knownDigests else {
             report.run.outcome = .notModified
             return
         }
         monitor.enter(.reading)
-        let summary = try await reader.open(snapshot, stored: knownDigests)
+        let summary = try await reader.open(snapshot, last: last)
         let rows = Dictionary(summary.parts.map { ($0.name, $0.rows) }, uniquingKeysWith: max)
         var imported = previous
         (imported.digests, imported.held) = ([:], 0)
@@ -122,16 +130,8 @@ struct FeedRun: Sendable {
     }
 
     private func removesAbsent(_ snapshot: Snapshot, summary: FeedSummary) -> Bool {
-        gap(in: snapshot, summary: summary) == nil
+        snapshot.gap(given: summary) == nil
             && settings.mode ?? (summary.format == .rss ? .window : .snapshot) == .snapshot
-    }
-
-    /// Why the pages are no complete snapshot.
-    private func gap(in snapshot: Snapshot?, summary: FeedSummary) -> String? {
-        if snapshot?.isComplete == false {
-            return "the feed has more than max-pages (\(settings.maxPages)) pages, so nothing is removed"
-        }
-        return summary.hasEmptyPage ? "a page before the last is empty, so nothing is removed" : nil
     }
 
     private func removeAbsent(of stored: Int, tally: Tally) async throws -> Hold? {
@@ -174,21 +174,13 @@ struct FeedRun: Sendable {
     }
 
     private func count(_ summary: FeedSummary, tally: Tally, into report: inout Report) {
-        func isModified(_ file: String) -> Bool { knownDigests?[file] != report.snapshot?.digests[file] }
-        var counts = summary.counts
-        counts += tally.listings
-        // A run that stopped early has read further than it saved.
-        counts.read =
-            counts.added + counts.updated + counts.unchanged + counts.duplicates + counts.filtered + counts.rejected
-        report.run.changed = counts.added + counts.updated + counts.removed
-        report.run.parts = summary.parts.map { part in
-            var own = part.name == IMDbPart.basics.fileName ? counts : part.counts
-            if part.name == IMDbPart.names.fileName { own += tally.people }
-            return Run.Part(
-                name: part.name, isModified: isModified(part.name), counts: isModified(part.name) ? own : Counts())
-        }
-        report.run.counts = report.run.parts.first?.counts ?? counts
-        (report.run.counts.removed, report.run.counts.held) = (counts.removed, report.imported?.held ?? 0)
+        var saved = SavedCounts()
+        saved.listings = tally.listings
+        saved.people = tally.people
+        let modified = report.snapshot?.files.filter { $0.digest != knownDigests?[$0.name] } ?? []
+        settings.source.count(summary, saved: saved, modifiedFiles: Set(modified.map(\.name)), into: &report.run)
+        report.run.changed = saved.listings.added + saved.listings.updated + saved.listings.removed
+        report.run.counts.held = report.imported?.held ?? 0
     }
 }
 

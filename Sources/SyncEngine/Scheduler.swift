@@ -90,7 +90,9 @@ package actor Scheduler {
         }
     }
 
-    private func embargoEnd(for feed: ScheduledFeed) -> Date? { feed.settings.flatMap(embargoes.end) }
+    private func embargoEnd(for feed: ScheduledFeed) -> Date? {
+        feed.settings.flatMap(embargoes.wait).map { clock.now + $0.seconds }
+    }
 
     private func due(_ feed: ScheduledFeed) -> Date? { feed.due(embargoEnd: embargoEnd(for: feed)) }
 
@@ -142,7 +144,7 @@ package actor Scheduler {
         await settle(after: &report, monitor: work.monitor)
         report.run.seconds = (.now - start).seconds
 
-        let (finished, embargoEnd) = (report, embargoes.end(for: work.settings))
+        let (finished, embargoEnd) = (report, embargoes.wait(for: work.settings).map { clock.now + $0.seconds })
         feeds[name]?.record(finished, ranWith: work.settings, now: clock.now, embargoEnd: embargoEnd)
         // On a full disk, it is the spool that has to go before anything can be recorded.
         let isDiskFull = finished.run.error?.code == .diskFull

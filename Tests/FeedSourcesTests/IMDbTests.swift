@@ -154,16 +154,16 @@ import Testing
     @Test func titlesArePassedOverOnlyAfterTheFilesThatTheStoreHas() throws {
         let folder = try Folder()
         try IMDbFiles.write(to: folder)
-        func passedOver(stored: String?, incoming: String) throws -> Int? {
+        func passedOver(stored: String, incoming: String) throws -> Int? {
             let files = [IMDbPart.basics, .ratings].map {
                 FeedFile(path: folder["imdb/" + $0.fileName.replacing(".gz", with: "")], name: $0.fileName)
             }
             let contents = try FeedContents(
-                files: files, settings: settings("preset = imdb\nkinds = all"), scratchFolder: folder.path,
-                ledger: LedgerPlan(path: folder["ledger"], stored: stored, incoming: incoming))
+                imdb: files, ledger: LedgerPlan(path: folder["ledger"], stored: stored, incoming: incoming),
+                context: ReadContext(settings: settings("preset = imdb\nkinds = all"), scratchFolder: folder.path))
             return try contents.nextListings(limit: 100)?.unchangedCount
         }
-        #expect(try passedOver(stored: nil, incoming: "monday") == 0)
+        #expect(try passedOver(stored: "never", incoming: "monday") == 0)
         #expect(try passedOver(stored: "monday", incoming: "tuesday") == 5)
         #expect(try passedOver(stored: "monday", incoming: "wednesday") == 0)
     }

@@ -43,7 +43,8 @@ enum Fuzz {
         let settings = try FeedSettings(
             name: "fuzz", place: "", own: keys.map { Setting(key: $0, value: $1, place: "", folder: "/") })
         let contents = try FeedContents(
-            files: [FeedFile(path: file.path, name: "input")], settings: settings, scratchFolder: folder)
+            lists: [FeedFile(path: file.path, name: "input")],
+            context: ReadContext(settings: settings, scratchFolder: folder))
         let preview = try Preview(contents, limit: .max)
         let counts = preview.summary.counts
         precondition(

@@ -19,7 +19,9 @@ func preview(_ bytes: some Sequence<UInt8>, _ keys: String = "") throws -> Previ
     let folder = try Folder()
     let file = FeedFile(path: try folder.write("feed", bytes), name: "feed")
     return try withExtendedLifetime(folder) {
-        try Preview(FeedContents(files: [file], settings: settings(keys), scratchFolder: folder.path), limit: .max)
+        try Preview(
+            FeedContents(lists: [file], context: ReadContext(settings: settings(keys), scratchFolder: folder.path)),
+            limit: .max)
     }
 }
 

@@ -61,14 +61,3 @@ package enum FileLayout {
         return (try? cursor.scalar()) != nil
     }
 }
-
-extension FeedFile {
-    /// TMDB's `page` and `total_pages`, if this is a JSON object that has them.
-    package func paging(_ settings: FeedSettings) throws -> (page: Int, total: Int)? {
-        let window = try open(settings)
-        guard try window.peek(1024).trimmed.first == UInt8(ascii: "{"),
-            case .json(let layout) = try FileLayout(window, settings: settings), let total = layout.totalPages
-        else { return nil }
-        return (layout.page ?? 1, total)
-    }
-}

@@ -14,9 +14,8 @@ package struct JSONLayout {
     }
 
     package private(set) var shape: Shape = .array([])
-    /// TMDB's paging fields.
-    package private(set) var page: Int?
-    package private(set) var totalPages: Int?
+    /// The whole numbers at the top of the file, where a page says which one it is.
+    private(set) var topNumbers: [String: Int] = [:]
 
     private var lists: [(path: [String], isEmpty: Bool, isOfFilms: Bool)] = []
     private var plainKeys: [String] = []
@@ -115,9 +114,9 @@ package struct JSONLayout {
             if !isOfErrors, lists.count < 200 { lists.append((path, isFirst, isOfFilms)) }
         } else {
             let number = try stream.value().wholeNumber
-            if path == ["page"] { page = number }
-            if path == ["total_pages"] { totalPages = number }
-            if path.count == 1, plainKeys.count < 200 { plainKeys.append(path[0]) }
+            guard path.count == 1, plainKeys.count < 200 else { return }
+            plainKeys.append(path[0])
+            topNumbers[path[0]] = number
         }
     }
 

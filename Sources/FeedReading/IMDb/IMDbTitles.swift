@@ -6,7 +6,7 @@ import MovieModel
 ///
 /// All files are in one order, so the join is one pass over each, and a title is always whole: no row of a title
 /// that the filters drop gets any further.
-final class IMDbTitles: ListingSource {
+final class IMDbTitles: ListingStream {
     private let filter: ListingFilter
     private let basics: IMDbTable
     private var plainBasics: IMDbBasics?

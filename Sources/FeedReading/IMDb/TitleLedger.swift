@@ -5,11 +5,11 @@ import MovieModel
 /// Where a feed's ledger is kept, and which files it is to be about.
 package struct LedgerPlan: Sendable {
     let path: String
-    let stored: String?
+    let stored: String
     let incoming: String
 
     /// `stored` names the files and settings of which the store has a complete import, and `incoming` this run's.
-    package init(path: String, stored: String?, incoming: String) {
+    package init(path: String, stored: String, incoming: String) {
         (self.path, self.stored, self.incoming) = (path, stored, incoming)
     }
 }
@@ -31,7 +31,8 @@ final class TitleLedger {
     /// `layout` is whatever else decides how a row reads.
     init(_ plan: LedgerPlan, layout: String) throws {
         func header(_ files: String) -> String { Digest.of("\(Product.version)\n\(layout)\n\(files)") + "\n" }
-        if let expected = plan.stored.map(header), FileSystem.isRegularFile(plan.path) {
+        let expected = header(plan.stored)
+        if FileSystem.isRegularFile(plan.path) {
             let file = try File(reading: plan.path)
             let window = InputWindow(FileSource(file, range: 0..<(try file.size())))
             if try window.peek(expected.utf8.count).string == expected {

@@ -50,7 +50,7 @@ final class Mapper {
         values.load()
         if let defect = values.record.defect {
             // Its key, if that is still legible, saves the stored listing from removal.
-            log.silently { readIdentity() }
+            identifyQuietly()
             return reject(defect)
         }
         switch subject {
@@ -69,6 +69,9 @@ final class Mapper {
         provider?.amend(&facts, from: values)
         return .listing
     }
+
+    /// Reads the ids and title of a record that will be no listing.
+    func identifyQuietly() { log.silently { readIdentity() } }
 
     private func reject(_ cause: String) -> Outcome {
         log.reject(cause)

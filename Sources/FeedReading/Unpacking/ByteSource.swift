@@ -65,12 +65,6 @@ final class LimitedSource: ByteSource {
 }
 
 extension Failure {
-    package static func exceedsMaxSize(_ limit: Int) -> Failure {
-        Failure(
-            .tooLarge, "the file is larger than max-size (\(limit.asByteSize))",
-            hint: "Raise max-size if that is right.")
-    }
-
     static func corrupt(_ detail: String) -> Failure {
         Failure(.corruptArchive, "the archive is cut short or corrupt: \(detail)", hint: mayMendItself)
     }

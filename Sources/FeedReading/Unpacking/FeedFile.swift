@@ -18,7 +18,9 @@ enum Packing {
 
 /// A fetched file, or one member of it.
 package struct FeedFile: Sendable {
-    package let path: String
+    package private(set) var path: String
+    /// Keeps a file that has no name in any folder, and which `path` then leads to.
+    private var temporary: File?
     /// What messages call it.
     package private(set) var name: String
     private var member: String?
@@ -26,6 +28,24 @@ package struct FeedFile: Sendable {
     package init(path: String, name: String) {
         self.path = path
         self.name = name
+    }
+
+    /// The file without a server's gzip around its own packing, or else the file itself.
+    package func unwrapped(in scratchFolder: String, settings: FeedSettings) throws -> FeedFile {
+        let file = try File(reading: path)
+        guard Packing(of: try file.read(upTo: 8)) == .gzip else { return self }
+        let gzip = GzipSource(FileSource(file, range: 0..<(try file.size())))
+        let window = InputWindow(LimitedSource(gzip, limit: settings.maxSize))
+        guard Packing(of: Array(try window.peek(8))) != .plain else { return self }
+        let inner = try File.temporary(in: scratchFolder)
+        repeat {
+            try inner.write(window.bytes)
+            window.consume(window.bytes.count)
+        } while try window.extend()
+        var unwrapped = self
+        unwrapped.temporary = inner
+        unwrapped.path = "/proc/self/fd/\(inner.descriptor)"
+        return unwrapped
     }
 
     /// Opens it as UTF-8 text, whatever its packing and character set.

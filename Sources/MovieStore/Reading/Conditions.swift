@@ -1,6 +1,5 @@
 import Encodings
 import MovieModel
-import SyncAPI
 
 /// A query's filters as SQL over `movie m` and `score s`.
 struct Conditions {

@@ -1,7 +1,6 @@
 import Encodings
 import FoundationEssentials
 import MovieModel
-import SyncAPI
 
 /// A movie's place in an order, so that the next page starts there however the catalogue has changed.
 struct Cursor {

@@ -1,6 +1,5 @@
 import Encodings
 import MovieModel
-import SyncAPI
 
 /// Asks the index for candidates in ever more forgiving ways, and judges each by its titles.
 ///

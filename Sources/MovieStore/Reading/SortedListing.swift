@@ -1,5 +1,5 @@
 import Encodings
-import SyncAPI
+import MovieModel
 
 /// Walks a sort's index. The order has three stretches: the cursor's ties, the later values, and the missing ones.
 struct SortedListing {

@@ -1,5 +1,4 @@
 import MovieModel
-import SyncAPI
 
 extension StoreReader {
     /// One page, which may be shorter than `limit` and still have a `next`.

@@ -1,5 +1,4 @@
 import MovieModel
-import SyncAPI
 
 extension StoreReader {
     /// Movies by title, best first, up to `Search.mostMatches` of them.

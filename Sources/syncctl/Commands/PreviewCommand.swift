@@ -3,6 +3,7 @@ import Configuration
 import Encodings
 import FeedFetching
 import FeedReading
+import FeedSources
 import LinuxSystem
 import MovieModel
 import SyncAPI
@@ -28,10 +29,13 @@ extension Command {
         let secrets = try Secrets(for: settings)
         do {
             return try FileSystem.withTemporaryFolder { folder in
-                let snapshot = try Fetcher(settings: settings, secrets: secrets, spool: Spool(folder: folder)).fetch(
-                    imported: nil)
-                return try Preview(
-                    FeedContents(files: snapshot.files, settings: settings, scratchFolder: folder), limit: limit)
+                let source = settings.source
+                let spool = Spool(folder: folder)
+                let fetcher = Fetcher(settings: settings, secrets: secrets, spool: spool)
+                let snapshot = try source.fetch(with: fetcher, last: LastImport())
+                let context = ReadContext(settings: settings, scratchFolder: folder)
+                let contents = try source.open(snapshot, in: spool, last: LastImport(), context: context)
+                return try Preview(contents, limit: limit, gap: snapshot.gap(given: contents.summary))
             }
         } catch let failure as Failure {
             throw secrets.redact(failure)

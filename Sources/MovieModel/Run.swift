@@ -1,9 +1,8 @@
 import Encodings
 import FoundationEssentials
-import MovieModel
 
 /// One attempt to sync one feed.
-package struct Run: Sendable, JSONRepresentable {
+package struct Run: Sendable {
     package enum Outcome: String, Sendable, CaseIterable {
         case imported, held, failed, interrupted
         case notModified = "not-modified"
@@ -12,7 +11,7 @@ package struct Run: Sendable, JSONRepresentable {
     }
 
     /// One file of a feed that has several.
-    package struct Part: Sendable, JSONRepresentable {
+    package struct Part: Sendable {
         package let name: String
         package let isModified: Bool
         package let counts: Counts
@@ -21,11 +20,6 @@ package struct Run: Sendable, JSONRepresentable {
             self.name = name
             self.isModified = isModified
             self.counts = counts
-        }
-
-        package var json: JSON {
-            let outcome: Outcome = isModified ? .imported : .notModified
-            return .object((["file": name, "outcome": outcome.rawValue] as JSON).members + counts.json.members)
         }
     }
 
@@ -45,30 +39,6 @@ package struct Run: Sendable, JSONRepresentable {
         self.id = id
         self.feed = feed
         self.started = started
-    }
-
-    package init(json: JSON) {
-        self.init(
-            id: json["id"].integer ?? 0, feed: json["feed"].string ?? "", started: json["started"].date ?? .distantPast)
-        outcome = json["outcome"].string.flatMap(Outcome.init) ?? .failed
-        seconds = json["seconds"].number ?? 0
-        counts = Counts(json: json)
-        changed = json["changed"].integer ?? 0
-        parts = json["parts"].elements.map { part in
-            Part(
-                name: part["file"].string ?? "", isModified: part["outcome"].string == Outcome.imported.rawValue,
-                counts: Counts(json: part))
-        }
-        error = Failure(json: json["error"])
-    }
-
-    package var json: JSON {
-        let head: JSON = [
-            "id": id, "feed": feed, "outcome": outcome.rawValue, "started": started,
-            "seconds": seconds.rounded(places: 3),
-        ]
-        let tail: JSON = ["changed": changed, "error": error, "parts": parts]
-        return .object(head.members + counts.json.members + tail.members)
     }
 
     /// What the run did to the catalogue, in a few words.

@@ -1,25 +1,7 @@
 import Encodings
 import MovieModel
 
-/// Which movies, in what order and how many. Flags and query parameters both become one of these.
-package struct MovieQuery: Sendable, Hashable {
-    package enum Sort: String, Sendable, CaseIterable { case rating, votes, popularity, year, title, added }
-
-    package var years: ClosedRange<Int>?
-    /// A movie must have all of these genres, people and feeds, and any of these kinds.
-    package var genres: [String] = []
-    package var people: [String] = []
-    package var feeds: [String] = []
-    package var kinds: [Kind] = []
-    package var excludedFeeds: [String] = []
-    package var minRating: Double?
-    package var minVotes: Int?
-    package var maxRuntime: Int?
-    /// Nil for the default: votes in a list, relevance in a search.
-    package var sort: Sort?
-    /// `Int.max` for all.
-    package var limit: Int = 20
-
+extension MovieQuery {
     package static let parameters: [Parameter] =
         [
             Parameter("year", "YEAR[..YEAR]", "Only from this year or range, such as 1999 or 1990..1999"),
@@ -36,9 +18,8 @@ package struct MovieQuery: Sendable, Hashable {
                 choices: Sort.allCases.map(\.rawValue)),
         ] + Parameter.limits
 
-    package init() {}
-
     package init(_ arguments: Arguments, defaultLimit: Int = 20) throws {
+        self.init()
         years = try arguments.value("year", expecting: "a year or a range such as 1990..1999", Self.years)
         (genres, people) = (arguments.all("genre"), arguments.all("person"))
         (feeds, excludedFeeds) = (arguments.all("feed"), arguments.all("not_feed"))

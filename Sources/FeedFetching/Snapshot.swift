@@ -1,0 +1,26 @@
+import MovieModel
+
+/// A file in the spool.
+package struct FetchedFile: Sendable {
+    package let path: String
+    /// What messages call it.
+    package let name: String
+    package let digest: String
+}
+
+/// The files that one fetch brought, which are meant to hold all that the feed lists.
+package struct Snapshot: Sendable {
+    package var files: [FetchedFile]
+    package var gap: Gap?
+    /// What the feed's source wants to be told at its next fetch, if this one is imported.
+    package var memo: [String: String] = [:]
+
+    package init(files: [FetchedFile] = []) { self.files = files }
+
+    /// By file name. The same files without their gap are another snapshot, since that one can remove listings.
+    package var digests: [String: String] {
+        var digests = Dictionary(files.map { ($0.name, $0.digest) }) { _, last in last }
+        digests[""] = gap?.cause
+        return digests
+    }
+}

@@ -1,0 +1,63 @@
+import Configuration
+import FeedFetching
+import FeedReading
+import LinuxSystem
+import MovieModel
+
+/// All that differs between providers in a run: what to fetch, how to read it, what to keep and how to count it.
+package protocol FeedSource: Sendable {
+    /// Goes up whenever the same files would be read better, which makes its feeds be read again.
+    var revision: Int { get }
+    /// Whether its downloads stay in the spool after their import.
+    var keepsFiles: Bool { get }
+
+    /// It blocks, as `open` does.
+    func fetch(from location: Location, with fetcher: Fetcher, last: LastImport) throws -> Snapshot
+    /// Reads every file to its end, and throws if one is not whole.
+    func open(_ snapshot: Snapshot, in spool: Spool, last: LastImport, context: ReadContext) throws -> FeedContents
+    /// Fills in a run's counts, from what was read and what the store made of it.
+    func count(_ summary: FeedSummary, saved: SavedCounts, modifiedFiles: Set<String>, into run: inout Run)
+}
+
+/// What the store is known to hold of a feed.
+package struct LastImport: Sendable {
+    /// By file. Empty if no import with these settings is known to be complete.
+    package var digests: [String: String] = [:]
+    package var memo: [String: String] = [:]
+    /// False if every file must be downloaded, whatever a server says of the copy in the spool.
+    package var trustsSpool: Bool = false
+
+    package init() {}
+}
+
+extension FeedSettings {
+    package var source: any FeedSource {
+        if reader == .imdb { return IMDbSource(settings: self) }
+        if !isRemote, FileSystem.exists("\(url)/\(MovieLensSource.mainFile)") { return MovieLensSource(settings: self) }
+        return ListSource(settings: self)
+    }
+}
+
+extension FeedSource {
+    package func fetch(with fetcher: Fetcher, last: LastImport) throws -> Snapshot {
+        try fetcher.atLatestLocation { try fetch(from: $0, with: fetcher, last: last) }
+    }
+}
+
+extension Snapshot {
+    func feedFiles(_ context: ReadContext) throws -> [FeedFile] {
+        try files.map { file in
+            do {
+                return try FeedFile(path: file.path, name: file.name)
+                    .unwrapped(in: context.scratchFolder, settings: context.settings)
+            } catch let failure as Failure {
+                throw failure.located(at: file.name)
+            }
+        }
+    }
+
+    /// The gap that the fetch found, or else one that only reading shows.
+    package func gap(given summary: FeedSummary) -> Gap? {
+        gap ?? (summary.hasOverlappingPages ? Gap("the pages overlap") : nil)
+    }
+}

@@ -1,0 +1,66 @@
+import Configuration
+import Encodings
+import FeedFetching
+import FeedReading
+import LinuxSystem
+import MovieModel
+
+/// IMDb's datasets: a folder of files, each of which changes on its own.
+struct IMDbSource: FeedSource {
+    let settings: FeedSettings
+    let revision: Int = 1
+    /// A change in one file needs the others.
+    var keepsFiles: Bool { settings.isRemote }
+
+    private var fileNames: [String] { IMDbPart.allCases.filter(settings.parts.contains).map(\.fileName) }
+
+    func fetch(from location: Location, with fetcher: Fetcher, last: LastImport) throws -> Snapshot {
+        let files = try fileNames.enumerated().map { index, name in
+            guard settings.isRemote else { return try copy(name, from: location.url, with: fetcher) }
+            var request = Fetcher.Request(
+                try fetcher.address(Self.url(of: name, in: location.url)), name: name, slot: name)
+            request.position = (index, fileNames.count)
+            request.accepts = { last.trustsSpool && $0.isInSpool }
+            do {
+                return try fetcher.download(request).file
+            } catch let error as FetchFailure {
+                throw error.located(at: name)
+            }
+        }
+        return Snapshot(files: files)
+    }
+
+    func open(_ snapshot: Snapshot, in spool: Spool, last: LastImport, context: ReadContext) throws -> FeedContents {
+        func name(_ digests: [String: String]) -> String { "\(settings.fingerprint) \(revision) \(digests.json.text)" }
+        let ledger = LedgerPlan(path: spool.ledger, stored: name(last.digests), incoming: name(snapshot.digests))
+        return try FeedContents(imdb: snapshot.feedFiles(context), ledger: ledger, context: context)
+    }
+
+    /// The run's counts are those of the titles' file. A file that was not modified has none.
+    func count(_ summary: FeedSummary, saved: SavedCounts, modifiedFiles: Set<String>, into run: inout Run) {
+        run.parts = summary.parts.map { part in
+            guard modifiedFiles.contains(part.name) else {
+                return Run.Part(name: part.name, isModified: false, counts: Counts())
+            }
+            var counts = part.counts
+            if part.name == IMDbPart.basics.fileName { counts = counts.adding(saved: saved.listings) }
+            if part.name == IMDbPart.names.fileName { counts += saved.people }
+            return Run.Part(name: part.name, isModified: true, counts: counts)
+        }
+        run.counts = run.parts.first?.counts ?? Counts()
+        run.counts.removed = saved.listings.removed
+    }
+
+    /// A local folder may have the files unpacked.
+    private func copy(_ name: String, from folder: String, with fetcher: Fetcher) throws -> FetchedFile {
+        let paths = [name, name.replacing(".gz", with: "")].map { "\(folder)/\($0)" }
+        return try fetcher.copy(paths.first(where: FileSystem.exists) ?? paths[0], name: name, slot: name)
+    }
+
+    /// The folder's query stays at the end.
+    private static func url(of name: String, in folder: String) -> String {
+        let path = folder.prefix { $0 != "?" }
+        let query = folder.dropFirst(path.count)
+        return "\(path)\(path.hasSuffix("/") ? "" : "/")\(name)\(query)"
+    }
+}

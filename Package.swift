@@ -89,6 +89,7 @@ let package = Package(
         tests(of: "FeedFetching"),
         tests(of: "FeedReading"),
         tests(of: "Configuration"),
+        tests(of: "MovieModel"),
     ]
 )
 

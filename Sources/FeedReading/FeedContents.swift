@@ -33,10 +33,11 @@ package struct FeedSummary: Sendable {
     package var records: Int
     /// Of the main file. The store adds what only it can tell.
     package var counts: Counts
+    package var shape: ImportShape = ImportShape()
     /// Whether a record came on more than one page.
     package var hasOverlappingPages: Bool = false
-    /// Of each file of a feed that has several, by its name, with its number of rows.
-    package var parts: [(name: String, rows: Int, counts: Counts)] = []
+    /// Of each file of a feed that has several, by its name.
+    package var parts: [(name: String, counts: Counts)] = []
 }
 
 /// The contents of one run's files, in batches.
@@ -64,7 +65,7 @@ package final class FeedContents {
     package var summary: FeedSummary {
         var summary = listings.summary
         if let people {
-            summary.parts.append((IMDbPart.names.fileName, people.rows, people.counts))
+            summary.parts.append((IMDbPart.names.fileName, people.counts))
         }
         return summary
     }

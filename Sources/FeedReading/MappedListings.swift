@@ -18,6 +18,7 @@ final class MappedListings: ListingStream {
     private let rejected: ExternalSort
     /// Nil for a feed of one page.
     private let overlap: PageOverlap?
+    private var census: FieldCensus = FieldCensus()
 
     init(files: [FeedFile], context: ReadContext) throws {
         sort = ExternalSort(folder: context.scratchFolder)
@@ -41,6 +42,9 @@ final class MappedListings: ListingStream {
             try add(item.key, form: ListingKey.Form(rawValue: item.payload[0]) ?? .unique, facts: nil)
         }
         summary.hasOverlappingPages = try overlap?.isFound() ?? false
+        let mappedFields = Set(summary.mapping.map(\.field))
+        summary.shape = ImportShape(
+            census, format: summary.format, mappedFields: mappedFields, settings: context.settings)
         summary.records = sort.count
         sorted = try sort.sorted()
     }
@@ -82,13 +86,15 @@ final class MappedListings: ListingStream {
             guard let form = ListingKey.write(for: mapper, to: key) else { return }
             if outcome == .listing {
                 if summary.mapping.isEmpty { summary.mapping = mapper.plan.mapping }
+                census.add(mapper.facts)
                 try add(key.bytes, form: form, facts: mapper.facts)
             } else {
                 try [form.rawValue].withUnsafeBufferPointer { try rejected.add(key: key.bytes, payload: $0) }
             }
         }
         summary.counts += file.log.counts
-        summary.format = file.layout.format
+        // An empty page says little about its format.
+        if number == 0 || file.log.counts.read > 0 { summary.format = file.layout.format }
     }
 
     private func add(_ key: Bytes, form: ListingKey.Form, facts: Facts?) throws {

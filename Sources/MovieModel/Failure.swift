@@ -27,6 +27,8 @@ package struct Failure: Error, Equatable, JSONRepresentable, CustomStringConvert
 
         case emptySnapshot = "empty-snapshot"
         case tooManyRemovals = "too-many-removals"
+        case fieldLost = "field-lost"
+        case formatChanged = "format-changed"
         case diskFull = "disk-full"
         case store
         case storeRefused = "store-refused"

@@ -99,7 +99,9 @@ struct FeedRun: Sendable {
         }
         monitor.enter(.reading)
         let summary = try await reader.open(snapshot, last: last)
-        let rows = Dictionary(summary.parts.map { ($0.name, $0.rows) }, uniquingKeysWith: max)
+        let rows = Dictionary(
+            summary.shape.goodRows.map { ($0, $1) } + [(IMDbPart.basics.fileName, summary.records)],
+            uniquingKeysWith: max)
         var imported = previous
         (imported.digests, imported.held) = ([:], 0)
 

@@ -15,6 +15,9 @@ final class IMDbDataset {
 
     let context: ReadContext
     private(set) var parts: [IMDbPart: Part] = [:]
+    private var censuses: [IMDbCensus] = []
+
+    var shape: ImportShape { IMDbCensus.shape(of: censuses) }
 
     init(files: [FeedFile], context: ReadContext) throws {
         self.context = context
@@ -35,11 +38,18 @@ final class IMDbDataset {
     {
         let window = try file.open(context.settings, onProgress: onProgress)
         let columns = try header(of: window, as: name)
-        var (rows, last, isSorted) = (0, 0, true)
+        let census = IMDbCensus(name, columns: columns, settings: context.settings)
+        censuses.append(census)
+        var rows = 0
+        var last = 0
+        var isSorted = true
         while let (text, length) = try window.peekLine() {
             window.consume(length)
-            if !text.isEmpty { rows += 1 }
-            guard let order = text.leadingIMDbID?.textOrder else { continue }
+            guard !text.isEmpty else { continue }
+            rows += 1
+            let id = text.leadingIMDbID
+            census.take(text, number: rows, id: id)
+            guard let order = id?.textOrder else { continue }
             if order < last { isSorted = false }
             last = order
         }

@@ -9,8 +9,8 @@ import MovieModel
 final class IMDbTitles: ListingStream {
     private let filter: ListingFilter
     private let basics: IMDbTable
-    private var plainBasics: IMDbBasics?
-    private let basicsMapper: Mapper
+    private let titleReader: IMDbTitleReader
+    private let shape: ImportShape
     private let ratings: (table: IMDbTable, mapper: Mapper)?
     private let episodes: IMDbTable?
     private let akas: IMDbTable?
@@ -40,9 +40,10 @@ final class IMDbTitles: ListingStream {
         }
         let settings = dataset.context.settings
         filter = settings.filter
-        plainBasics = IMDbBasics(columns: basics.part.columns, settings: settings)
+        shape = dataset.shape
         self.basics = basics
-        basicsMapper = mapper(for: basics, settings)
+        titleReader = IMDbTitleReader(
+            record: basics.record, columns: basics.part.columns, settings: settings, log: basics.log)
         var unfiltered = settings
         (unfiltered.filter.kinds, unfiltered.fields, unfiltered.ratingScale) = (.all, [:], nil)
         ratings = try table(.ratings).map { ($0, mapper(for: $0, unfiltered)) }
@@ -60,9 +61,9 @@ final class IMDbTitles: ListingStream {
 
     var summary: FeedSummary {
         FeedSummary(
-            format: .tsv, mapping: basicsMapper.plan.mapping + (ratings?.mapper.plan.mapping.dropFirst() ?? []),
-            records: basics.part.rows, counts: basics.log.counts,
-            parts: ([basics] + others).map { ($0.part.file.name, $0.part.rows, $0.log.counts) })
+            format: .tsv, mapping: titleReader.mapping + (ratings?.mapper.plan.mapping.dropFirst() ?? []),
+            records: basics.part.rows, counts: basics.log.counts, shape: shape,
+            parts: ([basics] + others).map { ($0.part.file.name, $0.log.counts) })
     }
 
     var passedOver: (count: Int, lastKey: String)? { stretch.map { ($0.count, $0.last.description) } }
@@ -98,7 +99,7 @@ final class IMDbTitles: ListingStream {
             guard basics.order != .max else { break }
             if exchange(&lastOrder, with: basics.order) == basics.order {
                 basics.log.counts.duplicates += 1
-            } else if plainBasics?.drops(basics.text) == true {
+            } else if titleReader.drops(basics.text) {
                 basics.log.counts.filtered &+= 1
             } else {
                 return basics.titleID
@@ -125,10 +126,8 @@ final class IMDbTitles: ListingStream {
 
     private func readBasics(into facts: inout Facts) -> Mapper.Outcome {
         guard basics.split() else { return .rejected }
-        if plainBasics?.read(basics.record.cells, into: &facts) == true { return .listing }
-        isPlain = false
-        defer { facts = basicsMapper.facts }
-        return basicsMapper.map()
+        defer { isPlain = titleReader.wasPlain }
+        return titleReader.read(into: &facts)
     }
 
     private func listing(isRejected: Bool) -> ReadListing {

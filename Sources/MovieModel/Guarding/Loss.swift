@@ -1,0 +1,46 @@
+import Encodings
+
+/// Something that an import would take away, and that looks more like a bad answer than like news.
+package struct Loss: Sendable, Equatable {
+    package enum Subject: Sendable, Equatable {
+        case listings
+        case field(String)
+        /// The rows of a file beside the main one.
+        case part(String)
+        case format(from: String, to: String)
+    }
+
+    package let subject: Subject
+    /// The listings, values or rows that would go.
+    package let count: Int
+    package let total: Int
+
+    package init(_ subject: Subject, count: Int, of total: Int) {
+        self.subject = subject
+        self.count = count
+        self.total = total
+    }
+}
+
+/// What a person has allowed a run to take away.
+package enum Approval: Sendable, Equatable {
+    case none
+    /// The losses that were held when they gave it, and nothing worse.
+    case of([Loss])
+    /// It was given while nothing was held, so it is of whatever the feed says next.
+    case ofAnything
+}
+
+/// Losses that wait for a person's word.
+package struct Hold: Sendable, Equatable {
+    /// All that the run would take away, which is what an approval will cover.
+    package let losses: [Loss]
+    package let code: Failure.Code
+    package let message: String
+    /// The size of the largest loss that is not approved.
+    package let count: Int
+
+    package func failure(of feed: String) -> Failure {
+        Failure(code, message, hint: "If that is right, run: syncctl sync \(feed) --accept-removals")
+    }
+}

@@ -56,7 +56,7 @@ let package = Package(
                 "MovieStore",
                 "SyncAPI",
             ]),
-        module("MovieStore", ["Encodings", "LinuxSystem", "MovieModel", "SyncAPI", "CSQLite"]),
+        module("MovieStore", ["Encodings", "LinuxSystem", "MovieModel", "CSQLite"]),
         module(
             "FeedSources", ["Configuration", "Encodings", "FeedFetching", "FeedReading", "LinuxSystem", "MovieModel"]),
         module("FeedFetching", ["Configuration", "Encodings", "LinuxSystem", "MovieModel", "CCurl"]),

@@ -64,10 +64,8 @@ package struct FeedSettings: Sendable, Equatable {
 
     package var isRemote: Bool { !url.hasPrefix("/") }
 
-    /// Whether losing `count` of `total` looks more like a bad answer than like news.
-    package func doubtsRemoval(of count: Int, from total: Int) -> Bool {
-        count > 10 && maxRemoval < 1 && Double(count) > maxRemoval * Double(total)
-    }
+    /// Whether the feed shows only its latest records, so that an absent one is kept.
+    package func isWindow(format: Format) -> Bool { mode.map { $0 == .window } ?? (format == .rss) }
 }
 
 /// Which records a feed keeps.

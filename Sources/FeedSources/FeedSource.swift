@@ -36,6 +36,9 @@ extension FeedSettings {
         if !isRemote, FileSystem.exists("\(url)/\(MovieLensSource.mainFile)") { return MovieLensSource(settings: self) }
         return ListSource(settings: self)
     }
+
+    /// Changes whenever the same bytes could give other listings, through the settings or through a better reader.
+    package var readingSignature: String { "\(fingerprint)/\(source.revision)" }
 }
 
 extension FeedSource {

@@ -31,7 +31,7 @@ struct IMDbSource: FeedSource {
     }
 
     func open(_ snapshot: Snapshot, in spool: Spool, last: LastImport, context: ReadContext) throws -> FeedContents {
-        func name(_ digests: [String: String]) -> String { "\(settings.fingerprint) \(revision) \(digests.json.text)" }
+        func name(_ digests: [String: String]) -> String { "\(settings.readingSignature) \(digests.json.text)" }
         let ledger = LedgerPlan(path: spool.ledger, stored: name(last.digests), incoming: name(snapshot.digests))
         return try FeedContents(imdb: snapshot.feedFiles(context), ledger: ledger, context: context)
     }

@@ -11,6 +11,11 @@ package enum Systemd {
     package static func notify(status: String) async { await send("STATUS=\(status.printable)") }
     package static func feedWatchdog() async { await send("WATCHDOG=1") }
 
+    /// Asks for more time to become ready. It blocks, which holds up nothing while the daemon is not yet serving.
+    package static func extendStart(by time: Duration, status: String) {
+        sd_notify(0, "STATUS=\(status.printable)\nEXTEND_TIMEOUT_USEC=\(Int(time / .microseconds(1)))")
+    }
+
     private static func send(_ message: String) async { _ = await thread.run { sd_notify(0, message) } }
 
     /// How long the watchdog waits to be fed, if there is one.

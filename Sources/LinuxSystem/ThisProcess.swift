@@ -23,6 +23,8 @@ package enum ThisProcess {
         // Both would kill the process where a failed write says the same.
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
+        // A reload that comes before `signals()` has nothing to do, and must not end the process.
+        signal(SIGHUP, SIG_IGN)
         // Fixed thresholds: glibc otherwise raises them as it goes, and keeps what large buffers freed.
         mallopt(M_MMAP_THRESHOLD, 1 << 20)
         mallopt(M_TRIM_THRESHOLD, 1 << 20)

@@ -4,7 +4,8 @@ import Encodings
 package struct Failure: Error, Equatable, JSONRepresentable, CustomStringConvertible {
     /// Stable names for programs to match on.
     package enum Code: String, Sendable, CaseIterable {
-        case usage, configuration, unreachable, forbidden, busy, conflict, paused, interrupted, system
+        case usage, configuration, unreachable, forbidden, busy, conflict, paused, interrupted, crashed, system
+        case notReady = "not-ready"
         case notFound = "not-found"
         case tokenInvalid = "token-invalid"
         case ambiguousID = "ambiguous-id"
@@ -71,6 +72,12 @@ package struct Failure: Error, Equatable, JSONRepresentable, CustomStringConvert
         Failure(
             .tooLarge, "the file is larger than max-size (\(limit.asByteSize))",
             hint: "Raise max-size if that is right.")
+    }
+
+    package static func noSuchFeed(_ name: String, among known: some Sequence<String>) -> Failure {
+        Failure(
+            .notFound, "there is no feed \(name.quoted())",
+            hint: name.suggestion(from: known) ?? "syncctl status lists the feeds.")
     }
 
     package static func diskFull(_ detail: String) -> Failure {

@@ -34,6 +34,8 @@ package struct Run: Sendable {
     package var changed: Int = 0
     package var parts: [Part] = []
     package var error: Failure?
+    /// Why listings that the feed no longer had were kept.
+    package var gap: String?
 
     package init(id: Int, feed: String, started: Date) {
         self.id = id
@@ -53,7 +55,7 @@ package struct Run: Sendable {
     package var summary: String {
         let time = seconds.asTimeSpan
         return switch outcome {
-        case .imported: "imported in \(time): \(effect)"
+        case .imported: "imported in \(time): \(effect)\(gap.map { "; \($0)" } ?? "")"
         case .notModified: "not modified (\(time))"
         case .held: "held after \(time) (\(effect)): \(error?.description ?? "")"
         case .failed: "failed after \(time): \(error?.description ?? "")"

@@ -5,10 +5,10 @@ import MovieModel
 /// Opens the store for writing, and refuses, untouched, a file that it should not write.
 struct StoreFile {
     /// Up to this size every page is checked at each start; beyond it that would hold up the first answer.
-    private static let fullCheckLimit: Int = 32 << 20
+    static let fullCheckLimit: Int = 32 << 20
 
     let path: String
-    var migrations: [Schema.Migration] = Schema.migrations
+    var migrations: [Migration] = Schema.migrations
 
     func open() throws -> Connection {
         do {
@@ -42,11 +42,7 @@ struct StoreFile {
         guard try format != 0 || connection.integer("SELECT count(*) FROM sqlite_schema") != 0 else { return 0 }
         guard try connection.integer("PRAGMA application_id") == Schema.applicationID else { throw foreign }
         try check(format: format)
-        if FileSystem.size(path) <= Self.fullCheckLimit,
-            let verdict = try connection.one("PRAGMA quick_check(1)", read: { $0.string(0) ?? "" }), verdict != "ok"
-        {
-            throw Failure.corruptStore(verdict.printable)
-        }
+        if FileSystem.size(path) <= Self.fullCheckLimit { try connection.requireIntact(by: "quick_check") }
         return format
     }
 
@@ -61,12 +57,7 @@ struct StoreFile {
 
     private func migrate(_ connection: Connection, from format: Int) throws {
         for (index, migration) in migrations.enumerated().dropFirst(format) {
-            if format > 0 { Log().info("migrating the store to format \(index + 1): \(migration.name)") }
-            try connection.transaction(writing: true) {
-                try connection.execute(migration.sql)
-                try connection.execute(
-                    "PRAGMA application_id = \(Schema.applicationID); PRAGMA user_version = \(index + 1)")
-            }
+            try migration.apply(to: connection, at: path, as: index + 1)
         }
     }
 

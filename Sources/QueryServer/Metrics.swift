@@ -11,7 +11,8 @@ struct Metrics {
         feeds = status.feeds
         gauge("build_info", "The daemon's version.", [("{version=\"\(status.version)\"}", 1)])
         gauge(
-            "healthy", "Whether the configuration is valid and no feed is failing, held or overdue.",
+            "healthy",
+            "Whether the store is sound, the configuration is valid and no feed is failing, held or overdue.",
             [("", status.isHealthy ? 1 : 0)])
         gauge("uptime_seconds", "How long the daemon has run.", [("", Double(status.uptimeSeconds))])
         gauge("movies", "The movies in the catalogue.", [("", Double(status.movies))])

@@ -15,7 +15,7 @@ extension Route {
             let promise = try await call.engine.scheduler.sync(call.subject, options: options)
             guard waits else { return call.reply(["feed": call.subject, "queued": true] as JSON) }
             try await race {
-                call.reply(try await promise.run)
+                call.reply(try await promise.value)
             } against: {
                 try await call.exchange.waitUntilClosed()
             }

@@ -46,6 +46,7 @@ enum Schemas {
             "seconds_left": integer.orNull,
         ]).orNull,
         "last_success": time.orNull, "next_run": time.orNull, "last_run": JSON.schema("Run").orNull, "defined_in": text,
+        "error": error.orNull,
     ])
 
     static let all: [String: JSON] = [
@@ -66,14 +67,14 @@ enum Schemas {
         "Run": .record(
             ["id": integer, "feed": text, "outcome": outcome, "started": time, "seconds": number], counts,
             [
-                "changed": integer, "error": error.orNull,
+                "changed": integer, "error": error.orNull, "gap": text.orNull,
                 "parts": JSON.list(of: .record(["file": text, "outcome": outcome], counts)),
             ]),
         "Problem": .record(["file": text.orNull, "line": integer.orNull, "field": text.orNull, "message": text]),
         "Status": .record([
             "version": text, "healthy": flag, "uptime_seconds": integer, "uid": integer, "movies": integer,
             "token": text,
-            "database": JSON.record(["path": text, "bytes": integer]),
+            "database": JSON.record(["path": text, "bytes": integer, "error": error.orNull, "checking": flag]),
             "config": JSON.record(["path": text, "error": error.orNull]),
             "feeds": JSON.list(of: feed),
             "unconfigured_feeds": JSON.list(of: .record(["name": text, "listings": integer])),

@@ -22,7 +22,7 @@ package struct Parameter: Sendable {
     package static let sync: [Parameter] = [
         Parameter("wait", nil, "Wait for the run to end, and report it"),
         Parameter("force", nil, "Fetch and compare even if nothing seems to have changed"),
-        Parameter("accept_removals", nil, "Apply the removals that are held"),
+        Parameter("accept_removals", nil, "Apply the removals or other losses that are held"),
     ]
 
     package static let changes: [Parameter] = [
@@ -87,12 +87,4 @@ package struct Arguments: Sendable {
     }
 
     private func spelled(_ name: String) -> String { areFlags ? Parameter(name, nil, "").flag : name }
-}
-
-extension Failure {
-    package static func noSuchFeed(_ name: String, among known: some Sequence<String>) -> Failure {
-        Failure(
-            .notFound, "there is no feed \(name.quoted())",
-            hint: name.suggestion(from: known) ?? "syncctl status lists the feeds.")
-    }
 }

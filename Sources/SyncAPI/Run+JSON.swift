@@ -16,6 +16,7 @@ extension Run: JSONRepresentable {
                 counts: Counts(json: part))
         }
         error = Failure(json: json["error"])
+        gap = json["gap"].string
     }
 
     package var json: JSON {
@@ -23,7 +24,7 @@ extension Run: JSONRepresentable {
             "id": id, "feed": feed, "outcome": outcome.rawValue, "started": started,
             "seconds": seconds.rounded(places: 3),
         ]
-        let tail: JSON = ["changed": changed, "error": error, "parts": parts]
+        let tail: JSON = ["changed": changed, "error": error, "parts": parts, "gap": gap]
         return .object(head.members + counts.json.members + tail.members)
     }
 }

@@ -11,6 +11,10 @@ package struct Status: Sendable, JSONRepresentable {
     package var token: String = ""
     package var databasePath: String = ""
     package var databaseBytes: Int = 0
+    /// What is wrong with the store itself.
+    package var databaseError: Failure?
+    /// Whether its pages are being checked, so that damage may be yet to show.
+    package var isCheckingDatabase: Bool = false
     package var configurationPath: String = ""
     /// Why the last reload was refused.
     package var configurationError: Failure?
@@ -18,7 +22,7 @@ package struct Status: Sendable, JSONRepresentable {
     /// Feeds that have left the configuration and still have data.
     package var unconfiguredFeeds: [(name: String, listings: Int)] = []
 
-    package var isHealthy: Bool { configurationError == nil && feeds.allSatisfy(\.isHealthy) }
+    package var isHealthy: Bool { databaseError == nil && configurationError == nil && feeds.allSatisfy(\.isHealthy) }
 
     package init() {}
 
@@ -30,6 +34,8 @@ package struct Status: Sendable, JSONRepresentable {
         token = json["token"].string ?? ""
         databasePath = json["database"]["path"].string ?? ""
         databaseBytes = json["database"]["bytes"].integer ?? 0
+        databaseError = Failure(json: json["database"]["error"])
+        isCheckingDatabase = json["database"]["checking"].boolean ?? false
         configurationPath = json["config"]["path"].string ?? ""
         configurationError = Failure(json: json["config"]["error"])
         feeds = json["feeds"].elements.map(FeedStatus.init)
@@ -41,7 +47,10 @@ package struct Status: Sendable, JSONRepresentable {
     package var json: JSON {
         [
             "version": version, "healthy": isHealthy, "uptime_seconds": uptimeSeconds, "uid": user, "movies": movies,
-            "token": token, "database": ["path": databasePath, "bytes": databaseBytes] as JSON,
+            "token": token,
+            "database": [
+                "path": databasePath, "bytes": databaseBytes, "error": databaseError, "checking": isCheckingDatabase,
+            ] as JSON,
             "config": ["path": configurationPath, "error": configurationError] as JSON, "feeds": feeds,
             "unconfigured_feeds": unconfiguredFeeds.map { ["name": $0.name, "listings": $0.listings] as JSON },
         ]
@@ -50,10 +59,11 @@ package struct Status: Sendable, JSONRepresentable {
 
 package struct FeedStatus: Sendable, JSONRepresentable {
     package enum State: String, Sendable, CaseIterable {
-        case idle, fetching, reading, importing, indexing, waiting, paused
+        case idle, fetching, reading, importing, removing, merging, indexing, waiting, paused
     }
 
     package let name: String
+    /// Empty for a feed that has left the configuration and is being removed.
     package var definedIn: String = ""
     package var state: State = .idle
     /// What a waiting run waits for.
@@ -64,10 +74,14 @@ package struct FeedStatus: Sendable, JSONRepresentable {
     package var nextRun: Date?
     package var isOverdue: Bool = false
     package var lastRun: Run?
+    /// Why its removal has stopped.
+    package var error: Failure?
 
     /// In a word, why the feed is not healthy.
     package var trouble: String? {
-        lastRun?.outcome == .failed ? "failing" : lastRun?.outcome == .held ? "held" : isOverdue ? "overdue" : nil
+        if error != nil || lastRun?.outcome == .failed { return "failing" }
+        if lastRun?.outcome == .held { return "held" }
+        return isOverdue ? "overdue" : nil
     }
 
     package var isHealthy: Bool { trouble == nil }
@@ -85,13 +99,14 @@ package struct FeedStatus: Sendable, JSONRepresentable {
         nextRun = json["next_run"].date
         isOverdue = json["overdue"].boolean ?? false
         lastRun = json["last_run"].nonNull.map(Run.init)
+        error = Failure(json: json["error"])
     }
 
     package var json: JSON {
         [
             "name": name, "state": state.rawValue, "reason": reason, "healthy": isHealthy, "overdue": isOverdue,
             "listings": listings, "progress": progress, "last_success": lastSuccess, "next_run": nextRun,
-            "last_run": lastRun, "defined_in": definedIn,
+            "last_run": lastRun, "defined_in": definedIn, "error": error,
         ]
     }
 }

@@ -20,60 +20,71 @@ package final class Engine: Sendable {
     private let reloadTurn: Pool<Void> = Pool([()])
     private let started: ContinuousClock.Instant = .now
 
-    package init(configuration: Configuration, stateFolder: String, clock: any WallClock = SystemClock()) async throws {
+    package init(configuration: Configuration, stateFolder: String, clock: any DaemonClock = SystemClock()) async throws
+    {
         try FileSystem.makeFolder(stateFolder)
         lock = try File(appending: "\(stateFolder)/lock", mode: 0o600)
         guard lock.lock() else {
             throw Failure(
                 .busy, "another moviesyncd is using \(stateFolder)", hint: "Stop it, or choose another --state-dir.")
         }
-        let (scratch, spool, didSave) = ("\(stateFolder)/scratch", "\(stateFolder)/spool", Broadcast())
+        let scratch = "\(stateFolder)/scratch"
+        let spool = "\(stateFolder)/spool"
         try MainContext.removeBackupCopy(in: scratch)
         for folder in [scratch, spool] { try FileSystem.makeFolder(folder, mode: 0o700) }
-        (storePath, configurationPath) = ("\(stateFolder)/movies.db", configuration.path)
-        importer = try BackgroundImporter(path: storePath, scratchFolder: scratch, clock: clock, didSave: didSave)
-        mainContext = try MainContext(path: storePath, scratchFolder: scratch, didSave: didSave)
-        scheduler = try await Scheduler(importer: importer, spoolFolder: spool, clock: clock)
-        await adopt(configuration)
+        storePath = "\(stateFolder)/movies.db"
+        configurationPath = configuration.path
+
+        let activity = Broadcast()
+        importer = try BackgroundImporter(path: storePath, scratchFolder: scratch, clock: clock, activity: activity)
+        importer.settings = configuration.daemon
+        mainContext = try MainContext(
+            path: storePath, scratchFolder: scratch, didSave: importer.didSave, watch: importer.watch)
+        scheduler = try await Scheduler(
+            services: Services(importer: importer, clock: clock, spoolFolder: spool), activity: activity)
+        await scheduler.adoptAtStart(configuration.feeds)
     }
 
     /// Runs the feeds until it is cancelled.
     package func run() async {
-        await scheduler.run()
-        do {
-            _ = try await importer.keepBooks { try $0.truncateWAL() }
-        } catch {
-            Log().warning("cannot empty the WAL: \(Failure(error))")
+        await withDiscardingTaskGroup { group in
+            group.addTask { await self.scheduler.run() }
+            group.addTask { await Log().attempt("watch the store") { try await self.importer.watch.run() } }
         }
+        await Log().attempt("empty the WAL") { _ = try await importer.take(.metadata) { try $0.truncateWAL() } }
     }
 
     /// Whether the writer has shown life within `limit`, and the main context can read.
     package func isAlive(within limit: Duration) async -> Bool {
+        // Damage is logged when it is found, but a restart would not mend it, and would lose a deleted store.
+        _ = importer.watch.inspect()
         guard importer.isAlive(within: limit) else { return false }
         return (try? await mainContext.overview()) != nil
     }
 
-    /// Reads the configuration again. If it is bad, the one that is running stays.
+    /// Reads the configuration again, and merges by it. If it is bad or cannot be stored, the running one stays.
     package func reload() async throws {
-        try await reloadTurn.borrow {
+        let changedFeeds = try await reloadTurn.borrow {
+            defer { scheduler.activity.post() }
             do {
                 let configuration = try Configuration(loading: configurationPath)
+                let changedFeeds = try await scheduler.adopt(configuration.feeds)
+                importer.settings = configuration.daemon
                 configurationError.withLock { $0 = nil }
-                await adopt(configuration)
                 Log().info("reloaded \(configurationPath): \(configuration.feeds.count.counting("feed"))")
+                return changedFeeds
             } catch {
                 configurationError.withLock { $0 = Failure(error) }
-                scheduler.activity.post()
                 Log().error("the configuration was not reloaded: \(Failure(error))")
                 throw error
             }
         }
-        try await importer.settle()
+        try await scheduler.settle(shownFor: changedFeeds)
     }
 
     package func status() async throws -> Status {
         var status = Status()
-        // The feeds first, so that a run is never shown as ended beside the counts from before its end.
+        // The feeds come first, so that a run is never shown as ended beside the counts from before its end.
         let feeds = await scheduler.statuses
         let (movies, token, listings) = try await mainContext.overview()
         status.feeds = feeds.map { feed in
@@ -83,12 +94,19 @@ package final class Engine: Sendable {
         }
         status.unconfiguredFeeds = listings.filter { name, count in count > 0 && !feeds.contains { $0.name == name } }
             .sorted(by: <).map { ($0.key, $0.value) }
-        (status.movies, status.token) = (movies, token.description)
-        (status.uptimeSeconds, status.user) = (Int((.now - started).seconds), Int(geteuid()))
-        (status.databasePath, status.databaseBytes) = (
-            storePath, FileSystem.size(storePath) + FileSystem.size("\(storePath)-wal")
-        )
-        (status.configurationPath, status.configurationError) = (configurationPath, configurationError.withLock { $0 })
+        status.movies = movies
+        status.token = token.description
+        status.uptimeSeconds = Int((.now - started).seconds)
+        status.user = Int(geteuid())
+
+        let (damage, isChecking) = importer.watch.inspect()
+        let upkeepFailure = await scheduler.upkeepSetback?.failure
+        status.databasePath = storePath
+        status.databaseBytes = FileSystem.size(storePath) + FileSystem.size("\(storePath)-wal")
+        status.databaseError = damage ?? upkeepFailure
+        status.isCheckingDatabase = isChecking
+        status.configurationPath = configurationPath
+        status.configurationError = configurationError.withLock { $0 }
         return status
     }
 
@@ -96,10 +114,5 @@ package final class Engine: Sendable {
     package func runs(feed: String?, limit: Int) async throws -> [Run] {
         let stored = try await mainContext.read { try $0.runs(feed: feed, limit: min(limit, 1 << 20) + 100) }
         return Array(await scheduler.correcting(stored, feed: feed).prefix(limit))
-    }
-
-    private func adopt(_ configuration: Configuration) async {
-        await importer.adopt(configuration.daemon)
-        await scheduler.adopt(configuration.feeds)
     }
 }

@@ -6,193 +6,282 @@ import FeedSources
 import LinuxSystem
 import MovieModel
 import MovieStore
-import SyncAPI
 
-/// One run, from the fetch to the last removal.
-struct FeedRun: Sendable {
+/// What all work on feeds shares.
+struct Services: Sendable {
+    let importer: BackgroundImporter
+    let clock: any DaemonClock
+    let spoolFolder: String
+    let embargoes: Embargoes = Embargoes()
+
+    func spool(of feed: String) -> Spool { Spool(folder: "\(spoolFolder)/\(feed)") }
+}
+
+/// Keeps a feed's state for its run. Each call has stored it by the time that it returns.
+protocol RunRecorder: Sendable {
+    func recordStart(of run: Run, monitor: WorkMonitor) async throws
+    /// Forgets the digests, which would hide a half-done import.
+    func recordFirstWrite(of feed: String, monitor: WorkMonitor) async throws
+    func recordEnd(_ report: FeedRun.Report, monitor: WorkMonitor) async throws
+}
+
+/// One run, from the record of its start to the clean-up after its end.
+actor FeedRun {
+    struct Order: Sendable {
+        let run: Run
+        let settings: FeedSettings
+        let options: SyncOptions
+        /// Whether an earlier run was cut off, so that its download may still serve.
+        let isResuming: Bool
+        /// Whether a person gave the approval in `options` to that earlier run, and not to this one.
+        let inheritsApproval: Bool
+        let previous: FeedState.Imported
+    }
+
     struct Report: Sendable {
         var run: Run
+        let settings: FeedSettings
         /// What the store now holds; nil if the run did not get through its import.
         var imported: FeedState.Imported?
         /// Nil if the run read nothing.
         var problems: [Problem]?
-        var snapshot: Snapshot?
     }
 
-    let settings: FeedSettings
-    let options: SyncOptions
-    /// Whether an earlier run was cut off, so that its download may still serve.
-    let isResuming: Bool
-    let previous: FeedState.Imported
-    let spool: Spool
-    let monitor: RunMonitor
-    let importer: BackgroundImporter
-    let embargoes: Embargoes
-    let clock: any WallClock
-    /// Called before the first write, to forget the digests that would hide a half-done import.
-    let willImport: @Sendable () async throws -> Void
+    private let order: Order
+    private let source: any FeedSource
+    private let services: Services
+    private let recorder: any RunRecorder
+    private let monitor: WorkMonitor
+    private let spool: Spool
+    private let last: LastImport
+    private var report: Report
+    private var snapshot: Snapshot?
+    private var saved: SavedCounts = SavedCounts()
+    private var held: Int = 0
 
-    /// The digests under which the store's copy is known to be current.
-    private var knownDigests: [String: String]? {
-        options.force ? nil : previous.fingerprint == settings.fingerprint ? previous.digests : [:]
+    private var settings: FeedSettings { order.settings }
+    private var aftercare: Aftercare { Aftercare(importer: services.importer, monitor: monitor) }
+
+    init(_ order: Order, services: Services, recorder: any RunRecorder, monitor: WorkMonitor) {
+        self.order = order
+        self.services = services
+        self.recorder = recorder
+        self.monitor = monitor
+        source = order.settings.source
+        spool = services.spool(of: order.settings.name)
+        report = Report(run: order.run, settings: order.settings)
+        last = LastImport(order)
     }
 
-    private var last: LastImport {
-        var last = LastImport()
-        last.digests = knownDigests ?? [:]
-        last.trustsSpool = !options.force
-        return last
+    func perform() async -> Run {
+        let log = monitor.log
+        let start = ContinuousClock.now
+        log.info("run \(order.run.id) started\(order.isResuming ? ", going on from an interrupted one" : "")")
+        await log.attempt("record the start of the run") {
+            try await recorder.recordStart(of: order.run, monitor: monitor)
+        }
+        // The wait throws only if the daemon is stopping, and then the sync says so itself.
+        try? await race {
+            await self.syncAndCount()
+        } against: { [monitor] in
+            try await monitor.waitUntilStopped()
+        }
+        await settle()
+        report.run.seconds = (.now - start).seconds
+
+        // On a full disk, it is the spool that has to go before anything can be recorded.
+        if report.run.error?.code == .diskFull {
+            await log.attempt("empty the spool") { try FileSystem.remove(spool.folder) }
+        }
+        await log.attempt("record the run") { try await recorder.recordEnd(report, monitor: monitor) }
+        await log.attempt("tidy the spool") { try tidySpool() }
+        if !Task.isCancelled { await log.attempt("tidy the store") { try await aftercare.tidy() } }
+        logOutcome()
+        return report.run
     }
 
-    func perform(_ run: Run) async -> Report {
-        let (reader, tally) = (FeedReader(settings: settings, spool: spool, monitor: monitor), Tally())
-        var report = Report(run: run)
+    private func syncAndCount() async {
+        let worker = FeedWorker(settings: settings, source: source, spool: spool, monitor: monitor)
         var secrets: Secrets?
         do {
             let found = try Secrets(for: settings)
             secrets = found
-            try await sync(&report, secrets: found, reader: reader, tally: tally)
+            try await sync(with: worker, secrets: found)
         } catch {
-            let failure = Failure(error)
-            (report.run.outcome, report.run.error) =
-                failure.code == .interrupted ? (.interrupted, nil) : (.failed, failure)
-            report.imported = nil
+            fail(with: error)
         }
-        report.problems = await reader.problems
-        if let summary = await reader.summary {
-            count(summary, tally: tally, into: &report)
-            if let gap = report.snapshot?.gap(given: summary)?.message {
-                monitor.log.warning(gap)
-                report.problems?.insert(Problem(message: gap), at: 0)
-            }
+        if let (summary, problems) = await worker.close() {
+            count(summary)
+            report.problems = [report.run.gap].compactMap(\.self).map { Problem(message: $0) } + problems
         }
-        await reader.close()
-        if let secrets {
-            report.run.error = report.run.error.map(secrets.redact)
-            report.problems = report.problems?.map {
-                Problem(file: $0.file, line: $0.line, field: $0.field, message: secrets.redact($0.message))
-            }
-        }
-        return report
-    }
-
-    /// After the report is stored: keeps of the spool only what a later run can use.
-    func tidySpool(after report: Report) throws {
-        guard report.run.outcome != .interrupted, let snapshot = report.snapshot else { return }
-        try spool.forgetSnapshot()
-        if report.run.outcome == .failed {
-            try spool.discard(snapshot.files.filter { snapshot.digests[$0.name] != previous.digests[$0.name] })
-        } else if !settings.isRemote || (report.run.outcome != .held && !settings.source.keepsFiles) {
-            try spool.release(snapshot.files)
+        guard let secrets else { return }
+        report.run.error = report.run.error.map(secrets.redact)
+        report.problems = report.problems?.map {
+            Problem(file: $0.file, line: $0.line, field: $0.field, message: secrets.redact($0.message))
         }
     }
 
-    private func sync(_ report: inout Report, secrets: Secrets, reader: FeedReader, tally: Tally) async throws {
-        report.snapshot = isResuming ? try spool.interruptedSnapshot(fingerprint: settings.fingerprint) : nil
-        if report.snapshot == nil {
-            report.snapshot = try await reader.fetch(
-                secrets: secrets, last: last, embargoes: embargoes, clock: clock)
-        }
-        guard let snapshot = report.snapshot, snapshot.digests != knownDigests else {
+    private func sync(with worker: FeedWorker, secrets: Secrets) async throws {
+        let resumed = order.isResuming ? try await worker.interruptedSnapshot() : nil
+        let snapshot =
+            if let resumed { resumed } else {
+                try await worker.fetch(
+                    secrets: secrets, last: last, embargoes: services.embargoes, clock: services.clock)
+            }
+        self.snapshot = snapshot
+        guard snapshot.digests != last.digests else {
             report.run.outcome = .notModified
             return
         }
         monitor.enter(.reading)
-        let summary = try await reader.open(snapshot, last: last)
-        let rows = Dictionary(
-            summary.shape.goodRows.map { ($0, $1) } + [(IMDbPart.basics.fileName, summary.records)],
-            uniquingKeysWith: max)
-        var imported = previous
-        (imported.digests, imported.held) = ([:], 0)
-
-        var hold = shrunkenPart(among: rows)
-        if hold == nil {
-            let stored = try await importAll(summary, reader: reader, tally: tally)
-            if removesAbsent(snapshot, summary: summary) { hold = try await removeAbsent(of: stored, tally: tally) }
-            if hold == nil { imported.listings = stored + tally.listings.added - tally.listings.removed }
-            (imported.fingerprint, imported.rows) = (settings.fingerprint, rows)
-        }
-        if hold == nil { imported.digests = snapshot.digests }
-        imported.held = hold?.count ?? 0
-        (report.run.outcome, report.run.error, report.imported) = (
-            hold == nil ? .imported : .held, hold?.failure, imported
-        )
+        let summary = try await worker.open(snapshot, last: last)
+        try await guardAndImport(
+            snapshot, summary: summary, from: worker, approval: approval(isSameAnswer: resumed != nil))
     }
 
-    /// Returns the number of listings that the feed had before.
-    private func importAll(_ summary: FeedSummary, reader: FeedReader, tally: Tally) async throws -> Int {
-        try await willImport()
-        monitor.enter(.importing)
-        let stored = try await importer.write(monitor) {
-            try $0.beginImport(of: settings.name, expecting: summary.records)
-        }
-        await reader.expectNewListings(stored == 0)
-        try await importer.save(from: reader, settings: settings, monitor: monitor, tally: tally)
-        return stored
+    private func approval(isSameAnswer: Bool) -> Approval {
+        guard order.options.acceptRemovals else { return .none }
+        guard order.previous.held.isEmpty else { return .of(order.previous.held) }
+        return order.inheritsApproval && !isSameAnswer ? .none : .ofAnything
     }
 
-    private func removesAbsent(_ snapshot: Snapshot, summary: FeedSummary) -> Bool {
-        snapshot.gap(given: summary) == nil
-            && settings.mode ?? (summary.format == .rss ? .window : .snapshot) == .snapshot
-    }
-
-    private func removeAbsent(of stored: Int, tally: Tally) async throws -> Hold? {
+    private func guardAndImport(_ snapshot: Snapshot, summary: FeedSummary, from worker: FeedWorker, approval: Approval)
+        async throws
+    {
         let feed = settings.name
-        let absent = try await importer.write(monitor) { try $0.countAbsentListings(of: feed) }
-        // What a held or interrupted run has added must not make the same removals look smaller.
-        let total = min(stored, previous.listings ?? stored)
-        let isEmpty = tally.listings.added + tally.listings.updated + tally.listings.unchanged == 0
-        guard isEmpty ? absent > 0 : settings.doubtsRemoval(of: absent, from: total), !accepts(absent, of: total) else {
-            try await importer.removeAbsent(of: feed, limit: settings.batchSize, monitor: monitor, tally: tally)
-            return nil
+        let isWindow = settings.isWindow(format: summary.format)
+        let importGuard = ImportGuard(maxRemoval: settings.maxRemoval, isWindow: isWindow)
+        let baseline = order.previous.baseline
+        if case .holdEverything(let hold) = importGuard.decide(on: summary.shape, after: baseline, approval: approval) {
+            return end(with: hold)
         }
-        let cause = isEmpty ? "the feed is empty" : "the feed has dropped more than max-removal"
-        let message = "\(cause), so the removal of \(absent.grouped) of its \(stored.counting("listing")) is held"
-        return Hold(absent, isEmpty ? .emptySnapshot : .tooManyRemovals, message, feed: feed)
+
+        try await recorder.recordFirstWrite(of: feed, monitor: monitor)
+        monitor.enter(.importing)
+        let stored = try await change { try $0.beginImport(of: feed, expecting: summary.records) }
+        try await saveBatches(from: worker, expectingNew: stored == 0)
+
+        if !isWindow {
+            let gap = snapshot.gap(given: summary)
+            report.run.gap = gap?.message
+            let completeness: Completeness =
+                gap.map { .partial($0, answer: Digest.of(snapshot.digests.json.text)) } ?? .whole
+            let absent = try await change { try $0.countAbsentListings(of: feed, from: completeness) }
+            let listed = saved.listings.added + saved.listings.updated + saved.listings.unchanged
+            let removal = ImportGuard.Removal(absent: absent, stored: stored, isEmpty: listed == 0)
+            let decision = importGuard.decide(on: summary.shape, removal: removal, after: baseline, approval: approval)
+            if case .holdRemovals(let hold) = decision { return end(with: hold) }
+            var counts = saved
+            defer { saved = counts }
+            try await aftercare.removeAbsent(absent, of: feed, batchSize: settings.batchSize, saved: &counts)
+        }
+        accept(snapshot, shape: summary.shape, listings: stored + saved.listings.added - saved.listings.removed)
     }
 
-    /// An approval is of the removals that were shown, not of a worse answer that has come since.
-    private func accepts(_ count: Int, of total: Int) -> Bool {
-        options.acceptRemovals
-            && (previous.held == 0 || !settings.doubtsRemoval(of: count - previous.held, from: total))
-    }
-
-    /// A file of ratings or credits that lost most of its rows would blank them in every movie, so all of it waits.
-    private func shrunkenPart(among rows: [String: Int]) -> Hold? {
-        guard !options.acceptRemovals else { return nil }
-        let main = IMDbPart.basics.fileName
-        let mainShare = Double(rows[main] ?? 0) / Double(max(1, previous.rows[main] ?? 0))
-        for (name, count) in rows.sorted(by: <) where name != main {
-            // A file that shrinks along with the titles is for their own guard to judge.
-            let expected = Int(Double(previous.rows[name] ?? 0) * min(1, mainShare))
-            guard count == 0 ? expected > 0 : settings.doubtsRemoval(of: expected - count, from: expected) else {
-                continue
+    /// Reads the next batch while the last one is saved.
+    private func saveBatches(from worker: FeedWorker, expectingNew: Bool) async throws {
+        let feed = settings.name
+        let clock = services.clock
+        var throttle = Throttle(rate: settings.maxRate, now: clock.uptime)
+        let limit = throttle.batchLimit(settings.batchSize)
+        var next = try await worker.nextBatch(limit: limit, expectingNew: expectingNew)
+        while let batch = next {
+            async let following = worker.nextBatch(limit: limit, expectingNew: expectingNew)
+            if let due = throttle.admit(batch.count, now: clock.uptime) { try await clock.sleep(untilUptime: due) }
+            switch batch.content {
+            case .people(let people): saved.people += try await change { try $0.save(people, feed: feed) }
+            case .listings(let listings): saved.listings += try await change { try $0.save(listings, feed: feed) }
             }
-            let message =
-                "\(name) has \(count.counting("row")) where it had \((previous.rows[name] ?? 0).grouped), so nothing is imported"
-            return Hold(expected - count, .tooManyRemovals, message, feed: settings.name)
+            monitor.report(done: batch.progress.done, of: batch.progress.total)
+            next = try await following
         }
-        return nil
     }
 
-    private func count(_ summary: FeedSummary, tally: Tally, into report: inout Report) {
-        var saved = SavedCounts()
-        saved.listings = tally.listings
-        saved.people = tally.people
-        let modified = report.snapshot?.files.filter { $0.digest != knownDigests?[$0.name] } ?? []
-        settings.source.count(summary, saved: saved, modifiedFiles: Set(modified.map(\.name)), into: &report.run)
+    private func change<Result: Sendable>(_ body: @Sendable (StoreWriter) throws -> Result) async throws -> Result {
+        try await services.importer.take(.catalogue, for: monitor, body)
+    }
+
+    private func accept(_ snapshot: Snapshot, shape: ImportShape, listings: Int) {
+        var imported = order.previous
+        imported.reading = settings.readingSignature
+        imported.digests = snapshot.digests
+        imported.memo = snapshot.memo
+        imported.held = []
+        // An empty answer says nothing about the fields of the listings that stay.
+        let lastShape = shape.records == 0 ? imported.baseline?.shape : nil
+        imported.baseline = ImportGuard.Baseline(shape: lastShape ?? shape, listings: listings)
+        report.imported = imported
+        report.run.outcome = .imported
+    }
+
+    /// The baseline stays, so that a held answer is never what the next one is measured against.
+    private func end(with hold: Hold) {
+        var imported = order.previous
+        imported.digests = [:]
+        imported.held = hold.losses
+        report.imported = imported
+        report.run.outcome = .held
+        report.run.error = hold.failure(of: settings.name)
+        held = hold.count
+    }
+
+    private func fail(with error: any Error) {
+        let failure = Failure(error)
+        report.imported = nil
+        report.run.outcome = failure.code == .interrupted ? .interrupted : .failed
+        report.run.error = failure.code == .interrupted ? nil : failure
+    }
+
+    private func count(_ summary: FeedSummary) {
+        let modified = snapshot?.files.filter { $0.digest != last.digests[$0.name] } ?? []
+        source.count(summary, saved: saved, modifiedFiles: Set(modified.map(\.name)), into: &report.run)
+        report.run.counts.held = held
         report.run.changed = saved.listings.added + saved.listings.updated + saved.listings.removed
-        report.run.counts.held = report.imported?.held ?? 0
+    }
+
+    /// A run has succeeded only once search and every sort are ready, and even one that failed leaves them so.
+    private func settle() async {
+        do {
+            try await services.importer.take(.metadata, for: monitor) { [feed = settings.name] in
+                try $0.endImport(of: feed)
+            }
+            if report.run.outcome == .interrupted { monitor.setPaused(false) }
+            try await aftercare.settle()
+        } catch {
+            if report.run.outcome != .failed || error is CancellationError { fail(with: error) }
+        }
+    }
+
+    /// Keeps only what a later run can use.
+    private func tidySpool() throws {
+        guard report.run.outcome != .interrupted, let snapshot else { return }
+        try spool.forgetSnapshot()
+        let awaitsApproval = report.run.outcome == .held && settings.isRemote
+        if report.run.outcome == .failed {
+            try spool.discard(snapshot.files.filter { $0.digest != order.previous.digests[$0.name] })
+        } else if !awaitsApproval, !source.keepsFiles {
+            try spool.release(snapshot.files)
+        }
+    }
+
+    private func logOutcome() {
+        let line = "run \(report.run.id) \(report.run.summary)"
+        if report.run.outcome == .failed {
+            monitor.log.error(line)
+        } else if report.run.outcome == .held || report.run.gap != nil {
+            monitor.log.warning(line)
+        } else {
+            monitor.log.info(line)
+        }
     }
 }
 
-/// Removals that wait for a person's word.
-private struct Hold {
-    let count: Int
-    let failure: Failure
-
-    init(_ count: Int, _ code: Failure.Code, _ message: String, feed: String) {
-        self.count = count
-        failure = Failure(code, message, hint: "If that is right, run: syncctl sync \(feed) --accept-removals")
+extension LastImport {
+    fileprivate init(_ order: FeedRun.Order) {
+        self.init()
+        trustsSpool = !order.options.force
+        guard order.previous.reading == order.settings.readingSignature else { return }
+        memo = order.previous.memo
+        if !order.options.force { digests = order.previous.digests }
     }
 }

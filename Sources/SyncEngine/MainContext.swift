@@ -8,16 +8,24 @@ import SyncAPI
 ///
 /// It caches no movies. Reads go to read-only connections, each on a thread of its own.
 package actor MainContext {
-    private actor Reader {
-        private let executor: ThreadExecutor = ThreadExecutor(name: "reader")
+    /// A read-only connection, and the thread that blocks on it.
+    private actor ReadingThread {
+        private let executor: ThreadExecutor
         private let store: StoreReader
+        private let watch: StoreWatch
 
-        init(path: String) throws { store = try StoreReader(path: path) }
+        init(name: String, priority: ThreadExecutor.Priority = .normal, path: String, watch: StoreWatch) throws {
+            executor = ThreadExecutor(name: name, priority: priority)
+            store = try StoreReader(path: path)
+            self.watch = watch
+        }
 
         nonisolated var unownedExecutor: UnownedSerialExecutor { executor.asUnownedSerialExecutor() }
 
-        func read<Result: Sendable>(_ body: @Sendable (StoreReader) throws -> Result) rethrows -> Result {
-            try body(store)
+        func read<Result: Sendable>(
+            for purpose: OpenReads.Purpose = .query, _ body: @Sendable (StoreReader) throws -> Result
+        ) throws -> Result {
+            try watch.reading(for: purpose) { try body(store) }
         }
     }
 
@@ -26,31 +34,35 @@ package actor MainContext {
 
     private let path: String
     private let scratchFolder: String
-    private let readers: Pool<Reader>
+    private let storeWatch: StoreWatch
+    private let queryThreads: Pool<ReadingThread>
     // Each of these is apart from the pool, so that slow work of one sort cannot starve another.
-    private let statusReader: Reader
-    private let liveReaders: Pool<Reader>
+    private let statusThread: ReadingThread
+    private let liveThreads: Pool<ReadingThread>
     private let sqlThreads: Pool<BlockingThread> = Pool([BlockingThread(name: "sql"), BlockingThread(name: "sql")])
-    private let backupThread: BlockingThread = BlockingThread(name: "backup", priority: .background)
+    /// Its connection is open from the start, so a store that has been deleted since can still be saved.
+    private let backupThread: ReadingThread
     private var liveQueries: [MovieQuery: (query: LiveQuery, watchers: Int)] = [:]
 
-    init(path: String, scratchFolder: String, didSave: Broadcast) throws {
+    init(path: String, scratchFolder: String, didSave: Broadcast, watch: StoreWatch) throws {
         self.path = path
         self.scratchFolder = scratchFolder
         self.didSave = didSave
-        readers = Pool(try (0..<4).map { _ in try Reader(path: path) })
-        statusReader = try Reader(path: path)
-        liveReaders = Pool(try (0..<2).map { _ in try Reader(path: path) })
+        storeWatch = watch
+        queryThreads = Pool(try (0..<4).map { _ in try ReadingThread(name: "query", path: path, watch: watch) })
+        statusThread = try ReadingThread(name: "status", path: path, watch: watch)
+        liveThreads = Pool(try (0..<2).map { _ in try ReadingThread(name: "live query", path: path, watch: watch) })
+        backupThread = try ReadingThread(name: "backup", priority: .background, path: path, watch: watch)
     }
 
     package nonisolated func read<Result: Sendable>(_ body: @Sendable (StoreReader) throws -> Result) async throws
         -> Result
     {
-        try await readers.borrow { try await $0.read(body) }
+        try await queryThreads.borrow { try await $0.read(body) }
     }
 
     func overview() async throws -> (movies: Int, token: Token, listings: [String: Int]) {
-        try await statusReader.read { try $0.overview() }
+        try await statusThread.read { try $0.overview() }
     }
 
     /// Runs `body` with the live query for `query`, which all who watch the same thing share.
@@ -59,8 +71,8 @@ package actor MainContext {
     {
         let live =
             liveQueries[query]?.query
-            ?? LiveQuery(didSave: didSave) { [liveReaders] in
-                try await liveReaders.borrow { try await $0.read { try LiveQuery.fetch(query, from: $0) } }
+            ?? LiveQuery(didSave: didSave) { [liveThreads] in
+                try await liveThreads.borrow { try await $0.read { try LiveQuery.fetch(query, from: $0) } }
             }
         liveQueries[query, default: (live, 0)].watchers += 1
         defer {
@@ -72,15 +84,18 @@ package actor MainContext {
 
     package nonisolated func run(_ query: GuardedQuery) async throws -> [UInt8] {
         defer { ThisProcess.releaseFreedMemory() }
-        return try await sqlThreads.borrow { [path] in try await $0.run { try query.run(onStoreAt: path) } }
+        return try await sqlThreads.borrow { [path, storeWatch] thread in
+            try await thread.run { try storeWatch.reading(for: .sql) { try query.run(onStoreAt: path) } }
+        }
     }
 
-    /// A consistent copy of the store in a file with no name, so that a slow client holds no read open.
+    /// A checked copy of the store in a file with no name, so that a slow client holds no read open.
     package nonisolated func backup() async throws -> File {
-        try await backupThread.run { [path, scratchFolder] in
+        defer { ThisProcess.releaseFreedMemory() }
+        return try await backupThread.read(for: .backup) { [scratchFolder] store in
             let copy = Self.backupCopy(in: scratchFolder)
             let file = Result {
-                try StoreReader(path: path).backUp(to: copy)
+                try store.backUp(to: copy)
                 return try File(reading: copy)
             }
             try Self.removeBackupCopy(in: scratchFolder)

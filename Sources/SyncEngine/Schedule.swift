@@ -31,9 +31,6 @@ struct Schedule {
         return next + jitter * min(next.timeIntervalSince(date) / 20, 120)
     }
 
-    /// A time beyond this was set by a clock that was wrong.
-    func latestSensibleRun(from now: Date) -> Date? { interval.map { now + $0 + Self.longestBackoff + 3600 } }
-
     /// Two runs in a row have been missed, and an hour more.
     func isOverdue(lastSuccess: Date, now: Date) -> Bool {
         interval.map { now.timeIntervalSince(lastSuccess) > 2 * $0 + 3600 } ?? false

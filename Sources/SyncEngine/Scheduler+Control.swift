@@ -1,4 +1,6 @@
 import Configuration
+import Encodings
+import FoundationEssentials
 import LinuxSystem
 import MovieModel
 import MovieStore
@@ -7,10 +9,10 @@ import SyncAPI
 /// What people ask of the scheduler.
 extension Scheduler {
     /// Asks for a run now or, during one, right after it.
-    package func sync(_ name: String, options: SyncOptions) throws -> RunPromise {
+    package func sync(_ name: String, options: SyncOptions) throws -> Promise<Run> {
         let feed = try configured(name)
         guard !feed.state.isPaused else { throw Self.paused(name) }
-        let promise = feed.request?.promise ?? RunPromise()
+        let promise = feed.request?.promise ?? Promise()
         feeds[name]?.request = (options.union(feed.request?.options), promise)
         changed()
         return promise
@@ -36,35 +38,60 @@ extension Scheduler {
                 .conflict, "the feed \(name) is defined in \(settings.definedIn)",
                 hint: "Delete its section there, run syncctl reload, and remove it again.")
         }
-        guard !feed.isBeingRemoved else { throw Failure(.conflict, "the feed \(name) is being removed already") }
-        feeds[name]?.isBeingRemoved = true
-        defer {
-            feeds[name]?.isBeingRemoved = false
-            changed()
-        }
-        try await wake.wait { feeds[name]?.current == nil }
-        // First, so that a feed that is added again after a crash here imports afresh.
-        feeds[name]?.state = FeedState()
-        feeds[name]?.lastRun = nil
-        try await store(name)
-        try FileSystem.remove(spool(of: name).folder)
+        guard feed.removal.promise == nil else { throw Failure(.conflict, "the feed \(name) is being removed already") }
+        let promise = Promise<Int>()
+        feeds[name]?.removal.promise = promise
+        feeds[name]?.state.stage = .beingRemoved
+        if feed.state.stage != .beingRemoved { feeds[name]?.state.deaths = 0 }
+        // The feed's last run may take a while to stop, and a restart in that time must not forget the removal.
+        if feed.current != nil { await Log(feed: name).attempt("record the removal") { try await store(name) } }
+        changed()
+        return try await promise.value
+    }
 
-        // A removal is an import of nothing.
-        let tally = Tally()
-        _ = try await importer.write(nil) { writer in
-            _ = try writer.beginImport(of: name, expecting: 0)
-            return try writer.countAbsentListings(of: name)
+    func performRemoval(of name: String, monitor: WorkMonitor) async {
+        defer { changed() }
+        do {
+            feeds[name]?.state.deaths += 1
+            try await store(name, monitor: monitor)
+            let removed = try await FeedRemoval(feed: name, services: services, monitor: monitor).perform()
+            monitor.log.info("removed, with its \(removed.counting("listing"))")
+            let promise = feeds[name]?.removal.promise
+            feeds[name]?.finishRemoval(now: clock.now)
+            if feeds[name]?.settings == nil { feeds[name] = nil } else { areFeedsRegistered = false }
+            await monitor.log.attempt("register the feed again") { try await registerFeedsIfOwed() }
+            promise?.fulfil(.success(removed))
+        } catch {
+            let failure = Failure(error)
+            if failure.code != .interrupted {
+                monitor.log.error("its removal failed, and will be tried again: \(failure)")
+            }
+            feeds[name]?.removal.promise?.fulfil(.failure(failure))
+            feeds[name]?.removal = ScheduledFeed.Removal(setback: (failure, clock.uptime + Self.retryInterval))
+            feeds[name]?.state.deaths = 0
+            await monitor.log.attempt("record the removal") { try await store(name) }
         }
-        try await importer.removeAbsent(of: name, limit: .max, monitor: nil, tally: tally)
-        try await importer.write(nil) { writer in
-            try writer.endImport(of: name)
-            try writer.forget(feed: name)
+    }
+
+    /// Throws unless a list with these feeds in its filters is complete, for programs that delete what a list lacks.
+    package func requireCompleteCatalogue(for query: MovieQuery) throws {
+        func notReady(_ cause: String) -> Failure {
+            Failure(
+                .notReady, "the list would be incomplete: \(cause)",
+                hint: "Ask again later; syncctl status shows how far the feeds are.")
         }
-        try await importer.settle()
-        try await importer.tidy()
-        if feeds[name]?.settings == nil { feeds[name] = nil }
-        Log(feed: name).info("removed, with its \(tally.listings.removed.counting("listing"))")
-        return tally.listings.removed
+        for name in query.feeds + query.excludedFeeds {
+            guard let stage = feeds[name]?.state.stage, stage != .imported else { continue }
+            throw notReady(stage == .beingRemoved ? "\(name) is being removed" : "\(name) has never finished an import")
+        }
+        for (name, feed) in feeds.sorted(by: { $0.key < $1.key }) where feed.settings != nil {
+            let isRunning = feed.current != nil || due(feed).map { $0 <= clock.now } == true
+            let isPartWay = feed.state.stage == .partlyImported || (feed.state.stage != .imported && isRunning)
+            if isPartWay { throw notReady("\(name) is part-way through its first import") }
+        }
+        guard feeds.values.contains(where: { $0.state.stage == .imported }) else {
+            throw notReady("no feed has finished an import")
+        }
     }
 
     /// Stored runs as they really stand: without those under way, and with any that could not be stored.

@@ -13,8 +13,9 @@ enum Daemon {
 
     static func run(configuration: Configuration, stateFolder: String, socketPath: String) async throws {
         ThisProcess.prepareToServe()
-        let signals = ThisProcess.signals()
         let engine = try await Engine(configuration: configuration, stateFolder: stateFolder)
+        // Until here SIGTERM simply ends the process, which undoes a migration and so need not wait for one.
+        let signals = ThisProcess.signals()
         let socket = try ListeningSocket(path: socketPath)
         defer { socket.unlink() }
         let stopping = Broadcast()

@@ -40,7 +40,10 @@ struct Supervision {
             return feed.trouble.map { "\(feed.name) \($0)" }
         }
         let refusal = status.configurationError == nil ? [] : ["the last reload failed"]
-        return (["\(status.movies.counting("movie")) from \(status.feeds.count.counting("feed"))"] + refusal + notes)
+        let damage = status.databaseError.map { [$0.message] } ?? []
+        return
+            (["\(status.movies.counting("movie")) from \(status.feeds.count.counting("feed"))"] + damage + refusal
+            + notes)
             .joined(separator: "; ")
     }
 }

@@ -54,7 +54,7 @@ struct Invocation: Sendable {
 
     /// The feeds that were named, or else all of them.
     func feeds() throws -> [String] {
-        let known = try daemon.status().feeds.map(\.name)
+        let known = try daemon.status().feeds.filter { !$0.definedIn.isEmpty }.map(\.name)
         if let unknown = operands.first(where: { !known.contains($0) }) {
             throw Failure.noSuchFeed(unknown, among: known)
         }

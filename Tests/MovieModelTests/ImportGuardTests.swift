@@ -102,7 +102,10 @@ import Testing
 
     @Test(arguments: removals + values + approvals) func decides(_ test: Case) {
         let decision = ImportGuard(maxRemoval: test.maxRemoval, isWindow: test.isWindow).decide(
-            on: test.new, removal: test.absent.map { ImportGuard.Removal(absent: $0, stored: test.stored) },
+            on: test.new,
+            removal: test.absent.map {
+                ImportGuard.Removal(absent: $0, stored: test.stored, isEmpty: test.new.records == 0)
+            },
             after: test.old.map { ImportGuard.Baseline(shape: $0, listings: $0.records) }, approval: test.approval)
         let text =
             switch decision {

@@ -79,14 +79,15 @@ import Testing
     }
 
     @Test func aRejectedRecordKeepsItsListingAndAWindowKeepsAll() async throws {
-        try await TestEngine.run(TestEngine.feeds("list", "news\nmode = window")) { engine in
+        try await TestEngine.run(TestEngine.feeds("list", "lines", "news\nmode = window")) { engine in
             try await engine.sync("list", "id,title\n1,One\n2,Two")
             let run = try await engine.sync("list", "id,title\n1,One\n2,Two,and,more")
             #expect(run.counts.rejected == 1 && run.counts.removed == 0)
-            let lines = try await engine.sync("list", "{\"id\":1,\"title\":\"One\"}\n{\"id\":2,\"title\":\"Two\"x}\n")
+            try await engine.sync("lines", "{\"id\":1,\"title\":\"One\"}\n{\"id\":2,\"title\":\"Two\"}\n")
+            let lines = try await engine.sync("lines", "{\"id\":1,\"title\":\"One\"}\n{\"id\":2,\"title\":\"Two\"x}\n")
             #expect(lines.counts.rejected == 1 && lines.counts.removed == 0)
             for title in ["Old", "New"] { try await engine.sync("news", "title\n\(title)") }
-            #expect(try await engine.list().count == 4)
+            #expect(try await engine.list().count == 6)
         }
     }
 }

@@ -29,7 +29,8 @@ import Testing
         try await TestEngine.run(TestEngine.feeds("a"), in: folder) { try await $0.sync("a", films(1...3)) }
         func open(adding sql: String) throws -> Connection {
             try StoreFile(
-                path: folder["state/movies.db"], migrations: Schema.migrations + [.init(name: "next", sql: sql)]
+                path: folder["state/movies.db"],
+                migrations: Schema.migrations + [Migration(name: "next") { try $0.connection.execute(sql) }]
             ).open()
         }
         #expect(throws: Failure.self) { try open(adding: "DELETE FROM movie; nonsense") }

@@ -58,4 +58,22 @@ import Testing
         #expect(TitleWords().nameHash(Bytes("Zoë Saldaña")) == 66_429_936_350)
         #expect(Digest.of("moviesync") == "9b1ce2129387354ef216180b96bffad8")
     }
+
+    @Test func aFeedsState() throws {
+        let text = """
+            {"stage":"partly-imported","paused":true,"plan":{"next_run":9.5,"made_at":8.0,"reading":"r","schedule":"s"},\
+            "failures":1,"deaths":2,"last_success":7.0,"unfinished":{"force":true,"accept_removals":false},\
+            "reading":"q","digests":{"a":"b"},"memo":{"c":"d"},"baseline":{"listings":3,"settings":"f","format":"csv",\
+            "records":4,"mapped":["year"],"filled":{"year":5},"good_rows":{"p":6}},"held":[\
+            {"of":"listings","count":1,"total":2},{"of":"field","name":"year","count":1,"total":2},\
+            {"of":"part","name":"p","count":1,"total":2},{"of":"format","name":"csv","to":"json","count":1,"total":2}]}
+            """
+        let state = FeedState(stored: try #require(JSON(parsing: text)))
+        #expect(state.stored.text == text)
+        #expect(state.stage == .partlyImported)
+        #expect(
+            state.imported.held.map(\.subject) == [
+                .listings, .field("year"), .part("p"), .format(from: "csv", to: "json"),
+            ])
+    }
 }

@@ -51,12 +51,10 @@ import Testing
     }
 
     @Test func theThrottleSpacesBatchesAndMakesUpForNoPause() {
-        var throttle = Throttle(rate: 20_000, now: clock.now)
-        #expect(
-            (0..<100).compactMap { _ in throttle.admit(1000, now: clock.now) }.last?.timeIntervalSince(clock.now)
-                .rounded() == 5)
-        #expect(throttle.admit(1000, now: clock.now + 60) == clock.now + 60)
-        #expect(throttle.admit(10_000, now: clock.now + 60) == clock.now + 60.5)
+        var throttle = Throttle(rate: 20_000, now: .zero)
+        #expect((0..<100).compactMap { _ in throttle.admit(1000, now: .zero) }.last == .seconds(5))
+        #expect(throttle.admit(1000, now: .seconds(60)) == .seconds(60))
+        #expect(throttle.admit(10_000, now: .seconds(60)) == .seconds(60.5))
     }
 
     @Test func aThrottledFeedHoldsUpNoOtherAndBecomesOverdue() async throws {
@@ -75,7 +73,7 @@ import Testing
 
     @Test func oldRemovalsAndRunsAreForgotten() async throws {
         try await TestEngine.run(TestEngine.feeds("a"), clock: clock) { engine in
-            try await engine.sync("a", films(1...2))
+            try await engine.sync("a", "title\nOne\nTwo")
             let old = try await engine.token
             try await engine.sync("a", "title,year\n" + String(repeating: "Film,soon\n", count: 1500))
             let recent = try await engine.token

@@ -15,7 +15,7 @@ struct TestEngine {
 
     @discardableResult
     static func run<Result>(
-        _ configuration: String, in existing: Folder? = nil, clock: any WallClock = SystemClock(),
+        _ configuration: String, in existing: Folder? = nil, clock: any DaemonClock = SystemClock(),
         _ body: (TestEngine) async throws -> Result
     ) async throws -> Result {
         let folder = try existing ?? Folder()
@@ -42,7 +42,7 @@ struct TestEngine {
     @discardableResult
     func sync(_ feed: String, _ content: String? = nil, options: SyncOptions = SyncOptions()) async throws -> Run {
         if let content { try folder.write(feed, content) }
-        return try await engine.scheduler.sync(feed, options: options).run
+        return try await engine.scheduler.sync(feed, options: options).value
     }
 
     func read<Result: Sendable>(_ body: @Sendable (StoreReader) throws -> Result) async throws -> Result {
@@ -96,19 +96,20 @@ struct TestEngine {
     }
 }
 
-final class ManualClock: WallClock {
-    private let time = Mutex(Date(timeIntervalSince1970: 1_800_000_000))
+final class ManualClock: DaemonClock {
+    private let time = Mutex((now: Date(timeIntervalSince1970: 1_800_000_000), uptime: Duration.zero))
     private let moved = Broadcast()
 
-    var now: Date { time.withLock { $0 } }
+    var now: Date { time.withLock { $0.now } }
+    var uptime: Duration { time.withLock { $0.uptime } }
 
-    func sleep(until date: Date) async throws { try await moved.wait { now >= date } }
+    func sleep(untilUptime end: Duration) async throws { try await moved.wait { uptime >= end } }
 
     /// Sets the time of day, while no time passes.
-    func misset(to date: Date) { advance(to: date) }
+    func misset(to date: Date) { time.withLock { $0.now = date } }
 
     func advance(to date: Date) {
-        time.withLock { $0 = date }
+        time.withLock { $0 = (date, $0.uptime + .seconds(date.timeIntervalSince($0.now))) }
         moved.post()
     }
 }

@@ -27,10 +27,13 @@ package struct ImportGuard: Sendable {
         let absent: Int
         /// The feed's listings before this run.
         let stored: Int
+        /// Whether the snapshot gave no listing at all.
+        let isEmpty: Bool
 
-        package init(absent: Int, stored: Int) {
+        package init(absent: Int, stored: Int, isEmpty: Bool) {
             self.absent = absent
             self.stored = stored
+            self.isEmpty = isEmpty
         }
     }
 
@@ -51,13 +54,13 @@ package struct ImportGuard: Sendable {
         -> Decision
     {
         let values = baseline.map { lostValues(in: shape, since: $0) } ?? []
-        let listings = removal.flatMap { lostListings($0, in: shape, since: baseline) }
+        let listings = removal.flatMap { lostListings($0, since: baseline) }
         let losses = values + [listings].compactMap(\.self)
         let unapproved = losses.filter { !isApproved($0, by: approval) }
         guard let first = unapproved.first else { return .proceed }
 
         if first.subject == .listings {
-            let isEmpty = shape.records == 0
+            let isEmpty = removal?.isEmpty == true
             let cause = isEmpty ? "the feed is empty" : "the feed has dropped more than max-removal"
             let code: Failure.Code = isEmpty ? .emptySnapshot : .tooManyRemovals
             return .holdRemovals(
@@ -81,10 +84,10 @@ package struct ImportGuard: Sendable {
         }
     }
 
-    private func lostListings(_ removal: Removal, in shape: ImportShape, since baseline: Baseline?) -> Loss? {
+    private func lostListings(_ removal: Removal, since baseline: Baseline?) -> Loss? {
         // What a held or interrupted run has added must not make the same removals look smaller.
         let total = min(removal.stored, baseline?.listings ?? removal.stored)
-        let isEmptied = removal.absent > 0 && shape.records == 0
+        let isEmptied = removal.absent > 0 && removal.isEmpty
         return isEmptied || isLarge(removal.absent, of: total) ? Loss(.listings, count: removal.absent, of: total) : nil
     }
 
@@ -137,7 +140,7 @@ package struct ImportGuard: Sendable {
 extension Loss {
     fileprivate var text: String {
         switch subject {
-        case .listings: "the removal of \(count.grouped) of its \(total.counting("listing")) is held"
+        case .listings: "the removal of \(count.grouped) of its \(max(count, total).counting("listing")) is held"
         case .field(let name): "\(name) has lost \(count.grouped) of its \(total.counting("value"))"
         case .part(let name): "\(name) has lost \(count.grouped) of its \(total.counting("good row"))"
         case .format(let from, let to): "the format has changed from \(from.uppercased()) to \(to.uppercased())"

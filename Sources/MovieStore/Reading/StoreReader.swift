@@ -1,6 +1,5 @@
 import Encodings
 import MovieModel
-import SyncAPI
 
 /// A read-only connection. Each method reads one snapshot and lets go of it before it returns.
 package final class StoreReader {
@@ -12,6 +11,8 @@ package final class StoreReader {
 
     package init(path: String) throws {
         connection = try Connection(path: path, readOnly: true)
+        // A first read opens the WAL, which then stays at hand whatever becomes of its name.
+        try connection.execute("PRAGMA user_version")
         connection.onProgress { Task.isCancelled }
     }
 
@@ -28,8 +29,7 @@ package final class StoreReader {
     /// Newest first.
     package func runs(feed: String?, limit: Int) throws -> [Run] {
         try snapshot {
-            let query = "SELECT report FROM run WHERE ?1 IS NULL OR feed = ?1 ORDER BY id DESC LIMIT ?2"
-            return try connection.all(query, feed.map(id(ofFeed:)), limit) { Run(json: $0.parsedJSON(0) ?? .null) }
+            try RunTables(connection: connection).runs(feed: feed.map(id(ofFeed:)), limit: limit)
         }
     }
 
@@ -37,23 +37,11 @@ package final class StoreReader {
     package func problems(feed name: String) throws -> [Problem] {
         try snapshot {
             let feed = try id(ofFeed: name)
-            let listed = try connection.one("SELECT list FROM problem_list WHERE feed = ?", feed) {
-                $0.parsedJSON(0) ?? .null
-            }
             let conflicts = try connection.all("SELECT key, message FROM conflict WHERE feed = ? LIMIT 1000", feed) {
                 Problem(message: "listing \(($0.string(0) ?? "").quoted()): \($0.string(1) ?? "")")
             }
-            return (listed?.elements ?? []).map(Problem.init) + conflicts
+            return try RunTables(connection: connection).problems(feed: feed) + conflicts
         }
-    }
-
-    /// Writes a copy of one snapshot to `path`, as a single file.
-    package func backUp(to path: String) throws {
-        let copy = try Connection(path: path, readOnly: false)
-        try copy.execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        try snapshot { try connection.copy(to: copy) }
-        // The pages say that this is a WAL database, which a reader could open only beside two more files.
-        try Connection(path: path, readOnly: false).execute("PRAGMA journal_mode = DELETE")
     }
 
     func snapshot<Result>(_ body: () throws -> Result) throws -> Result {

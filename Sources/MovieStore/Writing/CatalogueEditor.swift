@@ -1,5 +1,4 @@
 import Encodings
-import FoundationEssentials
 import MovieModel
 
 /// The only way in which movies change. Each change carries the search indexes, the history and the totals with it.
@@ -23,7 +22,7 @@ final class CatalogueEditor {
     private let document: SearchDocument = SearchDocument()
     /// Holds the terms that wait for the end of the transaction.
     private let termArena: Arena = Arena(blockSize: 64 << 10)
-    private let now: () -> Date
+    let age: StoreAge
     private let (oldContent, newContent): (ByteBuffer, ByteBuffer) = (ByteBuffer(), ByteBuffer())
     /// The end of the history as the transaction found it, and as it is now.
     private var start: Token = Token(epoch: 0, movie: 0, change: 0)
@@ -31,9 +30,9 @@ final class CatalogueEditor {
     private var addedMovies: Int = 0
     private let epoch: Int = .random(in: 0..<1 << 48)
 
-    init(_ connection: Connection, now: @escaping () -> Date) throws {
+    init(_ connection: Connection, age: StoreAge) throws {
         self.connection = connection
-        self.now = now
+        self.age = age
         tables = try MovieTables(connection)
         titleSearch = try SearchIndex(table: "title_search", connection: connection)
         personSearch = try SearchIndex(table: "person_search", connection: connection)
@@ -125,10 +124,12 @@ final class CatalogueEditor {
         try tables.delete(movie)
         unindex(row, as: movie)
         addedMovies -= 1
-        guard let number = nextChange(to: movie) else { return }
+        guard let number = nextChange(to: movie) else {
+            // No client will hear of this movie, so no merge may name it.
+            return try connection.run("UPDATE change SET merged_into = ? WHERE merged_into = ?", heir, movie)
+        }
         try connection.run(
-            "INSERT OR REPLACE INTO change VALUES (?1, ?2, ?2, ?3, ?4)", movie, number,
-            Int(now().timeIntervalSince1970), heir)
+            "INSERT OR REPLACE INTO change VALUES (?1, ?2, ?2, ?3, ?4)", movie, number, age.seconds, heir)
     }
 
     func noteChange(to movie: Int, scoresOnly: Bool) throws {
@@ -138,6 +139,10 @@ final class CatalogueEditor {
             ? "INSERT INTO change (movie, number) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET number = ?2"
             : "INSERT OR REPLACE INTO change (movie, number, content_number) VALUES (?1, ?2, ?2)"
         try connection.run(sql, movie, number)
+    }
+
+    func setMatching(_ state: MatchingState) throws {
+        try connection.run("UPDATE totals SET needs_matching = ?", state.rawValue)
     }
 
     /// Nil for a movie that this transaction added, of which no client can know.
@@ -170,9 +175,7 @@ final class CatalogueEditor {
 
     private func finish() throws {
         try endEdit()
-        if needsMatching, feeds.values.contains(where: \.matches) {
-            try connection.run("UPDATE totals SET needs_matching = 1")
-        }
+        if needsMatching, feeds.values.contains(where: \.matches) { try setMatching(.owed) }
         if head != start {
             try connection.run(
                 "UPDATE totals SET movies = movies + ?, last_movie = ?, last_change = ?", addedMovies, head.movie,

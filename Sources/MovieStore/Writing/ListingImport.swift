@@ -1,6 +1,13 @@
 import Encodings
 import MovieModel
 
+/// How far a snapshot's lack of a listing can be believed.
+package enum Completeness: Sendable {
+    case whole
+    /// `answer` is a digest of the snapshot, so that the same one never counts twice.
+    case partial(Gap, answer: String)
+}
+
 /// Writes what one run's pass over a feed finds: its new and changed listings, and the removal of the absent ones.
 final class ListingImport {
     private let editor: CatalogueEditor
@@ -43,10 +50,31 @@ final class ListingImport {
         }
     }
 
-    /// After the last batch: how many stored listings no batch had.
-    func countAbsent() throws -> Int {
-        try scan.finish()
-        return try connection.integer("SELECT count(*) FROM temp.absent WHERE feed = ?", feed) ?? 0
+    /// After the last batch: how many stored listings count as gone.
+    func countAbsent(from snapshot: Completeness) throws -> Int {
+        try connection.transaction(writing: true) {
+            try scan.finish()
+            switch snapshot {
+            case .whole: try connection.run("DELETE FROM missed WHERE feed = ?", feed)
+            case .partial(let gap, let answer): try spareAbsent(for: gap, answer: answer)
+            }
+            return try connection.integer("SELECT count(*) FROM temp.absent WHERE feed = ?", feed) ?? 0
+        }
+    }
+
+    /// Leaves in `temp.absent` only the listings that enough answers in a row have lacked.
+    private func spareAbsent(for gap: Gap, answer: String) throws {
+        try connection.run(
+            "DELETE FROM missed WHERE feed = ?1 AND key NOT IN (SELECT key FROM temp.absent WHERE feed = ?1)", feed)
+        guard !gap.isLasting else { return try forgetAbsent() }
+        try connection.run(
+            """
+            INSERT INTO missed SELECT feed, key, 1, ?2 FROM temp.absent WHERE feed = ?1
+            ON CONFLICT DO UPDATE SET answers = answers + 1, last_answer = ?2 WHERE last_answer != ?2
+            """, feed, answer)
+        try connection.run(
+            "DELETE FROM temp.absent WHERE feed = ?1 AND key IN (SELECT key FROM missed WHERE feed = ?1 AND answers < ?2)",
+            feed, Gap.answersBeforeRemoval)
     }
 
     /// Removes some of the absent listings, and returns how many.

@@ -1,3 +1,15 @@
+/// What `settle()` has left to do.
+package enum OwedWork: Sendable {
+    case indexing
+    /// Merging by new priorities, or matching. The fraction is how far it has come, where that is known.
+    case merging(fraction: Double?)
+}
+
+/// The values of `totals.needs_matching`. An edit during a round makes it `owed` again, which asks for another.
+enum MatchingState: Int {
+    case done, owed, underWay
+}
+
 /// The work that follows a change of priorities, of `match` or of titles, done a transaction at a time.
 ///
 /// What is owed is recorded in the store and cleared only at the end, so a crash starts it over.
@@ -13,12 +25,20 @@ final class Settlement {
 
     init(editor: CatalogueEditor) { self.editor = editor }
 
-    var isOwed: Bool {
-        get throws { try connection.integer("SELECT needs_merging OR needs_matching FROM totals") == 1 }
+    var owedWork: OwedWork? {
+        get throws {
+            let query = "SELECT needs_merging, last_movie FROM totals WHERE needs_merging OR needs_matching"
+            return try connection.one(query) { row in
+                .merging(fraction: row[0] == 1 ? Double(lastMerged) / Double(max(1, row[1])) : nil)
+            }
+        }
     }
 
-    /// Priorities have changed again, so merging starts from the first movie.
-    func restartMerging() { lastMerged = 0 }
+    /// Priorities have changed, so merging starts from the first movie.
+    func oweMerging() throws {
+        try connection.run("UPDATE totals SET needs_merging = 1")
+        lastMerged = 0
+    }
 
     func step() throws {
         do {
@@ -47,9 +67,8 @@ final class Settlement {
         if movies.isEmpty { try connection.run("UPDATE totals SET needs_merging = 0") }
     }
 
-    /// `needs_matching` is 1 when a round is owed and 2 during one. Any edit sets it back to 1, which asks for another.
     private func matchMore() throws {
-        if lastMatched.feed < 0 { try connection.run("UPDATE totals SET needs_matching = 2") }
+        if lastMatched.feed < 0 { try editor.setMatching(.underWay) }
         let references = try connection.all(
             """
             SELECT l.feed, l.key FROM listing l CROSS JOIN movie m ON m.id = l.movie
@@ -62,7 +81,8 @@ final class Settlement {
         for reference in references where try matcher.match(reference) { editor.needsMatching = true }
         lastMatched = references.last.map { ($0.feed, $0.text) } ?? (-1, "")
         guard references.isEmpty else { return }
-        try connection.run("UPDATE totals SET needs_matching = 0 WHERE needs_matching = 2")
+        let state = try connection.integer("SELECT needs_matching FROM totals").flatMap(MatchingState.init)
+        if state == .underWay { try editor.setMatching(.done) }
         rounds += 1
     }
 }

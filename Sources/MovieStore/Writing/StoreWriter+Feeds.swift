@@ -1,43 +1,34 @@
 import Encodings
 import MovieModel
-import SyncAPI
+
+/// What decides how a feed's listings merge with others.
+package struct MergeRules: Sendable, Equatable {
+    let priority: Int
+    let matches: Bool
+
+    package init(priority: Int, matches: Bool) {
+        self.priority = priority
+        self.matches = matches
+    }
+}
 
 /// What the store keeps about feeds and their runs, beside the catalogue.
 extension StoreWriter {
-    private static var runsKept: Int { 200 }
+    private var runTables: RunTables { RunTables(connection: connection) }
 
-    /// Makes a feed known, or notes that its place in merging has changed. It writes only if either is so.
-    package func register(feed name: String, priority: Int, matches: Bool) throws {
+    /// Makes feeds known, all or none, and returns those whose rules have changed. It writes only what is new.
+    @discardableResult
+    package func register(_ feeds: [(name: String, rules: MergeRules)]) throws -> [String] {
         try connection.transaction(writing: true) {
-            let old = try connection.one("SELECT priority, matches FROM feed WHERE name = ?", name) {
-                ($0[0], $0[1] == 1)
-            }
-            guard let old else {
-                // From zero, since SQLite stores 0 and 1 in no bytes and every movie names its feed.
-                return try connection.run(
-                    """
-                    INSERT INTO feed (id, name, priority, matches, has_matched)
-                    SELECT ifnull(max(id) + 1, 0), ?1, ?2, ?3, ?3 FROM feed
-                    """, name, priority, matches)
-            }
-            guard old != (priority, matches) else { return }
-            try connection.run(
-                "UPDATE feed SET priority = ?2, matches = ?3, has_matched = has_matched OR ?3 WHERE name = ?1", name,
-                priority, matches)
-            if old.0 != priority {
-                try connection.run("UPDATE totals SET needs_merging = 1")
-                settlement.restartMerging()
-            }
-            if old.1 != matches { try connection.run("UPDATE totals SET needs_matching = 1") }
+            try feeds.filter { try register($0.name, rules: $0.rules) }.map(\.name)
         }
     }
 
     /// Every feed in the store, configured or not.
     package func feeds() throws -> [(name: String, state: FeedState, lastRun: Run?)] {
-        let query =
-            "SELECT name, state, (SELECT report FROM run WHERE feed = f.id ORDER BY id DESC LIMIT 1) FROM feed f"
-        return try connection.all(query) { row in
-            (row.string(0) ?? "", FeedState(json: row.parsedJSON(1) ?? .null), row.parsedJSON(2).map(Run.init))
+        try connection.all("SELECT id, name, state FROM feed") { row in
+            let state = FeedState(stored: row.bytes(2).flatMap { JSON(parsing: $0) } ?? .null)
+            return (row.string(1) ?? "", state, try runTables.runs(feed: row[0], limit: 1).first)
         }
     }
 
@@ -49,15 +40,9 @@ extension StoreWriter {
     package func save(_ state: FeedState, feed name: String, run: Run? = nil, problems: [Problem]? = nil) throws {
         let feed = try id(ofFeed: name)
         try connection.transaction(writing: true) {
-            try connection.run("UPDATE feed SET state = ? WHERE id = ?", state.json.text, feed)
-            if let problems {
-                try connection.run("INSERT OR REPLACE INTO problem_list VALUES (?, ?)", feed, problems.json.text)
-            }
-            guard let run else { return }
-            try connection.run("INSERT OR REPLACE INTO run VALUES (?, ?, ?)", run.id, feed, run.json.text)
-            try connection.run(
-                "DELETE FROM run WHERE feed = ?1 AND id <= (SELECT id FROM run WHERE feed = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)",
-                feed, Self.runsKept)
+            try connection.run("UPDATE feed SET state = ? WHERE id = ?", state.stored.text, feed)
+            if let problems { try runTables.replaceProblems(of: feed, with: problems) }
+            if let run { try runTables.save(run, feed: feed) }
         }
     }
 
@@ -66,7 +51,7 @@ extension StoreWriter {
         let feed = try id(ofFeed: name)
         defer { editor.tables.discard() }
         try connection.transaction(writing: true) {
-            for table in ["run", "problem_list"] { try connection.run("DELETE FROM \(table) WHERE feed = ?", feed) }
+            try runTables.forget(feed: feed)
             try connection.run("DELETE FROM feed WHERE id = ?", feed)
             try connection.execute(
                 """
@@ -75,8 +60,27 @@ extension StoreWriter {
                 """)
         }
     }
-}
 
-extension Statement {
-    func parsedJSON(_ column: Int32) -> JSON? { bytes(column).flatMap { JSON(parsing: $0) } }
+    /// Returns whether the feed was known with other rules.
+    private func register(_ name: String, rules: MergeRules) throws -> Bool {
+        let old = try connection.one("SELECT priority, matches FROM feed WHERE name = ?", name) {
+            MergeRules(priority: $0[0], matches: $0[1] == 1)
+        }
+        guard let old else {
+            // Ids start from zero, since SQLite stores 0 and 1 in no bytes and every movie names its feed.
+            try connection.run(
+                """
+                INSERT INTO feed (id, name, priority, matches, has_matched)
+                SELECT ifnull(max(id) + 1, 0), ?1, ?2, ?3, ?3 FROM feed
+                """, name, rules.priority, rules.matches)
+            return false
+        }
+        guard old != rules else { return false }
+        try connection.run(
+            "UPDATE feed SET priority = ?2, matches = ?3, has_matched = has_matched OR ?3 WHERE name = ?1", name,
+            rules.priority, rules.matches)
+        if old.priority != rules.priority { try settlement.oweMerging() }
+        if old.matches != rules.matches { try editor.setMatching(.owed) }
+        return true
+    }
 }

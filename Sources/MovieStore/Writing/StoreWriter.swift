@@ -1,8 +1,6 @@
 import Encodings
-import FoundationEssentials
 import LinuxSystem
 import MovieModel
-import SyncAPI
 
 /// The one connection that writes and checkpoints. Every method is a transaction of its own.
 ///
@@ -23,8 +21,9 @@ package final class StoreWriter {
     /// The feeds whose large first import is under way.
     private var deferringFeeds: Set<String> = []
 
-    /// `heartbeat` is called now and then during long statements.
-    package init(path: String, scratchFolder: String, now: @escaping () -> Date, heartbeat: @escaping () -> Void) throws
+    /// `uptime` reads a monotonic clock, and `heartbeat` is called now and then during long statements.
+    package init(path: String, scratchFolder: String, uptime: @escaping () -> Duration, heartbeat: @escaping () -> Void)
+        throws
     {
         self.path = path
         connection = try StoreFile(path: path).open()
@@ -40,7 +39,7 @@ package final class StoreWriter {
             return Task.isCancelled
         }
         wal = try File(reading: "\(path)-wal")
-        editor = try CatalogueEditor(connection, now: now)
+        editor = try CatalogueEditor(connection, age: StoreAge(connection, uptime: uptime))
         settlement = Settlement(editor: editor)
     }
 
@@ -67,8 +66,10 @@ package final class StoreWriter {
         return try pass(feed).people.save(batch)
     }
 
-    /// After the last batch: how many of the feed's stored listings no batch had.
-    package func countAbsentListings(of feed: String) throws -> Int { try pass(feed).listings.countAbsent() }
+    /// After the last batch: how many of the feed's stored listings count as gone.
+    package func countAbsentListings(of feed: String, from snapshot: Completeness) throws -> Int {
+        try pass(feed).listings.countAbsent(from: snapshot)
+    }
 
     /// Removes up to `limit` of them and returns how many; nil when none is left.
     package func removeAbsentListings(of feed: String, limit: Int) throws -> Int? {
@@ -84,9 +85,8 @@ package final class StoreWriter {
         try imports.removeValue(forKey: feed)?.listings.forgetAbsent()
     }
 
-    /// Whether `settle()` has work to do.
-    package var isUnsettled: Bool {
-        get throws { try settlement.isOwed || owedIndex != nil }
+    package var owedWork: OwedWork? {
+        get throws { try owedIndex == nil ? settlement.owedWork : .indexing }
     }
 
     /// Goes up with each round of `match`, of which another feed's import can ask for any number.
@@ -115,11 +115,14 @@ package final class StoreWriter {
         }
     }
 
-    /// Forgets the removals before `date`, after which tokens from before them are refused.
-    package func pruneHistory(before date: Date) throws {
-        let cutoff = Int(date.timeIntervalSince1970)
+    /// Forgets the removals that are older than `time`, after which tokens from before them are refused.
+    package func pruneHistory(olderThan time: Duration) throws {
+        let age = editor.age.seconds
+        let cutoff = age - Int(time.seconds)
         try connection.transaction(writing: true) {
+            try connection.run("UPDATE totals SET age = ?", age)
             try connection.run("DELETE FROM epoch WHERE number <= (SELECT max(number) FROM epoch) - 10000")
+            // The unary plus keeps SQLite from walking the index of numbers, which has every change.
             guard let last = try connection.integer("SELECT max(+number) FROM change WHERE removed_at < ?", cutoff)
             else { return }
             try connection.run("DELETE FROM change WHERE removed_at < ?", cutoff)

@@ -24,7 +24,7 @@ extension Command {
         let (settings, status) = (try draft.checked(), try invocation.daemon.status())
         let dropIn = DropIn(feed: name, status: status)
         try dropIn.requireControl()
-        if let other = status.feeds.first(where: { $0.name == name })?.definedIn
+        if let other = status.feeds.first(where: { $0.name == name && !$0.definedIn.isEmpty })?.definedIn
             ?? (FileSystem.exists(dropIn.path) ? dropIn.path : nil)
         {
             throw Failure(

@@ -10,7 +10,7 @@ extension Command {
             "backup", operands: "FILE", completion: .files,
             summary: "Write a consistent copy of the store, while it runs",
             examples: ["syncctl backup /var/backups/movies.db"],
-            details: "FILE is replaced only once the copy is whole.")
+            details: "FILE is replaced only once the copy is whole and has passed SQLite's integrity check.")
     ) { invocation in
         let path = invocation.operands[0].absolutePath()
         let store = try invocation.daemon.status().databasePath

@@ -66,9 +66,10 @@ struct StatusView {
         let refusal = status.configurationError.map {
             paragraph("The last reload failed, so the old configuration runs", $0)
         }
-        return [refusal].compactMap(\.self)
+        let damage = status.databaseError.map { paragraph("The store", $0) }
+        return [damage, refusal].compactMap(\.self)
             + status.feeds.compactMap { feed in
-                if let error = feed.lastRun?.error { return paragraph(feed.name, error) }
+                if let error = feed.error ?? feed.lastRun?.error { return paragraph(feed.name, error) }
                 let overdue = Failure(
                     .stalled, "no run has succeeded for over two intervals", hint: "See: syncctl runs \(feed.name)")
                 return feed.isOverdue ? paragraph(feed.name, overdue) : nil
@@ -79,6 +80,7 @@ struct StatusView {
         let flawed = status.feeds.filter { $0.lastRun.map { $0.counts.rejected + $0.counts.warnings > 0 } ?? false }
         return [
             flawed.map { "\($0.name) has records or values that could not be read: syncctl problems \($0.name)" }
+                + status.feeds.compactMap { feed in feed.lastRun?.gap.map { "\(feed.name): \($0)" } }
                 + status.feeds.filter { $0.state == .paused }.map {
                     "\($0.name) is paused until: syncctl resume \($0.name)"
                 }

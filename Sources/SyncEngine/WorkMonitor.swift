@@ -3,11 +3,13 @@ import LinuxSystem
 import SyncAPI
 import Synchronization
 
-/// Where one run stands, for `status` to read while its threads are busy, and the switches that pause or stop it.
-final class RunMonitor: Sendable {
+/// Where a run or other long work stands, for `status` to read while its threads are busy, and the switches that pause or stop it.
+final class WorkMonitor: Sendable {
     private struct State {
-        var phase: FeedStatus.State = .fetching
+        var phase: FeedStatus.State
         var reason: String?
+        /// Since when it has waited for its turn at the writer.
+        var queuedSince: ContinuousClock.Instant?
         var progress: Progress = Progress()
         /// Where the rate is measured from.
         var origin: (time: ContinuousClock.Instant, fraction: Double, records: Int) = (.now, 0, 0)
@@ -17,27 +19,45 @@ final class RunMonitor: Sendable {
     }
 
     private static let logInterval: Duration = .seconds(30)
+    /// Feeds take turns between batches all the time, and only a longer wait is worth showing.
+    private static let noticeableWait: Duration = .milliseconds(250)
 
     let log: Log
-    private let state: Mutex<State> = Mutex(State())
+    private let state: Mutex<State>
     private let switches: Broadcast = Broadcast()
     private let activity: Broadcast
 
-    init(log: Log, activity: Broadcast) {
+    init(phase: FeedStatus.State, log: Log, activity: Broadcast) {
+        state = Mutex(State(phase: phase))
         self.log = log
         self.activity = activity
     }
 
     func describe(in status: inout FeedStatus) {
-        (status.state, status.reason, status.progress) = state.withLock { state in
-            (state.isPaused ? .paused : state.reason == nil ? state.phase : .waiting, state.reason, state.progress)
+        let state = state.withLock { $0 }
+        let isQueued = state.queuedSince.map { .now - $0 >= Self.noticeableWait } ?? false
+        status.reason = state.reason ?? (isQueued ? "the store's writer is busy with other work" : nil)
+        status.progress = state.phase == .idle ? nil : state.progress
+        if state.isPaused {
+            status.state = .paused
+        } else {
+            status.state = status.reason == nil ? state.phase : .waiting
         }
     }
 
     func enter(_ phase: FeedStatus.State) {
-        state.withLock { ($0.phase, $0.progress, $0.origin) = (phase, Progress(), (.now, 0, 0)) }
+        state.withLock { state in
+            guard state.phase != phase else { return }
+            state.phase = phase
+            state.progress = Progress()
+            state.origin = (.now, 0, 0)
+        }
         activity.post()
     }
+
+    func setQueued(_ isQueued: Bool) { state.withLock { $0.queuedSince = isQueued ? .now : nil } }
+
+    func report(done: Int, of total: Int) { report(fraction: Double(done) / Double(max(1, total)), records: done) }
 
     func report(fraction: Double?, records: Int = 0, bytes: Int = 0) {
         let line = state.withLock { state -> String? in

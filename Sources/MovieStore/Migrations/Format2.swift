@@ -1,0 +1,164 @@
+import Encodings
+import FoundationEssentials
+import MovieModel
+
+/// Runs and problems get columns of their own, and each feed the baseline that the import guard needs.
+enum Format2 {
+    static let migration: Migration = Migration(
+        name: "runs, problems and the import guard's baselines", room: { (8 << 20) + $0 / 10 }
+    ) { progress in
+        let connection = progress.connection
+        try convertFeedStates(in: connection, censuses: censuses(progress))
+        try connection.execute(runs + problems + history + gaps)
+    }
+
+    private static let runs: String = """
+        ALTER TABLE run RENAME TO old_run;
+        DROP INDEX run_by_feed;
+
+        -- outcome is 0 imported, 1 not modified, 2 held, 3 failed or 4 interrupted. started is in seconds since 1970.
+        CREATE TABLE run (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, feed INTEGER NOT NULL, started REAL NOT NULL, seconds REAL NOT NULL,
+            outcome INTEGER NOT NULL, changed INTEGER NOT NULL,
+            error_code TEXT, error_message TEXT, error_hint TEXT, gap TEXT);
+        CREATE INDEX run_by_feed ON run (feed);
+
+        -- Position 0 has the run's own counts, and the others those of its files.
+        CREATE TABLE run_count (
+            run INTEGER NOT NULL, position INTEGER NOT NULL, file TEXT, is_modified INTEGER,
+            read INTEGER, added INTEGER, updated INTEGER, unchanged INTEGER, duplicates INTEGER, filtered INTEGER,
+            rejected INTEGER, removed INTEGER, held INTEGER, warnings INTEGER,
+            PRIMARY KEY (run, position)) WITHOUT ROWID;
+
+        INSERT INTO sqlite_sequence SELECT 'run', seq FROM sqlite_sequence WHERE name = 'old_run';
+        INSERT INTO run
+        SELECT id, feed, ifnull(unixepoch(report ->> 'started'), 0), ifnull(report ->> 'seconds', 0),
+            CASE report ->> 'outcome'
+                WHEN 'imported' THEN 0 WHEN 'not-modified' THEN 1 WHEN 'held' THEN 2 WHEN 'interrupted' THEN 4 ELSE 3
+            END,
+            ifnull(report ->> 'changed', 0),
+            report ->> '$.error.code', report ->> '$.error.message', report ->> '$.error.hint', NULL
+        FROM old_run;
+        INSERT INTO run_count
+        SELECT id, position, counts ->> 'file', counts ->> 'outcome' = 'imported',
+            counts ->> 'read', counts ->> 'added', counts ->> 'updated', counts ->> 'unchanged',
+            counts ->> 'duplicates', counts ->> 'filtered', counts ->> 'rejected', counts ->> 'removed',
+            counts ->> 'held', counts ->> 'warnings'
+        FROM (
+            SELECT id, 0 AS position, report AS counts FROM old_run
+            UNION ALL SELECT r.id, p.key + 1, p.value FROM old_run r, json_each(r.report, '$.parts') p);
+        DROP TABLE old_run;
+
+        """
+
+    private static let problems: String = """
+        CREATE TABLE problem (
+            feed INTEGER NOT NULL, position INTEGER NOT NULL, file TEXT, line INTEGER, field TEXT,
+            message TEXT NOT NULL, PRIMARY KEY (feed, position)) WITHOUT ROWID;
+        INSERT INTO problem
+        SELECT l.feed, p.key, p.value ->> 'file', p.value ->> 'line', p.value ->> 'field', p.value ->> 'message'
+        FROM problem_list l, json_each(l.list) p;
+        DROP TABLE problem_list;
+
+        """
+
+    private static let history: String = """
+        -- age is the seconds for which a daemon has had the store open, and removed_at is now such an age.
+        -- The old times came from a clock that may have been wrong, so those removals start again from zero.
+        ALTER TABLE totals ADD COLUMN age INTEGER NOT NULL DEFAULT 0;
+        UPDATE change SET removed_at = 0 WHERE removed_at IS NOT NULL;
+        CREATE INDEX change_by_heir ON change (merged_into) WHERE merged_into IS NOT NULL;
+
+        """
+
+    private static let gaps: String = """
+        -- The listings that the latest answers with a gap have lacked: how many in a row, and the last one's digest.
+        CREATE TABLE missed (
+            feed INTEGER NOT NULL, key TEXT NOT NULL, answers INTEGER NOT NULL, last_answer TEXT NOT NULL,
+            PRIMARY KEY (feed, key)) WITHOUT ROWID;
+
+        """
+
+    /// What each feed's listings have. Without it, the first answer after the upgrade could blank any field.
+    private static func censuses(_ progress: MigrationProgress) throws -> [Int: FieldCensus] {
+        let connection = progress.connection
+        let lastMovie = try connection.integer("SELECT last_movie FROM totals") ?? 0
+        var censuses: [Int: FieldCensus] = [:]
+        let onlyListings = """
+            SELECT m.id, m.feed, m.imdb_id IS NOT NULL, d.tmdb_id, d.wikidata_id IS NOT NULL, m.kind, m.title,
+                m.original_title, m.year, m.runtime, m.genre_set IS NOT NULL, m.adult, d.release_date, d.overview,
+                d.poster_url, d.extra, s.rating, s.votes, s.popularity, c.list
+            FROM movie m LEFT JOIN detail d ON d.movie = m.id LEFT JOIN score s ON s.movie = m.id
+            LEFT JOIN credit_list c ON c.movie = m.id WHERE m.feed IS NOT NULL
+            """
+        try connection.statement(onlyListings).forEachRow([]) { row in
+            censuses[row[1], default: FieldCensus()].add(presentFacts(in: row))
+            if row[0].isMultiple(of: 4096) { progress.advance(to: Double(row[0]) / Double(lastMovie)) }
+        }
+        try connection.statement("SELECT feed, facts FROM shared_listing").forEachRow([]) { row in
+            censuses[row[0], default: FieldCensus()].add(Facts(encoded: row.bytes(1) ?? .empty))
+        }
+        return censuses
+    }
+
+    /// Facts that have a value wherever the row has one. A census does not look at what the values are.
+    private static func presentFacts(in row: Statement) -> Facts {
+        var facts = Facts()
+        facts.ids = ExternalIDs(
+            imdb: row[2] == 1 ? IMDbID(number: 1) : nil, tmdb: row.integer(3), wikidata: row[4] == 1 ? 1 : nil)
+        facts.kind = row.integer(5).flatMap(Kind.init)
+        facts.title = row.bytes(6)
+        facts.originalTitle = row.bytes(7)
+        facts.year = row.integer(8)
+        facts.runtimeMinutes = row.integer(9)
+        facts.genres = row[10] == 1 ? .empty : nil
+        facts.adult = row.integer(11).map { $0 == 1 }
+        facts.releaseDate = row.bytes(12)
+        facts.overview = row.bytes(13)
+        facts.posterURL = row.bytes(14)
+        facts.extra = row.bytes(15)
+        facts.scores = Scores(rating: row.real(16), votes: row.integer(17), popularity: row.real(18))
+        facts.credits = row.bytes(19)
+        return facts
+    }
+
+    private static func convertFeedStates(in connection: Connection, censuses: [Int: FieldCensus]) throws {
+        let query = """
+            SELECT id, state, listings, (
+                SELECT report ->> '$.error.message' FROM run
+                WHERE feed = f.id AND report ->> 'outcome' = 'held' ORDER BY id DESC LIMIT 1)
+            FROM feed f
+            """
+        let states = try connection.all(query) { row in
+            let old = row.bytes(1).flatMap { JSON(parsing: $0) } ?? .null
+            let new = state(from: old, listings: row[2], heldBecause: row.string(3) ?? "", census: censuses[row[0]])
+            return (feed: row[0], text: new.text)
+        }
+        for (feed, text) in states { try connection.run("UPDATE feed SET state = ? WHERE id = ?", text, feed) }
+    }
+
+    /// The digests are dropped, so that every feed is read again and gets a baseline of its own files.
+    private static func state(from old: JSON, listings: Int, heldBecause message: String, census: FieldCensus?) -> JSON
+    {
+        let hasImported = old["last_success"] != .null || old["listings"] != .null
+        var state: JSON = [
+            "stage": hasImported ? "imported" : listings > 0 ? "partly-imported" : "new", "paused": old["paused"],
+            "failures": old["failures"], "last_success": old["last_success"].date?.timeIntervalSince1970,
+            "unfinished": old["unfinished"],
+        ]
+        if hasImported, let census {
+            let filled = census.filled.filter { $0.value > 0 }
+            state["baseline"] = [
+                "listings": old["listings"].integer ?? listings, "records": census.records,
+                "mapped": filled.keys.sorted(), "filled": filled, "good_rows": old["rows"],
+            ]
+        }
+        if let held = old["held"].integer, held > 0 {
+            // Only the message tells a shrunken file, which it starts with, from removals.
+            let part = message.hasSuffix("nothing is imported") ? String(message.prefix { $0 != " " }) : nil
+            let loss: JSON = ["of": part == nil ? "listings" : "part", "name": part, "count": held, "total": listings]
+            state["held"] = [loss].json
+        }
+        return state
+    }
+}

@@ -1,0 +1,82 @@
+import Configuration
+import LinuxSystem
+import MovieModel
+import MovieStore
+
+/// Bringing the feeds, and then the store, in line with the configuration.
+extension Scheduler {
+    /// The daemon starts even if the store cannot take the feeds yet, since it can still answer.
+    func adoptAtStart(_ settings: [FeedSettings]) async {
+        await schedule(settings)
+        do {
+            try await registerFeedsIfOwed()
+        } catch {
+            noteUpkeepFailure(error)
+        }
+    }
+
+    /// Changes nothing if it throws. Returns the feeds whose rules for merging have changed.
+    func adopt(_ settings: [FeedSettings]) async throws -> [String] {
+        // This comes first, so that no feed runs without its row.
+        let changed = try await register(settings)
+        let added = settings.map(\.name).filter { feeds[$0]?.settings == nil }
+        for name in added { feeds[name, default: ScheduledFeed()].isJustAdded = true }
+        await schedule(settings)
+        return changed
+    }
+
+    /// Does what merging and indexing is owed, which shows as the state of `names`.
+    func settle(shownFor names: [String]) async throws {
+        let monitor = WorkMonitor(phase: .idle, log: Log(), activity: activity)
+        for name in names { feeds[name]?.merging = monitor }
+        defer {
+            for name in names where feeds[name]?.merging === monitor { feeds[name]?.merging = nil }
+            changed()
+        }
+        do {
+            try await registerFeedsIfOwed()
+            try await Aftercare(importer: importer, monitor: monitor).settle()
+            upkeepSetback = nil
+        } catch {
+            noteUpkeepFailure(error)
+            throw error
+        }
+    }
+
+    /// For what a stop or a failure has left undone. A failure here is logged, shown and tried again.
+    func catchUp() async { try? await settle(shownFor: Array(feeds.keys)) }
+
+    func registerFeedsIfOwed() async throws {
+        if !areFeedsRegistered { _ = try await register(feeds.sorted { $0.key < $1.key }.compactMap(\.value.settings)) }
+    }
+
+    private func register(_ settings: [FeedSettings]) async throws -> [String] {
+        let rules = settings.map {
+            (name: $0.name, rules: MergeRules(priority: $0.priority, matches: $0.matchesTitleAndYear))
+        }
+        let changed = try await importer.take(.metadata) { try $0.register(rules) }
+        areFeedsRegistered = true
+        return changed
+    }
+
+    private func schedule(_ settings: [FeedSettings]) async {
+        var abandoned: [Run] = []
+        for name in Set(feeds.keys).union(settings.map(\.name)) {
+            let gaveUp = feeds[name, default: ScheduledFeed()].adopt(settings.first { $0.name == name }, now: clock.now)
+            if gaveUp, let run = feeds[name]?.lastRun { abandoned.append(run) }
+        }
+        changed()
+        for run in abandoned {
+            let log = Log(feed: run.feed, run: run.id)
+            log.error("run \(run.id) is not resumed: \(run.error?.description ?? "")")
+            await log.attempt("record the run") { try await store(run.feed, run: run) }
+        }
+    }
+
+    private func noteUpkeepFailure(_ error: any Error) {
+        guard !(error is CancellationError) else { return }
+        let failure = Failure(error).located(at: "the catalogue does not yet follow the configuration")
+        if upkeepSetback?.failure != failure { Log().error(failure.description) }
+        upkeepSetback = (failure, clock.uptime + Self.retryInterval)
+    }
+}

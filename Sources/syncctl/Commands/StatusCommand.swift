@@ -9,7 +9,9 @@ extension Command {
         Syntax(
             "status", summary: "Show whether all is well, and each feed's state",
             parameters: [
-                Parameter("check", nil, "Exit with 1 if a feed is failing, held or long overdue, or a reload failed"),
+                Parameter(
+                    "check", nil,
+                    "Exit with 1 if the store is damaged, a feed is failing, held or overdue, or a reload failed"),
                 Parameter("watch", nil, "Keep showing it"),
             ],
             examples: [
@@ -27,7 +29,12 @@ extension Command {
             Console.flush()
             try await Task.sleep(for: .milliseconds(Console.size == nil ? 1000 : 500))
         }
-        let payload = try invocation.daemon.request("GET", "/v1/status")
+        var payload = try invocation.daemon.request("GET", "/v1/status")
+        // A verdict on the store has to wait for a check of its pages that is under way.
+        while try invocation.flags.isOn("check"), Status(json: payload).isCheckingDatabase {
+            try await Task.sleep(for: .milliseconds(100))
+            payload = try invocation.daemon.request("GET", "/v1/status")
+        }
         invocation.present(payload) { StatusView(Status(json: payload)).lines }
         if try invocation.flags.isOn("check"), payload["healthy"].boolean != true { throw ReportedFailure() }
     }

@@ -46,15 +46,19 @@ extension StoreReader {
             var isFull: Bool { page.changes.count >= Self.pageSize || bytes >= MoviePage.byteBudget }
 
             let number = skippingScores ? "content_number" : "number"
+            // A movie beyond the client's last has no line for its removal, unless a merge may have named it.
+            // The unary plus keeps SQLite on the index of numbers.
             let edits = try connection.all(
-                "SELECT \(number), movie, merged_into FROM change WHERE \(number) > ? AND +movie <= ? ORDER BY \(number) LIMIT ?",
-                page.end.change, known, Self.pageSize
-            ) { (number: $0[0], movie: $0[1], heir: $0.integer(2)) }
+                """
+                SELECT \(number), movie FROM change c
+                WHERE \(number) > ? AND (+movie <= ? OR removed_at IS NOT NULL
+                    AND EXISTS (SELECT 1 FROM change WHERE merged_into = c.movie))
+                ORDER BY \(number) LIMIT ?
+                """, page.end.change, known, Self.pageSize
+            ) { (number: $0[0], movie: $0[1]) }
             for edit in edits where !isFull {
                 page.end.change = edit.number
-                append(
-                    edit.movie,
-                    try movie(edit.movie).map(Change.Event.upsert) ?? edit.heir.map(Change.Event.merge) ?? .delete)
+                append(edit.movie, try event(for: edit.movie))
             }
             guard !isFull else { return page }
 
@@ -68,6 +72,16 @@ extension StoreReader {
             if !isFull { (page.end, page.hasMore) = (head, false) }
             return page
         }
+    }
+
+    /// A merge names the movie at the end of its chain of merges, and is a deletion if that one is gone too.
+    private func event(for id: Int) throws -> Change.Event {
+        if let movie = try movie(id) { return .upsert(movie) }
+        let query = """
+            WITH RECURSIVE heir (id) AS (SELECT ? UNION SELECT merged_into FROM change JOIN heir ON movie = heir.id)
+            SELECT id FROM heir JOIN movie USING (id)
+            """
+        return try connection.integer(query, id).map(Change.Event.merge) ?? .delete
     }
 
     private static var pageSize: Int { 200 }

@@ -67,11 +67,13 @@ extension Call {
         _ read: @Sendable (StoreReader, MovieQuery, _ cursor: String?, _ limit: Int) throws -> MoviePage
     ) async throws {
         let isRadarr = try arguments.choice("format") == MovieFormat.radarr
-        let query = try MovieQuery(arguments, defaultLimit: isRadarr ? .max : 20)
+        let query = try isRadarr ? Radarr.narrowed(MovieQuery(arguments, defaultLimit: .max)) : MovieQuery(arguments)
         var (cursor, remaining, isFirst) = (arguments["cursor"], query.limit, true)
         let text = ByteBuffer()
         text.append(isRadarr ? "[" : "{\"movies\":[")
         while true {
+            // It is asked for each page, so a first import that begins meanwhile breaks the list off.
+            if isRadarr { try await engine.scheduler.requireCompleteCatalogue(for: query) }
             let page = try await engine.mainContext.read { [cursor, remaining] in
                 try read($0, query, cursor, min(remaining, 1000))
             }

@@ -20,10 +20,15 @@ struct MovieOutput {
             throw Failure(
                 .usage, "--json and --format \(format.rawValue) contradict each other", hint: "Give only one.")
         }
-        let filters = extra + invocation.query(MovieQuery.parameters.filter { !["limit", "all"].contains($0.name) })
-        var (remaining, cursor) = (
-            try MovieQuery(invocation.flags, defaultLimit: format == .radarr ? .max : 20).limit, String?.none
-        )
+        var filters = extra + invocation.query(MovieQuery.parameters.filter { !["limit", "all"].contains($0.name) })
+        let query = try MovieQuery(invocation.flags, defaultLimit: format == .radarr ? .max : 20)
+        if format == .radarr {
+            filters.removeAll { $0.name == "kind" }
+            filters += try Radarr.narrowed(query).kinds.map { ("kind", $0.name) }
+            try warnIfIncomplete(path, filters: filters, daemon: invocation.daemon)
+        }
+        var remaining = query.limit
+        var cursor: String?
         var output = MovieOutput(format: format)
         var isTruncated = false
         repeat {
@@ -37,6 +42,15 @@ struct MovieOutput {
         } while remaining > 0 && cursor != nil
         output.finish(hasMore: cursor != nil)
         if isTruncated { Console.note("These are the first 10,000 matches; add a word or a filter to reach the rest.") }
+    }
+
+    /// Where Radarr would get an error, a person gets the list as it is and a warning.
+    private static func warnIfIncomplete(_ path: String, filters: DaemonClient.Query, daemon: DaemonClient) throws {
+        do {
+            _ = try daemon.request("GET", path, filters + [("format", "radarr"), ("limit", "0")])
+        } catch let failure as Failure where failure.code == .notReady {
+            Console.note("Warning: \(failure.message).")
+        }
     }
 
     static func tableLines(_ movies: [JSON]) -> [String] {

@@ -35,7 +35,8 @@ test-asan:
 	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --disable-xctest --scratch-path .build/asan
 
 test-systemd: deb
-	Tests/Systemd/run .build/moviesync_*.deb
+	Tests/Systemd/run .build/moviesync_*.deb bookworm
+	Tests/Systemd/run .build/moviesync_*.deb trixie
 
 lint: $(VENV)/bin/ruff
 	@$(NEED) shellcheck

@@ -81,6 +81,13 @@ reads_the_store() { [[ $(as_ordinary sqlite3 -readonly /var/lib/moviesync/movies
 upgrades() { installs && status_has '.movies == 37'; }
 removes() { dpkg -r moviesync && ! systemctl is-active moviesync.service moviesync.socket && reads_the_store; }
 
+migrates() {
+  systemctl stop moviesync.socket moviesync.service && rm -r /etc/moviesync/conf.d/* /var/lib/moviesync/movies.db* &&
+    gzip -dc /test/movies.db.gz | install -o moviesync -g moviesync -m 644 /dev/stdin /var/lib/moviesync/movies.db &&
+    systemctl reset-failed moviesync && systemctl start moviesync && logged 'the store has format 2' &&
+    status_has '.movies == 40'
+}
+
 useradd --create-home ordinary
 echo '/:reader:sesame-42' >/tmp/private.conf
 busybox httpd -p 127.0.0.1:8080 -h /test
@@ -115,6 +122,7 @@ done
 check 'reinstalling keeps the data' upgrades
 check 'removing keeps the data' removes
 check 'installing again finds it' upgrades
+check 'a store of format 1 is migrated' migrates
 
 echo "systemd: $passed passed, $failed failed"
 ((failed == 0))

@@ -179,4 +179,16 @@ import Testing
             #expect(try await engine.list("min_votes=1").isEmpty)
         }
     }
+
+    @Test func theShapeOfLargeFilesIsCloseToTheTruth() throws {
+        let folder = try Folder()
+        let rows = (1...70_000).map { "\ntt\($0.padded(to: 7))|movie|P|P|0|\($0 <= 60_000 ? "2003" : "\\N")|\\N|9|War" }
+        try IMDbFiles.write(to: folder) { $1.prefix { $0 != "\n" } + ($0 == "title.basics" ? rows.joined() : "") }
+        let file = FeedFile(path: folder["imdb/title.basics.tsv"], name: IMDbPart.basics.fileName)
+        let context = ReadContext(settings: try settings("preset = imdb"), scratchFolder: folder.path)
+        let shape = try FeedContents(imdb: [file], ledger: nil, context: context).summary.shape
+        #expect(abs(shape.records - 70_000) < 17)
+        #expect(shape.filled["imdb_id"] == shape.records)
+        #expect(abs(try #require(shape.filled["year"]) - 60_000) < 17)
+    }
 }

@@ -71,4 +71,11 @@ import Testing
         #expect(run?.outcome == .imported)
         #expect(run?.counts.unchanged == 2)
     }
+
+    @Test func goodAnswersAfterAnUpgradeAreNotHeld() throws {
+        let daemon = try Format1Tests.daemon()
+        try IMDbFiles.write(to: daemon.folder)
+        try shell("cp \(Folder.repository)/etc/sample-films.csv sample.csv", in: daemon.folder)
+        for feed in ["imdb", "sample"] { #expect(try daemon.sync(feed).error == nil) }
+    }
 }

@@ -34,9 +34,9 @@ final class IMDbCensus {
     @inline(__always)
     func take(_ row: Bytes, number: Int, id: IMDbID?) {
         if number <= Self.exactRows {
-            count(row, hasID: id != nil, weight: 1)
+            count(row, id: id, weight: 1)
         } else if (id?.number ?? number).isMultiple(of: Self.sampleStep) {
-            count(row, hasID: id != nil, weight: Self.sampleStep)
+            count(row, id: id, weight: Self.sampleStep)
         }
     }
 
@@ -58,14 +58,15 @@ final class IMDbCensus {
         return shape
     }
 
-    private func count(_ row: Bytes, hasID: Bool, weight: Int) {
+    private func count(_ row: Bytes, id: IMDbID?, weight: Int) {
         record.split(row, at: .tab)
-        guard record.cells.count == width, hasID || part == .names else { return }
+        guard record.cells.count == width, id != nil || part == .names else { return }
         if let reader = titles?.reader {
             var facts = Facts()
             guard reader.read(into: &facts) == .listing, settings.filter.kinds.contains(facts.kind ?? .movie) else {
                 return
             }
+            facts.ids.imdb = id
             titles?.census.add(facts, weight: weight)
             return
         }

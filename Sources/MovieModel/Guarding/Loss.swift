@@ -41,6 +41,8 @@ package struct Hold: Sendable, Equatable {
     package let count: Int
 
     package func failure(of feed: String) -> Failure {
-        Failure(code, message, hint: "If that is right, run: syncctl sync \(feed) --accept-removals")
+        let approval = "If that is right, run: syncctl sync \(feed) --accept-removals"
+        let mapping = "If a column has a new name, set field.NAME to it; syncctl preview shows the columns in use. "
+        return Failure(code, message, hint: code == .fieldLost ? mapping + approval : approval)
     }
 }

@@ -40,7 +40,9 @@ package struct Syntax: Sendable {
         operands: [String], flags: Arguments
     ) {
         let known = parameters + common
-        var (rest, found, flags) = (words[...], [String](), Arguments([], areFlags: true))
+        var rest = words[...]
+        var found = [String]()
+        var flags = Arguments([], areFlags: true)
         while let word = rest.popFirst() {
             if word == "--" {
                 found += rest

@@ -42,7 +42,8 @@ package struct Configuration: Sendable {
                     hint: "Rename or delete one of the two.")
             }
             var feed = try FeedSettings(name: name, place: section.place, own: section.settings, defaults: defaults)
-            (feed.definedIn, feed.secretsFolder) = (section.file, "\(path.parentFolder)/secrets")
+            feed.definedIn = section.file
+            feed.secretsFolder = "\(path.parentFolder)/secrets"
             feeds.append(feed)
         }
     }

@@ -77,8 +77,9 @@ package struct ListingFilter: Sendable, Equatable {
     package var keepsEverything: Bool { kinds == .all && minVotes == 0 && keepsAdult }
 
     package func keeps(_ facts: Facts) -> Bool {
-        kinds.contains(facts.kind ?? .movie) && facts.scores.votes ?? 0 >= minVotes
-            && (keepsAdult || facts.adult != true)
+        let votes = facts.scores.votes ?? 0
+        let isUnwantedAdult = !keepsAdult && facts.adult == true
+        return kinds.contains(facts.kind ?? .movie) && votes >= minVotes && !isUnwantedAdult
     }
 }
 

@@ -19,7 +19,8 @@ package struct Section {
         for (index, rawLine) in decode(bytes).split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
             .enumerated()
         {
-            let (line, place) = (rawLine.trimmed, "\(file):\(index + 1)")
+            let line = rawLine.trimmed
+            let place = "\(file):\(index + 1)"
             if line.isEmpty || line.hasPrefix("#") || line.hasPrefix(";") { continue }
             if line.hasPrefix("[") {
                 sections.append(Section(heading: try heading(line.uncommented, place: place), file: file, place: place))

@@ -10,7 +10,8 @@ extension Setting {
         guard !value.isEmpty else { throw invalid(hint) }
         try checkPlaceholders()
         guard let separator = value.firstRange(of: "://") else { return value.absolutePath(from: folder) }
-        let (scheme, rest) = (value[..<separator.lowerBound].lowercased(), value[separator.upperBound...])
+        let scheme = value[..<separator.lowerBound].lowercased()
+        let rest = value[separator.upperBound...]
         switch scheme {
         case "http", "https":
             guard let first = rest.first, first != "/" else { throw failure("the address has no host", hint: hint) }
@@ -87,7 +88,8 @@ package struct SecretTemplate {
             else { return nil }
             pieces.append((name, part[end...].dropFirst()))
         }
-        (head, self.pieces) = (parts.first ?? "", pieces)
+        head = parts.first ?? ""
+        self.pieces = pieces
     }
 
     package var names: [String] { pieces.map(\.name) }

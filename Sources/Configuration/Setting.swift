@@ -46,7 +46,8 @@ package struct Setting: Sendable {
     }
 
     func choice<Choice: CaseIterable & RawRepresentable<String>>(_ word: String? = nil) throws -> Choice {
-        let (word, names) = (word ?? value, Choice.allCases.map(\.rawValue))
+        let word = word ?? value
+        let names = Choice.allCases.map(\.rawValue)
         guard let choice = Choice(rawValue: word.lowercased()) else {
             throw invalid(word.suggestion(from: names) ?? "Write one of \(names.joined(separator: ", ")).")
         }

@@ -12,7 +12,8 @@ package final class Arena {
     package init(blockSize: Int = 16 << 10) {
         self.blockSize = blockSize
         first = .allocate(capacity: blockSize)
-        (next, room) = (first, blockSize)
+        next = first
+        room = blockSize
     }
 
     deinit {
@@ -25,7 +26,9 @@ package final class Arena {
             for block in later { block.deallocate() }
             later.removeAll()
         }
-        (next, room, byteCount) = (first, blockSize, 0)
+        next = first
+        room = blockSize
+        byteCount = 0
     }
 
     package func copy(_ bytes: Bytes) -> Bytes {

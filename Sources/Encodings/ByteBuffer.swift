@@ -60,10 +60,12 @@ package final class ByteBuffer {
     package func append(varint value: UInt64) {
         if capacity &- count < 10 { grow(by: 10) }
         let storage = storage
-        var (rest, end) = (value, count)
+        var rest = value
+        var end = count
         while rest >= 0x80 {
             storage[end] = UInt8(truncatingIfNeeded: rest) | 0x80
-            (rest, end) = (rest >> 7, end &+ 1)
+            rest = rest >> 7
+            end = end &+ 1
         }
         storage[end] = UInt8(truncatingIfNeeded: rest)
         count = end &+ 1
@@ -106,7 +108,8 @@ package struct ByteReader {
 
     @inlinable
     package mutating func varint() -> UInt64 {
-        var (value, shift): (UInt64, UInt64) = (0, 0)
+        var value: UInt64 = 0
+        var shift: UInt64 = 0
         while offset < bytes.count {
             let byte = bytes[offset]
             offset &+= 1
@@ -132,7 +135,8 @@ package struct ByteReader {
 extension Int {
     @inlinable
     package var digitCount: Int {
-        var (digits, rest) = (1, magnitude)
+        var digits = 1
+        var rest = magnitude
         while rest >= 10 {
             rest /= 10
             digits += 1

@@ -97,7 +97,8 @@ extension Bytes {
 
     @usableFromInline
     var trimmedSlowly: Bytes {
-        var (start, end) = (0, count)
+        var start = 0
+        var end = count
         while start < end {
             if self[start].isPadding {
                 start += 1

@@ -63,7 +63,8 @@ package struct JSONCursor {
     package mutating func string() throws(Fault) -> JSONString {
         let quote = bytes[offset]
         let start = offset &+ 1
-        var (index, hasEscapes) = (start, false)
+        var index = start
+        var hasEscapes = false
         while index < bytes.count {
             if index &+ 8 <= bytes.count {
                 let word = bytes.word(at: index)

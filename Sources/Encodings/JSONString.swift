@@ -58,7 +58,8 @@ extension ByteBuffer {
     /// Appends UTF-8 text as a JSON string. C1 controls and DEL are escaped too, since JSON is read in terminals.
     package func append(jsonString text: Bytes) {
         append(.quote)
-        var (start, index) = (0, text.plainJSONPrefixCount)
+        var start = 0
+        var index = text.plainJSONPrefixCount
         while index < text.count {
             let byte = text[index]
             index &+= 1

@@ -13,7 +13,8 @@ extension Array where Element: Equatable {
                 }
                 current[column + 1] = best
             }
-            (twoBack, previous) = (previous, current)
+            twoBack = previous
+            previous = current
         }
         return previous[other.count]
     }

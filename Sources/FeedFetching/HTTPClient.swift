@@ -73,7 +73,8 @@ package final class HTTPClient {
             if line.hasPrefix("HTTP/") {
                 response = Response(status: line.split(separator: " ").dropFirst().first.flatMap { Int($0) } ?? 0)
             } else if let colon = line.firstIndex(of: ":"), response.headers.count < 500 {
-                let (name, value) = (line[..<colon].lowercased(), line[colon...].dropFirst().trimmed)
+                let name = line[..<colon].lowercased()
+                let value = line[colon...].dropFirst().trimmed
                 let earlier = name == "link" ? response[name].map { "\($0.suffix(20_000)), " } : nil
                 response.headers[name] = (earlier ?? "") + value
             }

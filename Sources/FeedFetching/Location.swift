@@ -22,7 +22,8 @@ extension String {
     /// Replaces each `{date:FORMAT}` with that day in UTC, as `strftime` writes it.
     fileprivate func fillingDates(with day: Date) -> String {
         let parts = split(separator: "{date:", omittingEmptySubsequences: false)
-        var (seconds, time) = (time_t(day.timeIntervalSince1970), tm())
+        var seconds = time_t(day.timeIntervalSince1970)
+        var time = tm()
         gmtime_r(&seconds, &time)
         return parts[0]
             + parts.dropFirst().map { part in

@@ -50,7 +50,8 @@ package struct Secrets: Sendable {
     package func redact(_ text: String) -> String {
         values.reduce(text) { text, secret in
             let start = secret.prefix(6)
-            var (result, rest) = ("", text[...])
+            var result = ""
+            var rest = text[...]
             while let hit = rest.firstRange(of: start) {
                 let length = zip(rest[hit.lowerBound...], secret).prefix { $0 == $1 }.count
                 let after = rest[hit.lowerBound...].dropFirst(length)

@@ -94,7 +94,8 @@ final class SortedItems {
     private func read(_ run: Int) throws -> ExternalSort.Item? {
         let window = runs[run]
         var header = ByteReader(try window.peek(20))
-        let (keyLength, payloadLength) = (header.integer(), header.integer())
+        let keyLength = header.integer()
+        let payloadLength = header.integer()
         guard header.offset > 0 else { return nil }
         let bytes = try window.peek(header.offset + keyLength + payloadLength).slice(from: header.offset)
         window.consume(header.offset + bytes.count)

@@ -20,7 +20,8 @@ final class MappedFile {
         let settings = context.settings
         (layout, columns) = try Self.reading(file.open(settings)) { window in
             let layout = try FileLayout(window, settings: settings)
-            let (reader, record) = (try layout.reader(for: file.open(settings)), Record())
+            let reader = try layout.reader(for: file.open(settings))
+            let record = Record()
             for _ in 0..<1000 where try reader.next(into: record) {}
             return (layout, reader.columns)
         }
@@ -87,7 +88,8 @@ final class MappedFile {
     }
 
     private func noteMissingColumns(of mapper: Mapper) {
-        let (settings, plan) = (context.settings, mapper.plans[0])
+        let settings = context.settings
+        let plan = mapper.plans[0]
         let fields = settings.fields.filter { !$1.isEmpty && !plan.has($0) }.map { ($0.name, $1) }
         let extras = settings.extras.filter { name, _ in !plan.extras.contains { $0.name == name } }.map {
             ("extra.\($0)", $1)

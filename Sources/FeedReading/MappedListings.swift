@@ -53,7 +53,8 @@ final class MappedListings: ListingStream {
         while let item = try sorted?.next() {
             position += 1
             var payload = ByteReader(item.payload)
-            let (form, ordinal) = (payload.integer(), payload.integer())
+            let form = payload.integer()
+            let ordinal = payload.integer()
             occurrence = item.key.equals(sortKey.bytes) ? occurrence + 1 : 1
             sortKey.removeAll()
             sortKey.append(item.key)
@@ -121,7 +122,10 @@ final class MappedListings: ListingStream {
 
     private static func readLinks(_ file: FeedFile, context: ReadContext) throws -> [Int: ExternalIDs] {
         var settings = context.settings
-        (settings.fields, settings.extras, settings.filter.kinds, settings.key) = ([:], [:], .all, "movieId")
+        settings.fields = [:]
+        settings.extras = [:]
+        settings.filter.kinds = .all
+        settings.key = "movieId"
         let plain = ReadContext(settings: settings, scratchFolder: context.scratchFolder)
         var links: [Int: ExternalIDs] = [:]
         do {

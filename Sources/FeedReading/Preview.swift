@@ -30,7 +30,8 @@ package struct Preview: JSONRepresentable {
                 }
             }
         }
-        var (wanted, names) = (IntegerSet(), [Int: String]())
+        var wanted = IntegerSet()
+        var names = [Int: String]()
         _ = movies { person in
             wanted.insert(person)
             return nil
@@ -39,7 +40,9 @@ package struct Preview: JSONRepresentable {
             for person in batch.entries where wanted.contains(person.id) { names[person.id] = person.name.string }
             extendLifetime(batch)
         }
-        (summary, listings, self.movies) = (contents.summary, count, movies { names[$0] })
+        summary = contents.summary
+        listings = count
+        self.movies = movies { names[$0] }
         // Without the file's name, equal content prints the same.
         let hasParts = !summary.parts.isEmpty
         let general = gap.map { [Problem(message: $0.message)] } ?? []

@@ -18,7 +18,8 @@ package final class CharacterConverter {
     package func convert(_ input: Bytes, into output: UnsafeMutableBufferPointer<UInt8>) -> (read: Int, written: Int) {
         var source = UnsafeMutableRawPointer(mutating: input.baseAddress)?.assumingMemoryBound(to: CChar.self)
         var target = UnsafeMutableRawPointer(output.baseAddress)?.assumingMemoryBound(to: CChar.self)
-        var (unread, room) = (input.count, output.count)
+        var unread = input.count
+        var room = output.count
         iconv(handle, &source, &unread, &target, &room)
         return (input.count - unread, output.count - room)
     }

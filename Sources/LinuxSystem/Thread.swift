@@ -7,7 +7,10 @@ package enum Thread {
         let name: String
         let body: @Sendable () -> Void
 
-        init(name: String, body: @escaping @Sendable () -> Void) { (self.name, self.body) = (name, body) }
+        init(name: String, body: @escaping @Sendable () -> Void) {
+            self.name = name
+            self.body = body
+        }
     }
 
     package static func start(name: String, _ body: @escaping @Sendable () -> Void) {

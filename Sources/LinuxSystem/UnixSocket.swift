@@ -8,9 +8,11 @@ package final class ListeningSocket: Sendable {
 
     package init(path: String) throws {
         if let passed = Systemd.passedSocket {
-            (file, isOwn) = (File(owning: passed, path: UnixSocket.path(of: passed) ?? path), false)
+            file = File(owning: passed, path: UnixSocket.path(of: passed) ?? path)
+            isOwn = false
         } else {
-            (file, isOwn) = (try Self.bind(to: path), true)
+            file = try Self.bind(to: path)
+            isOwn = true
         }
         _ = fcntl(file.descriptor, F_SETFL, O_NONBLOCK)
     }

@@ -53,7 +53,8 @@ package struct Facts {
 extension Facts {
     /// Appends everything but the scores.
     package func encodeContent(to buffer: ByteBuffer) {
-        var (mask, bit): (UInt64, UInt64) = (0, 1)
+        var mask: UInt64 = 0
+        var bit: UInt64 = 1
         func note(_ isPresent: Bool) {
             if isPresent { mask |= bit }
             bit &<<= 1

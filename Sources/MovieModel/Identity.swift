@@ -69,7 +69,9 @@ package struct Identity {
         for index in unplaced { for id in claims[index].ids.secondary { holders[id, default: []].append(index) } }
 
         for start in claims.indices where unplaced.remove(start) != nil {
-            var (group, visited, targets) = ([start], 0, Set<IMDbID>())
+            var group = [start]
+            var visited = 0
+            var targets = Set<IMDbID>()
             while visited < group.count {
                 for id in claims[group[visited]].ids.secondary {
                     targets.formUnion(known[id] ?? [])

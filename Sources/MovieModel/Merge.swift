@@ -28,7 +28,9 @@ package struct Merge {
         facts.extra = mergeExtra(in: arena)
         facts.alternateTitles = first(named: "alternate_titles") { $0.alternateTitles }
         if let episode = first(named: "episode", { $0.hasEpisode ? $0 : nil }) {
-            (facts.series, facts.season, facts.episodeNumber) = (episode.series, episode.season, episode.episodeNumber)
+            facts.series = episode.series
+            facts.season = episode.season
+            facts.episodeNumber = episode.episodeNumber
         }
     }
 
@@ -54,7 +56,8 @@ package struct Merge {
         var scores = Scores(popularity: first(.popularity) { $0.scores.popularity })
         let rated = listings.firstIndex { $0.scores.rating != nil } ?? listings.firstIndex { $0.scores.votes != nil }
         guard let rated else { return scores }
-        (scores.rating, scores.votes) = (listings[rated].scores.rating, listings[rated].scores.votes)
+        scores.rating = listings[rated].scores.rating
+        scores.votes = listings[rated].scores.votes
         if scores.rating != nil { sources.append((Field.rating.name, rated)) }
         if scores.votes != nil { sources.append((Field.votes.name, rated)) }
         return scores

@@ -32,7 +32,8 @@ package final class TitleWords {
     package func split(_ title: Bytes, readingNumerals: Bool = true) {
         letters.removeAll()
         words.removeAll(keepingCapacity: true)
-        (wordStart, followsSpace) = (0, true)
+        wordStart = 0
+        followsSpace = true
         var index = 0
         while index < title.count {
             if title[index] < 0x80 {
@@ -105,7 +106,8 @@ package final class TitleWords {
     private func endWord() {
         guard letters.count > wordStart else { return }
         words.append(Word(start: wordStart, end: letters.count, isAttached: !followsSpace))
-        (wordStart, followsSpace) = (letters.count, false)
+        wordStart = letters.count
+        followsSpace = false
     }
 
     private func replaceRomanNumerals() {

@@ -33,13 +33,20 @@ struct MovieRow {
             facts.kind = row.integer(1).flatMap(Kind.init)
             facts.title = text(2)
             facts.originalTitle = text(3).flatMap { $0.isEmpty ? facts.title : $0 }
-            (facts.year, facts.runtimeMinutes, facts.genres) = (row.integer(4), row.integer(5), text(6))
+            facts.year = row.integer(4)
+            facts.runtimeMinutes = row.integer(5)
+            facts.genres = text(6)
             facts.adult = row.integer(7).map { $0 == 1 }
-            (facts.releaseDate, facts.posterURL, facts.extra, facts.overview) = (text(12), text(14), text(15), text(16))
+            facts.releaseDate = text(12)
+            facts.posterURL = text(14)
+            facts.extra = text(15)
+            facts.overview = text(16)
             facts.scores = Scores(rating: row.real(17), votes: row.integer(18), popularity: row.real(19))
-            (facts.credits, facts.alternateTitles) = (text(20), text(21))
+            facts.credits = text(20)
+            facts.alternateTitles = text(21)
             facts.series = row.integer(22).map(IMDbID.init)
-            (facts.season, facts.episodeNumber) = (row.integer(23), row.integer(24))
+            facts.season = row.integer(23)
+            facts.episodeNumber = row.integer(24)
             let owner = row.integer(8).map { ($0, text(9) ?? text(0) ?? .empty) }
             return MovieRow(facts: facts, owner: owner, losingTitles: text(13))
         }

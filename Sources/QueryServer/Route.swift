@@ -31,7 +31,8 @@ struct Route: Sendable {
         guard let open = path.firstIndex(of: "{"), let close = path.firstIndex(of: "}") else {
             return requested == path ? "" : nil
         }
-        let (head, tail) = (path[..<open], path[close...].dropFirst())
+        let head = path[..<open]
+        let tail = path[close...].dropFirst()
         guard requested.hasPrefix(head), requested.hasSuffix(tail), requested.count > head.count + tail.count else {
             return nil
         }

@@ -68,7 +68,9 @@ extension Call {
     ) async throws {
         let isRadarr = try arguments.choice("format") == MovieFormat.radarr
         let query = try isRadarr ? Radarr.narrowed(MovieQuery(arguments, defaultLimit: .max)) : MovieQuery(arguments)
-        var (cursor, remaining, isFirst) = (arguments["cursor"], query.limit, true)
+        var cursor = arguments["cursor"]
+        var remaining = query.limit
+        var isFirst = true
         let text = ByteBuffer()
         text.append(isRadarr ? "[" : "{\"movies\":[")
         while true {
@@ -82,7 +84,8 @@ extension Call {
                 entry.write(to: text)
                 isFirst = false
             }
-            (cursor, remaining) = (page.next, remaining - page.movies.count)
+            cursor = page.next
+            remaining = remaining - page.movies.count
             let isLast = cursor == nil || remaining == 0
             if isLast {
                 text.append(

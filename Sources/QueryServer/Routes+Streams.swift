@@ -27,7 +27,8 @@ extension Route {
     /// The store is the queue: a client that falls behind holds nothing but its token.
     private static func changes(_ call: Call) async throws {
         let context = call.engine.mainContext
-        let (follows, skipsScores) = (try call.arguments.isOn("follow"), try call.arguments.isOn("skip_scores"))
+        let follows = try call.arguments.isOn("follow")
+        let skipsScores = try call.arguments.isOn("skip_scores")
         var token: Token? =
             switch call.arguments["since"] {
             case nil: nil

@@ -21,8 +21,10 @@ extension MovieQuery {
     package init(_ arguments: Arguments, defaultLimit: Int = 20) throws {
         self.init()
         years = try arguments.value("year", expecting: "a year or a range such as 1990..1999", Self.years)
-        (genres, people) = (arguments.all("genre"), arguments.all("person"))
-        (feeds, excludedFeeds) = (arguments.all("feed"), arguments.all("not_feed"))
+        genres = arguments.all("genre")
+        people = arguments.all("person")
+        feeds = arguments.all("feed")
+        excludedFeeds = arguments.all("not_feed")
         kinds = try arguments.all("kind").flatMap { $0.split(separator: ",") }.map { name in
             guard let kind = Kind(name: name.trimmed) else {
                 throw arguments.unknown(name.trimmed, for: "kind", among: Kind.names)

@@ -38,11 +38,15 @@ struct Schedule {
 
     /// By the calendar, so that the local time holds when the clocks change.
     private static func occurrence(of minute: Int, days: Int, after date: Date) -> Date {
-        var (seconds, today) = (time_t(date.timeIntervalSince1970), tm())
+        var seconds = time_t(date.timeIntervalSince1970)
+        var today = tm()
         localtime_r(&seconds, &today)
         let isPast = Int(today.tm_hour * 60 + today.tm_min) >= minute
         today.tm_mday += Int32(isPast ? days : days - 1)
-        (today.tm_hour, today.tm_min, today.tm_sec, today.tm_isdst) = (Int32(minute / 60), Int32(minute % 60), 0, -1)
+        today.tm_hour = Int32(minute / 60)
+        today.tm_min = Int32(minute % 60)
+        today.tm_sec = 0
+        today.tm_isdst = -1
         // In the hour that comes twice, the earlier one may be behind us.
         return max(Date(timeIntervalSince1970: Double(mktime(&today))), date + 1)
     }

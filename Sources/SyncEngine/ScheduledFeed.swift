@@ -52,7 +52,8 @@ struct ScheduledFeed {
     func isRemovalDue(at uptime: Duration) -> Bool {
         guard state.stage == .beingRemoved, current == nil, removal.monitor == nil else { return false }
         if removal.promise != nil { return true }
-        return !keepsDying && removal.setback.map { $0.retryAt <= uptime } ?? true
+        if let setback = removal.setback { return setback.retryAt <= uptime }
+        return !keepsDying
     }
 
     /// Returns whether it gave up on a run that keeps killing the daemon, which should then be stored.

@@ -61,9 +61,13 @@ final class WorkMonitor: Sendable {
 
     func report(fraction: Double?, records: Int = 0, bytes: Int = 0) {
         let line = state.withLock { state -> String? in
-            let (now, origin) = (ContinuousClock.now, state.origin)
-            let (seconds, share) = ((now - origin.time).seconds, fraction.map { min(1, max(0, $0)) })
-            (state.progress.fraction, state.progress.records, state.progress.bytes) = (share, records, bytes)
+            let now = ContinuousClock.now
+            let origin = state.origin
+            let seconds = (now - origin.time).seconds
+            let share = fraction.map { min(1, max(0, $0)) }
+            state.progress.fraction = share
+            state.progress.records = records
+            state.progress.bytes = bytes
             if seconds > 0.001, let share, share - origin.fraction > 1e-9 {
                 state.progress.recordsPerSecond = Int(Double(records - origin.records) / seconds)
                 state.progress.secondsLeft = Int((seconds * (1 - share) / (share - origin.fraction)).rounded(.up))
@@ -94,7 +98,10 @@ final class WorkMonitor: Sendable {
     }
 
     func stop() {
-        state.withLock { ($0.isStopped, $0.isPaused) = (true, false) }
+        state.withLock { state in
+            state.isStopped = true
+            state.isPaused = false
+        }
         switches.post()
     }
 

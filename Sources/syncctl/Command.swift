@@ -59,11 +59,9 @@ struct Invocation: Sendable {
             throw Failure.noSuchFeed(unknown, among: known)
         }
         if known.isEmpty, !wantsJSON { Console.note("There are no feeds yet. Try: syncctl add imdb") }
-        return operands.isEmpty
-            ? known
-            : known.filter(operands.contains).sorted {
-                operands.firstIndex(of: $0) ?? 0 < operands.firstIndex(of: $1) ?? 0
-            }
+        guard !operands.isEmpty else { return known }
+        var seen: Set<String> = []
+        return operands.filter { seen.insert($0).inserted }
     }
 
     /// Prints one payload, as JSON or for a person.

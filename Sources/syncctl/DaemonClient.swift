@@ -41,7 +41,8 @@ struct DaemonClient: Sendable {
                     while let end = rest.find(.lineFeed) {
                         pending += rest.slice(0, end)
                         if let line = JSON(parsing: pending) { try body(line) }
-                        (pending, rest) = ([], rest.slice(from: end + 1))
+                        pending = []
+                        rest = rest.slice(from: end + 1)
                     }
                     pending += rest
                     Console.flush()
@@ -58,7 +59,9 @@ struct DaemonClient: Sendable {
     ) throws {
         let parameters = query.map { "\($0.name)=\($0.value.percentEncoded)" }.joined(separator: "&")
         var request = HTTPClient.Request(url: "http://localhost\(path)\(query.isEmpty ? "" : "?")\(parameters)")
-        (request.method, request.unixSocket, request.body) = (method, socket, body?.text)
+        request.method = method
+        request.unixSocket = socket
+        request.body = body?.text
         request.headers = body == nil ? [] : ["Content-Type: application/json"]
         var errorBody: [UInt8] = []
         do {

@@ -14,8 +14,10 @@ struct DropIn {
 
     init(feed: String, status: Status) {
         let folder = Configuration.dropInFolder(beside: status.configurationPath)
-        (path, copyFolder) = ("\(folder)/\(feed).conf", "\(folder)/\(feed).files")
-        (daemonUser, configurationFolder) = (uid_t(clamping: status.user), status.configurationPath.parentFolder)
+        path = "\(folder)/\(feed).conf"
+        copyFolder = "\(folder)/\(feed).files"
+        daemonUser = uid_t(clamping: status.user)
+        configurationFolder = status.configurationPath.parentFolder
     }
 
     func requireControl() throws {

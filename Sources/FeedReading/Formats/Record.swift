@@ -52,7 +52,8 @@ package final class Record {
     func reset() {
         count = 0
         for index in chains.indices { chains[index] = (-1, -1) }
-        if defect != nil || oddity != nil { (defect, oddity) = (nil, nil) }
+        if defect != nil { defect = nil }
+        if oddity != nil { oddity = nil }
     }
 
     /// Makes the cells outlast the reader's window.
@@ -96,12 +97,16 @@ package final class Record {
         while storage.count <= min(line.count, Self.maximumColumns + 8) { grow() }
         // In locals, since after each write through a pointer the compiler would load the properties again.
         let storage = storage
-        var (count, start, index) = (0, 0, 0)
+        var count = 0
+        var start = 0
+        var index = 0
         while index < line.count, count < Self.maximumColumns {
             var marks = line.paddedWord(at: index).marking(delimiter)
             while marks != 0, case let end = index &+ marks.trailingZeroBitCount >> 3, end < line.count {
                 storage[count] = Cell(line.slice(start, end))
-                (count, start, marks) = (count &+ 1, end &+ 1, marks & (marks &- 1))
+                count = count &+ 1
+                start = end &+ 1
+                marks = marks & (marks &- 1)
             }
             index &+= 8
         }

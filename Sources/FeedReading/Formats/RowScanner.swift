@@ -49,7 +49,8 @@ final class RowScanner {
         let bytes = window.bytes
         record.reset()
         arena.reset()
-        var (start, lines) = (0, 1)
+        var start = 0
+        var lines = 1
         while true {
             var end = start
             while end < bytes.count, bytes[end] == .space, delimiter != .space { end += 1 }
@@ -57,7 +58,8 @@ final class RowScanner {
             if end < bytes.count, bytes[end] == .quote {
                 switch scanQuoted(bytes, from: end + 1) {
                 case .cell(let text, let after):
-                    (quoted, end) = (text, after)
+                    quoted = text
+                    end = after
                     lines += text.lineFeedCount
                 case .literal:
                     sawLiteralQuote = true

@@ -21,9 +21,8 @@ package struct TableLayout {
             var row = 0
             while row < 50, try scanner.next(into: record) {
                 let names = record.cells.map { $0.bytes.trimmed.string }
-                let (fields, width) = (
-                    ColumnNames.fieldCount(in: names, settings: settings), names.count { !$0.isEmpty }
-                )
+                let fields = ColumnNames.fieldCount(in: names, settings: settings)
+                let width = names.count { !$0.isEmpty }
                 if fields > best.fields
                     || (fields == best.fields && width > best.width && (fields == 0 || row == best.layout.rowsToSkip))
                 {

@@ -109,7 +109,8 @@ package final class XMLFeedReader: RecordReader {
             if open.isEmpty { text.removeAll() }
         } else if let item {
             finished.append(item)
-            (self.item, bytesSinceItem) = (nil, 0)
+            self.item = nil
+            bytesSinceItem = 0
         }
     }
 

@@ -34,8 +34,11 @@ struct IMDbBasics {
 
     /// Fills in what the row says, or returns false. The text lasts until the next row.
     mutating func read(_ cells: UnsafeBufferPointer<Record.Cell>, into facts: inout Facts) -> Bool {
-        let (title, original, adult) = (cells[2].bytes.trimmed, cells[3].bytes.trimmed, cells[4].bytes)
-        let (year, runtime) = (cells[5].bytes.wholeNumber, cells[7].bytes.wholeNumber)
+        let title = cells[2].bytes.trimmed
+        let original = cells[3].bytes.trimmed
+        let adult = cells[4].bytes
+        let year = cells[5].bytes.wholeNumber
+        let runtime = cells[7].bytes.wholeNumber
         guard case .title(let kind) = subjects.subject(for: cells[1].bytes), !title.isBlank, !original.isBlank,
             adult.count == 1, adult[0] == "0" || adult[0] == "1",
             year.map(PartialDate.years.contains) ?? cells[5].bytes.isBlank,
@@ -46,7 +49,9 @@ struct IMDbBasics {
         facts.kind = kind
         facts.title = title.composed(in: arena)
         facts.originalTitle = original.composed(in: arena)
-        (facts.adult, facts.year, facts.runtimeMinutes) = (adult[0] == "1", year, runtime)
+        facts.adult = adult[0] == "1"
+        facts.year = year
+        facts.runtimeMinutes = runtime
         facts.genres = genres.isEmpty ? nil : genres
         return true
     }

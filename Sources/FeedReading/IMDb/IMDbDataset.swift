@@ -75,7 +75,8 @@ final class IMDbDataset {
 
     private func sort(_ file: FeedFile, onProgress: @escaping @Sendable (Double) -> Void) throws -> ExternalSort {
         let window = try file.open(context.settings, onProgress: onProgress)
-        let (sort, payload) = (ExternalSort(folder: context.scratchFolder), ByteBuffer())
+        let sort = ExternalSort(folder: context.scratchFolder)
+        let payload = ByteBuffer()
         var line = 0
         while let (text, length) = try window.peekLine() {
             window.consume(length)

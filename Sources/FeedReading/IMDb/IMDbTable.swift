@@ -39,7 +39,8 @@ final class IMDbTable {
         repeat {
             if let window, let (next, length) = try window.peekLine() {
                 window.consume(length)
-                (text, line) = (next, line &+ 1)
+                text = next
+                line = line &+ 1
             } else if let item = try sorted?.next() {
                 var payload = ByteReader(item.payload)
                 line = payload.integer()

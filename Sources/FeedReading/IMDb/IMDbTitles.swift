@@ -45,11 +45,14 @@ final class IMDbTitles: ListingStream {
         titleReader = IMDbTitleReader(
             record: basics.record, columns: basics.part.columns, settings: settings, log: basics.log)
         var unfiltered = settings
-        (unfiltered.filter.kinds, unfiltered.fields, unfiltered.ratingScale) = (.all, [:], nil)
+        unfiltered.filter.kinds = .all
+        unfiltered.fields = [:]
+        unfiltered.ratingScale = nil
         ratings = try table(.ratings).map { ($0, mapper(for: $0, unfiltered)) }
         // The pass that only looks for people needs neither of these.
         (episodes, akas) = isReporting ? (try table(.episode), try table(.akas)) : (nil, nil)
-        let (principals, crew) = (try table(.principals), try table(.crew))
+        let principals = try table(.principals)
+        let crew = try table(.crew)
         credits = IMDbCredits(principals: principals, crew: crew)
         others = [ratings?.table, principals, akas, crew, episodes].compactMap(\.self)
         let hasOnlyTitles = dataset.parts.keys.allSatisfy { $0 == .basics || $0 == .ratings }
@@ -148,7 +151,8 @@ final class IMDbTitles: ListingStream {
             let firstLine = table.line
             try table.firstRow(at: lastOrder) {
                 if let rating = table[1]?.tenths, let votes = table[2]?.wholeNumber, votes > 0 {
-                    (facts.scores, plainLine) = (Scores(rating: rating, votes: votes), table.line)
+                    facts.scores = Scores(rating: rating, votes: votes)
+                    plainLine = table.line
                 } else if mapper.map() == .listing {
                     facts.scores = mapper.facts.scores
                 }
@@ -160,7 +164,8 @@ final class IMDbTitles: ListingStream {
         if let episodes {
             try episodes.firstRow(at: lastOrder) {
                 facts.series = episodes[1].flatMap { IMDbID($0) }
-                (facts.season, facts.episodeNumber) = (episodes[2]?.wholeNumber, episodes[3]?.wholeNumber)
+                facts.season = episodes[2]?.wholeNumber
+                facts.episodeNumber = episodes[3]?.wholeNumber
             }
         }
         if let akas { facts.alternateTitles = try alternateTitles(in: akas) }
@@ -173,7 +178,8 @@ final class IMDbTitles: ListingStream {
             guard let title = akas[2] else { return akas.log.reject("the row has no title") }
             titles.add(ordering: akas[1]?.wholeNumber, log: akas.log) { text in
                 text.append(jsonString: title)
-                let (region, language) = (akas[3], akas[4])
+                let region = akas[3]
+                let language = akas[4]
                 guard region != nil || language != nil else { return }
                 text.append(.comma)
                 if let region { text.append(jsonString: region) } else { text.append("null") }

@@ -10,7 +10,9 @@ package struct LedgerPlan: Sendable {
 
     /// `stored` names the files and settings of which the store has a complete import, and `incoming` this run's.
     package init(path: String, stored: String, incoming: String) {
-        (self.path, self.stored, self.incoming) = (path, stored, incoming)
+        self.path = path
+        self.stored = stored
+        self.incoming = incoming
     }
 }
 

@@ -14,7 +14,8 @@ enum ListingKey {
 
     /// Writes the key of the record that `mapper` has read; nil if it has nothing to be known by.
     static func write(for mapper: Mapper, to key: ByteBuffer) -> Form? {
-        let (facts, values) = (mapper.facts, mapper.values)
+        let facts = mapper.facts
+        let values = mapper.values
         key.removeAll()
         if let chosen = values.plan.chosenKey.flatMap(values.text(column:)) {
             append(chosen, to: key)

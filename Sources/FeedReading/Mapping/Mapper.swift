@@ -32,7 +32,8 @@ final class Mapper {
         self.settings = settings
         self.provider = provider
         self.log = log
-        (format, kinds) = (layout.format, settings.filter.kinds)
+        format = layout.format
+        kinds = settings.filter.kinds
         usesDecimalComma = if case .table(let table) = layout { table.delimiter == ";" } else { false }
         ratingScale = settings.ratingScale ?? provider?.ratingScale ?? 10
         let wrappers = ColumnNames.wrappers.filter { name in columns.contains { $0.lowercased().hasPrefix("\(name).") }
@@ -140,7 +141,8 @@ final class Mapper {
         guard let title = facts.title, title.count > 6, title[title.count - 6] == "(", title[title.count - 1] == ")",
             let year = title.slice(title.count - 5, title.count - 1).wholeNumber, PartialDate.years.contains(year)
         else { return }
-        (facts.title, facts.year) = (title.slice(0, title.count - 6).trimmed, year)
+        facts.title = title.slice(0, title.count - 6).trimmed
+        facts.year = year
     }
 
     private func readDetails() {

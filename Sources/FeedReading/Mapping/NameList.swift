@@ -10,7 +10,8 @@ enum NameList {
         }
         var separator = UInt8.comma
         for byte in text where byte == "|" || (byte == ";" && separator == .comma) { separator = byte }
-        var (start, from) = (0, 0)
+        var start = 0
+        var from = 0
         while let end = text.find(separator, from: from) {
             from = end + 1
             if separator == .comma, startsWithSuffix(text.slice(from: from).trimmed) { continue }

@@ -42,11 +42,14 @@ enum Numbers {
 
     /// A rating on a scale of ten, from `7.5`, `4/5` or `85%`.
     static func rating(_ text: Bytes, scale: Int) throws(Unreadable) -> Double {
-        var (value, best) = (text, Double(scale))
+        var value = text
+        var best = Double(scale)
         if let slash = text.find(UInt8(ascii: "/")) {
-            (value, best) = (text.slice(0, slash), try decimal(text.slice(from: slash + 1), .small))
+            value = text.slice(0, slash)
+            best = try decimal(text.slice(from: slash + 1), .small)
         } else if text.last == UInt8(ascii: "%") {
-            (value, best) = (text.slice(0, text.count - 1), 100)
+            value = text.slice(0, text.count - 1)
+            best = 100
         }
         let rating = try decimal(value, .small)
         guard best > 0, rating <= best else {
@@ -98,7 +101,8 @@ enum Numbers {
             return clock.count == 2 && first > 9 ? first + second / 60 : first * 60 + second
         }
         if let minutes = try? decimal(text, isJSON ? .small : .whole) { return minutes }
-        var (rest, total) = (text.dropFirst(text.hasPrefix("pt") ? 2 : 0), 0.0)
+        var rest = text.dropFirst(text.hasPrefix("pt") ? 2 : 0)
+        var total = 0.0
         guard !rest.isEmpty else { throw unreadable }
         while !rest.isEmpty {
             let digits = rest.prefix { $0.isNumber || $0 == "." || $0 == "," }

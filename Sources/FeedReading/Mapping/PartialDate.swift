@@ -30,21 +30,28 @@ struct PartialDate: Equatable {
         let rest = numbers.prefix(3).enumerated().filter { $0.offset != position }.compactMap { Int($0.element) }
 
         if let namedMonth {
-            (month, day) = (namedMonth, rest.first)
+            month = namedMonth
+            day = rest.first
         } else if rest.count == 2, position == 0 {
-            (month, day) = (rest[0], rest[1])
+            month = rest[0]
+            day = rest[1]
         } else if rest.count == 2, position == 2 {
             // Nobody writes the month first with dots.
             let isDotted = written.drop(while: \.isNumber).hasPrefix(".")
             let certain: FeedSettings.DateOrder? = rest[0] > 12 || rest[0] == rest[1] ? .dmy : rest[1] > 12 ? .mdy : nil
             switch certain ?? order ?? (isDotted ? .dmy : nil) {
-            case .dmy: (month, day) = (rest[1], rest[0])
-            case .mdy: (month, day) = (rest[0], rest[1])
+            case .dmy:
+                day = rest[0]
+                month = rest[1]
+            case .mdy:
+                month = rest[0]
+                day = rest[1]
             case nil: doubt = "is ambiguous, so only its year is kept; set date-order to dmy or mdy"
             }
         }
         if let month, let day, !Self.exists(year: year, month: month, day: day) {
-            (self.month, self.day) = (nil, nil)
+            self.month = nil
+            self.day = nil
             doubt = month == 0 || day == 0 ? nil : "is not in the calendar, so only its year is kept"
         }
     }

@@ -18,7 +18,8 @@ final class FileSource: ByteSource {
 
     init(_ file: File, range: Range<Int>, onProgress: @escaping @Sendable (Int) -> Void = { _ in }) {
         self.file = file
-        (offset, end) = (range.lowerBound, range.upperBound)
+        offset = range.lowerBound
+        end = range.upperBound
         self.onProgress = onProgress
     }
 

@@ -79,7 +79,8 @@ package struct FeedFile: Sendable {
             guard members.count < 10_000 else { throw Failure(.tooLarge, "the zip has more than 10,000 members") }
             guard !member.hasSuffix("/"), !member.fileName.hasPrefix(".") else { continue }
             var file = self
-            (file.member, file.name) = (member, member.fileName)
+            file.member = member
+            file.name = member.fileName
             members.append(file)
         }
         return members.sorted { $0.depth < $1.depth }

@@ -43,7 +43,8 @@ package final class InputWindow {
         } else if let target = storage.baseAddress, let source = rest.baseAddress {
             memmove(target, source, rest.count)
         }
-        (start, end) = (0, rest.count)
+        start = 0
+        end = rest.count
         while end < storage.count, !isFinal {
             let count = try source.read(into: WritableBytes(rebasing: storage[end...]))
             end += count
@@ -96,7 +97,8 @@ extension Bytes {
     }
 
     var lineFeedCount: Int {
-        var (index, total) = (0, 0)
+        var index = 0
+        var total = 0
         while index &+ 8 <= count {
             // Multiplying adds up the eight marks in the top byte.
             total &+= Int((word(at: index).marking(.lineFeed) >> 7 &* 0x0101_0101_0101_0101) >> 56)

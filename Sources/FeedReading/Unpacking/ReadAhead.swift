@@ -42,7 +42,8 @@ final class ReadAhead: ByteSource {
         let count = buffer.initialize(fromContentsOf: rest.prefix(buffer.count))
         offset += count
         if count == rest.count, !block.isLast {
-            (current, offset) = (nil, 0)
+            current = nil
+            offset = 0
             empty.add(block)
         }
         return count

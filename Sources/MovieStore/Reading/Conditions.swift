@@ -2,13 +2,15 @@ import Encodings
 import MovieModel
 
 /// A query's filters as SQL over `movie m` and `score s`.
+///
+/// A unary plus keeps SQLite from using that column's index, since the sort decides which index is walked.
 struct Conditions {
     private(set) var clauses: [String] = []
     private(set) var arguments: [any Bindable] = []
     /// Whether only movies with scores can pass.
     private(set) var needsScores: Bool = false
     /// Whether it is certain already that nothing passes.
-    private(set) var isHopeless: Bool = false
+    private(set) var matchesNothing: Bool = false
     /// A small set of ids that holds every match, and so is the best place to start.
     private(set) var narrowest: (sql: String, arguments: [any Bindable])?
 
@@ -22,28 +24,28 @@ struct Conditions {
         if let runtime = query.maxRuntime { add("m.runtime <= ?", runtime) }
         if let rating = query.minRating { add("+s.rating >= ?", rating) }
         if let votes = query.minVotes, votes > 0 { add("+s.votes >= ?", votes) }
-        needsScores = query.minRating != nil || query.minVotes ?? 0 > 0
+        needsScores = query.minRating != nil || (query.minVotes ?? 0) > 0
 
         for genre in query.genres {
             let (hash, other) = Self.hashes(ofGenre: genre)
             add("EXISTS (SELECT 1 FROM genre_member WHERE genre_set = m.genre_set AND +hash IN (?, ?))", hash, other)
             if try connection.integer("SELECT 1 FROM genre_member WHERE hash IN (?, ?) LIMIT 1", hash, other) == nil {
-                isHopeless = true
+                matchesNothing = true
             }
         }
         let isListed = "ifnull(m.feed = ?, EXISTS (SELECT 1 FROM shared_listing WHERE movie = m.id AND feed = ?))"
         for feed in try query.excludedFeeds.map(reader.id(ofFeed:)) { add("NOT \(isListed)", feed, feed) }
         for feed in try query.feeds.map(reader.id(ofFeed:)) {
             add(isListed, feed, feed)
-            if try connection.integer("SELECT listings FROM feed WHERE id = ?", feed) ?? 0 <= Self.narrowLimit {
+            let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", feed) ?? 0
+            if listings <= Self.narrowLimit {
                 narrowest = ("SELECT movie FROM listing WHERE feed = ?", [feed])
             }
         }
         let credited = try query.people.map { try Self.expression(forPerson: $0, connection: connection) }
         if !credited.isEmpty {
-            let (sql, match) = (
-                "SELECT rowid FROM person_search WHERE person_search MATCH ?", credited.joined(separator: " AND ")
-            )
+            let sql = "SELECT rowid FROM person_search WHERE person_search MATCH ?"
+            let match = credited.joined(separator: " AND ")
             add("+m.id IN (\(sql))", match)
             narrowest = (sql, [match])
         }

@@ -33,7 +33,10 @@ struct Search {
     private(set) var hasUnseenMatches: Bool = false
 
     init(_ text: String, query: MovieQuery, depth: Int, reader: StoreReader) throws {
-        (readings, sort, self.depth, self.reader) = (SearchText.readings(of: text), query.sort, depth, reader)
+        readings = SearchText.readings(of: text)
+        sort = query.sort
+        self.depth = depth
+        self.reader = reader
         conditions = try Conditions(query, reader: reader)
         symbols = readings.isEmpty ? text.trimmed : nil
     }
@@ -64,7 +67,7 @@ struct Search {
     }
 
     private mutating func findMisspelt(_ reading: SearchText) throws {
-        let titles = SearchText.slips(of: reading.squashed).map(SearchDocument.term(wholeTitle:))
+        let titles = SearchText.typoVariants(of: reading.squashed).map(SearchDocument.term(wholeTitle:))
         if !titles.isEmpty { try find(any(titles)) }
         guard reading.words.count <= 12 else { return }
         // A word that no title has must be the misspelt one; if there is none, any may be.
@@ -74,10 +77,12 @@ struct Search {
         }
         for index in unknown.isEmpty ? Array(reading.words.indices) : Array(unknown.prefix(1)) {
             var others = reading.words
-            let slips = SearchText.slips(of: others.remove(at: index))
+            let typoVariants = SearchText.typoVariants(of: others.remove(at: index))
             if unknown.count == 2, unknown[1] == reading.words.count - 1 { others.removeLast() }
             if !others.isEmpty, try findAllIfFew(all(others)) { continue }
-            if !slips.isEmpty { try find([all(others), any(slips)].filter { !$0.isEmpty }.joined(separator: " AND ")) }
+            if !typoVariants.isEmpty {
+                try find([all(others), any(typoVariants)].filter { !$0.isEmpty }.joined(separator: " AND "))
+            }
         }
     }
 
@@ -103,7 +108,7 @@ struct Search {
 
     /// Up to `depth` movies: the first in the order that was asked for, or else the best-known.
     private func candidates(_ match: String, year: Int?) throws -> [Int] {
-        guard !conditions.isHopeless else { return [] }
+        guard !conditions.matchesNothing else { return [] }
         let clauses = ["title_search MATCH ?"] + (year == nil ? [] : ["m.year BETWEEN ? AND ?"]) + conditions.clauses
         let years: [any Bindable] = year.map { [$0 - 1, $0 + 1] } ?? []
         let order = sort.map { "ORDER BY \($0.column) \($0 == .title ? "ASC" : "DESC") NULLS LAST, s.votes DESC" } ?? ""

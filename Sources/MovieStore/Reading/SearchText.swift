@@ -20,9 +20,10 @@ struct SearchText {
     private init?(_ typed: String, year: Int?) {
         let splitter = TitleWords()
         typed.withBytes { splitter.split($0) }
-        (self.typed, self.year, words, squashed) = (
-            typed, year, Array(splitter.strings.prefix(30)), splitter.squashed.string
-        )
+        self.typed = typed
+        self.year = year
+        words = Array(splitter.strings.prefix(30))
+        squashed = splitter.squashed.string
         typed.withBytes { splitter.split($0, readingNumerals: false) }
         guard let last = splitter.strings.prefix(30).last else { return nil }
         lastWord = last
@@ -75,21 +76,22 @@ struct SearchText {
         if missing.isEmpty, isContiguousWhereUnspaced(in: whole) { return .allWords }
         let isHalfTyped = missing.last == words.count - 1 && have.contains { $0.utf8.starts(with: lastWord.utf8) }
         if isHalfTyped, missing.count == 1 { return .halfTyped }
-        if Self.isSlip(squashed, for: whole) { return .misspelt }
+        if Self.isTypo(squashed, for: whole) { return .misspelt }
         guard missing.count == (isHalfTyped ? 2 : 1) else { return nil }
-        return have.contains { Self.isSlip(words[missing[0]], for: $0) } ? .wordMisspelt : nil
+        return have.contains { Self.isTypo(words[missing[0]], for: $0) } ? .wordMisspelt : nil
     }
 
     /// Every text that is one slip of the finger away.
-    static func slips(of text: String) -> [String] {
+    static func typoVariants(of text: String) -> [String] {
         let letters = Array(text.unicodeScalars)
         guard (2...40).contains(letters.count) else { return [] }
         let alphabet = Set("abcdefghijklmnopqrstuvwxyz".unicodeScalars).union(letters)
-        var slips: Set<String> = []
+        var typoVariants: Set<String> = []
         for index in 0...letters.count {
             func add(_ middle: [Unicode.Scalar], replacing count: Int) {
                 guard index + count <= letters.count else { return }
-                slips.insert(String(String.UnicodeScalarView(letters[..<index] + middle + letters[(index + count)...])))
+                typoVariants.insert(
+                    String(String.UnicodeScalarView(letters[..<index] + middle + letters[(index + count)...])))
             }
             add([], replacing: 1)
             if index + 1 < letters.count { add([letters[index + 1], letters[index]], replacing: 2) }
@@ -98,11 +100,12 @@ struct SearchText {
                 add([letter], replacing: 1)
             }
         }
-        return slips.subtracting([text]).sorted()
+        return typoVariants.subtracting([text]).sorted()
     }
 
-    private static func isSlip(_ typed: String, for meant: String) -> Bool {
-        let (typed, meant) = (Array(typed.unicodeScalars), Array(meant.unicodeScalars))
+    private static func isTypo(_ typed: String, for meant: String) -> Bool {
+        let typed = Array(typed.unicodeScalars)
+        let meant = Array(meant.unicodeScalars)
         return typed.count >= 2 && meant.count >= 3 && abs(typed.count - meant.count) <= 1
             && typed.editDistance(to: meant) <= 1
     }

@@ -9,7 +9,9 @@ struct SortedListing {
     private let connection: Connection
 
     init(_ query: MovieQuery, reader: StoreReader) throws {
-        (self.query, sort, connection) = (query, query.sort ?? .votes, reader.connection)
+        self.query = query
+        sort = query.sort ?? .votes
+        connection = reader.connection
         conditions = try Conditions(query, reader: reader)
     }
 
@@ -34,16 +36,16 @@ struct SortedListing {
     }
 
     func ids(after cursor: Cursor?, limit: Int) throws -> [Int] {
-        guard !conditions.isHopeless else { return [] }
+        guard !conditions.matchesNothing else { return [] }
         var found: [Int] = []
         func read(_ clause: String, _ arguments: [any Bindable], order: String, fromScores: Bool) throws {
             if found.count < limit {
                 found += try select(clause, arguments, order: order, fromScores: fromScores, limit: limit - found.count)
             }
         }
-        let (id, beyond, direction) = (
-            isByScore ? "s.movie" : "m.id", idsDescend ? "<" : ">", idsDescend ? "DESC" : "ASC"
-        )
+        let id = isByScore ? "s.movie" : "m.id"
+        let beyond = idsDescend ? "<" : ">"
+        let direction = idsDescend ? "DESC" : "ASC"
         if cursor?.value != JSON.null {
             if let cursor {
                 try read(
@@ -69,7 +71,8 @@ struct SortedListing {
     {
         var tables =
             fromScores ? "score s CROSS JOIN movie m ON m.id = s.movie" : "movie m LEFT JOIN score s ON s.movie = m.id"
-        var (clauses, arguments) = ([clause] + conditions.clauses, values + conditions.arguments)
+        var clauses = [clause] + conditions.clauses
+        var arguments = values + conditions.arguments
         if let narrowest = conditions.narrowest {
             tables = "movie m NOT INDEXED LEFT JOIN score s NOT INDEXED ON s.movie = m.id"
             clauses.append("m.id IN (\(narrowest.sql))")

@@ -69,7 +69,10 @@ extension StoreReader {
                 page.end.movie = id
                 if let movie = try movie(id) { append(id, .upsert(movie)) }
             }
-            if !isFull { (page.end, page.hasMore) = (head, false) }
+            if !isFull {
+                page.end = head
+                page.hasMore = false
+            }
             return page
         }
     }

@@ -35,7 +35,9 @@ struct Lookahead {
         private let token: Token
 
         init(query: MovieQuery, cursor: String?, token: Token) {
-            (self.query, self.cursor, self.token) = (query, cursor, token)
+            self.query = query
+            self.cursor = cursor
+            self.token = token
             self.query.limit = 0
         }
     }

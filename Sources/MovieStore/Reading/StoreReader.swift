@@ -84,7 +84,8 @@ package final class StoreReader {
 
     /// The first of these movies that fit into `budget` bytes, and always at least one.
     func movies(_ ids: some Sequence<Int>, budget: Int = MoviePage.byteBudget) throws -> [Movie] {
-        var (movies, bytes): ([Movie], Int) = ([], 0)
+        var movies: [Movie] = []
+        var bytes: Int = 0
         for id in ids where bytes < budget {
             guard let movie = try movie(id) else { throw Failure.corruptStore("movie \(id) is missing") }
             movies.append(movie)

@@ -88,7 +88,8 @@ package struct GuardedQuery: Sendable {
     }
 
     private func rows(of statement: Statement) throws -> [UInt8] {
-        let (text, columns) = (ByteBuffer(), statement.columnNames)
+        let text = ByteBuffer()
+        let columns = statement.columnNames
         text.append(text: "{\"columns\":\(columns.json.text),\"rows\":[")
         let start = text.count
         try statement.forEachRow(parameters) { row in

@@ -23,7 +23,8 @@ final class CatalogueEditor {
     /// Holds the terms that wait for the end of the transaction.
     private let termArena: Arena = Arena(blockSize: 64 << 10)
     let age: StoreAge
-    private let (oldContent, newContent): (ByteBuffer, ByteBuffer) = (ByteBuffer(), ByteBuffer())
+    private let oldContent: ByteBuffer = ByteBuffer()
+    private let newContent: ByteBuffer = ByteBuffer()
     /// The end of the history as the transaction found it, and as it is now.
     private var start: Token = Token(epoch: 0, movie: 0, change: 0)
     private var head: Token = Token(epoch: 0, movie: 0, change: 0)
@@ -166,7 +167,9 @@ final class CatalogueEditor {
 
     private func begin() throws {
         start = try Token.head(in: connection)
-        (head, addedMovies, needsMatching) = (start, 0, false)
+        head = start
+        addedMovies = 0
+        needsMatching = false
         let rows = try connection.all("SELECT id, name, priority, matches FROM feed") {
             ($0[0], Feed(name: $0.string(1) ?? "", priority: $0[2], matches: $0[3] == 1))
         }

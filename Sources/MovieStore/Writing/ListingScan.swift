@@ -21,7 +21,8 @@ final class ListingScan {
     private var lastKey: String = ""
 
     init(feed: Int, connection: Connection) throws {
-        (self.feed, self.connection) = (feed, connection)
+        self.feed = feed
+        self.connection = connection
         listings = try connection.statement(
             "SELECT key, hash, movie FROM listing WHERE feed = ? AND key > ? ORDER BY key")
         scores = try connection.statement(
@@ -80,7 +81,8 @@ final class ListingScan {
         guard hash == entry.hash else { return .content }
         guard entry.hasScores else { return nil }
         let movie = listings[2]
-        let (old, new) = (try storedScores(of: movie), entry.scores)
+        let old = try storedScores(of: movie)
+        let new = entry.scores
         guard old != new else { return nil }
         let changesTier = SearchDocument.tier(scores: old, kind: nil) != SearchDocument.tier(scores: new, kind: nil)
         return .scores(movie: movie, changesTier: changesTier)

@@ -36,7 +36,8 @@ final class MovieTables {
 
     /// The row's text must last until `flush()`.
     func insert(_ row: MovieRow, as movie: Int) throws {
-        let (facts, key) = (row.facts, row.owner?.key)
+        let facts = row.facts
+        let key = row.owner?.key
         let isKeyedByIMDb = row.isKeyedByIMDb
         try movies.insert(
             .integer(movie), Value(isKeyedByIMDb ? key : facts.ids.imdb.map { arena.copy($0.description) }),
@@ -69,10 +70,11 @@ final class MovieTables {
     }
 
     private func insertSideRows(of row: MovieRow, as movie: Int, ownKey: Bytes?) throws {
-        let (facts, id) = (row.facts, Value.integer(movie))
-        if ownKey ?? facts.releaseDate ?? row.losingTitles ?? facts.posterURL ?? facts.extra ?? facts.overview != nil
-            || facts.ids.tmdb ?? facts.ids.wikidata != nil
-        {
+        let facts = row.facts
+        let id = Value.integer(movie)
+        let hasText = ownKey != nil || row.losingTitles != nil || facts.releaseDate != nil || facts.overview != nil
+        let hasLinks = facts.ids.tmdb != nil || facts.ids.wikidata != nil || facts.posterURL != nil
+        if hasText || hasLinks || facts.extra != nil {
             try details.insert(
                 id, Value(ownKey), Value(facts.ids.tmdb), Value(facts.ids.wikidataText.map(arena.copy)),
                 Value(facts.releaseDate), Value(row.losingTitles), Value(facts.posterURL), Value(facts.extra),

@@ -26,7 +26,8 @@ struct Regrouping {
                     isEdited: true))
             return
         }
-        (listings[index].facts, listings[index].isEdited) = (facts, true)
+        listings[index].facts = facts
+        listings[index].isEdited = true
     }
 
     mutating func remove(_ reference: Listing.Reference) throws {
@@ -36,7 +37,8 @@ struct Regrouping {
 
     mutating func tie(_ reference: Listing.Reference, to target: Listing.Reference?) {
         guard let index = listings.firstIndex(where: { $0.reference == reference }) else { return }
-        (listings[index].follows, listings[index].isEdited) = (target, true)
+        listings[index].follows = target
+        listings[index].isEdited = true
     }
 
     mutating func save() throws {
@@ -45,7 +47,8 @@ struct Regrouping {
         for index in listings.indices {
             guard let target = listings[index].follows, positions[target] == nil || !listings[index].facts.ids.isEmpty
             else { continue }
-            (listings[index].follows, listings[index].isEdited) = (nil, true)
+            listings[index].follows = nil
+            listings[index].isEdited = true
         }
         let identity = Identity(
             listings.map { Identity.Claim(ids: $0.facts.ids, follows: $0.follows.flatMap { positions[$0] }) })
@@ -74,7 +77,8 @@ struct Regrouping {
             guard rows[movie] == nil else { continue }
             let row = try editor.load(movie)
             let found = try Listing.all(of: movie, row: row, from: editor.connection, into: editor.arena)
-            (rows[movie], feeds[movie]) = (row, Set(found.map(\.reference.feed)))
+            rows[movie] = row
+            feeds[movie] = Set(found.map(\.reference.feed))
             listings += found
             // An IMDb id leads only to the movie that has it.
             for ids in found.map({ ExternalIDs(tmdb: $0.facts.ids.tmdb, wikidata: $0.facts.ids.wikidata) })
@@ -128,7 +132,9 @@ struct Regrouping {
     }
 
     private func save(_ listing: Listing, in movie: Int, isShared: Bool) throws {
-        let (reference, ids, encoded) = (listing.reference, listing.facts.ids, ByteBuffer())
+        let reference = listing.reference
+        let ids = listing.facts.ids
+        let encoded = ByteBuffer()
         listing.facts.encode(to: encoded)
         try editor.connection.run(
             "INSERT OR REPLACE INTO listing VALUES (?, ?, ?, ?)", reference.feed, reference.text, movie,

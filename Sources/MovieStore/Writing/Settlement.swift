@@ -50,7 +50,8 @@ final class Settlement {
                 }
             }
         } catch {
-            (lastMerged, lastMatched) = (0, (-1, ""))
+            lastMerged = 0
+            lastMatched = (-1, "")
             throw error
         }
     }

@@ -49,7 +49,8 @@ package final class StoreWriter {
         imports[feed] = (try ListingImport(feed: id, editor: editor), try PeopleImport(feed: id, editor: editor))
         let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", id) ?? 0
         guard records >= Self.largeImport else { return listings }
-        if listings == 0, try connection.integer("SELECT movies FROM totals") ?? 0 < records / 20 {
+        let movies = try connection.integer("SELECT movies FROM totals") ?? 0
+        if listings == 0, movies < records / 20 {
             for index in Schema.deferrableIndexes { try connection.execute("DROP INDEX IF EXISTS \(index.name)") }
         }
         if try missingIndex != nil { deferringFeeds.insert(feed) }

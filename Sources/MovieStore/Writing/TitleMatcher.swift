@@ -71,7 +71,7 @@ struct TitleMatcher {
         }
         return try movies.flatMap(editor.listings).filter { listing in
             let facts = listing.facts
-            return facts.year == year && facts.kind?.isFilm ?? true == isFilm && facts.kind != .tvEpisode
+            return facts.year == year && (facts.kind ?? .movie).isFilm == isFilm && facts.kind != .tvEpisode
                 && [facts.title, facts.originalTitle].contains { $0.map(squashed) == title }
         }.sorted { order($0) < order($1) }
     }

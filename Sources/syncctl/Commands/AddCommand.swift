@@ -21,7 +21,8 @@ extension Command {
     ) { invocation in
         let name = invocation.operands[0]
         var draft = try FeedDraft(name: name, url: invocation.operands.dropFirst().first, flags: invocation.flags)
-        let (settings, status) = (try draft.checked(), try invocation.daemon.status())
+        let settings = try draft.checked()
+        let status = try invocation.daemon.status()
         let dropIn = DropIn(feed: name, status: status)
         try dropIn.requireControl()
         if let other = status.feeds.first(where: { $0.name == name && !$0.definedIn.isEmpty })?.definedIn

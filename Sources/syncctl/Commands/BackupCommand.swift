@@ -14,10 +14,10 @@ extension Command {
     ) { invocation in
         let path = invocation.operands[0].absolutePath()
         let store = try invocation.daemon.status().databasePath
-        guard !FileSystem.exists(path) || FileSystem.isRegularFile(path),
-            !["", "-wal", "-shm"].contains(where: { FileSystem.resolve(path) ?? path == FileSystem.resolve(store + $0) }
-            )
-        else {
+        let liveFiles = ["", "-wal", "-shm"].map { FileSystem.resolve(store + $0) ?? store + $0 }
+        let isLive = liveFiles.contains(FileSystem.resolve(path) ?? path)
+        let isSpecial = FileSystem.exists(path) && !FileSystem.isRegularFile(path)
+        if isLive || isSpecial {
             throw Failure(
                 .usage, "\(path) is the live store, or no ordinary file", hint: "Name another file for the copy.")
         }

@@ -43,7 +43,8 @@ extension Command {
     }
 
     private static func lines(for preview: Preview) -> [String] {
-        let (summary, problems) = (preview.summary, preview.problems)
+        let summary = preview.summary
+        let problems = preview.problems
         var leftOut = summary.counts
         leftOut.read = 0
         let headline =

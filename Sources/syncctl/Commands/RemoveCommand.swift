@@ -14,7 +14,8 @@ extension Command {
                 "It deletes conf.d/NAME.conf and the feed's listings. Movies that other feeds list stay, with those "
                 + "feeds' values. For a feed that is defined elsewhere, it names the file to edit first.")
     ) { invocation in
-        let (name, status) = (invocation.operands[0], try invocation.daemon.status())
+        let name = invocation.operands[0]
+        let status = try invocation.daemon.status()
         let dropIn = DropIn(feed: name, status: status)
         if status.feeds.contains(where: { $0.name == name && $0.definedIn == dropIn.path }),
             try dropIn.holdsOnlyItsFeed()

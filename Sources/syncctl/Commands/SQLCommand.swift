@@ -19,7 +19,8 @@ extension Command {
         let result = try invocation.daemon.request(
             "POST", "/v1/sql", invocation.query([Parameter.timeout]),
             body: ["sql": invocation.operands[0], "parameters": values])
-        let (columns, rows) = (result["columns"].strings, result["rows"].elements.map(\.elements))
+        let columns = result["columns"].strings
+        let rows = result["rows"].elements.map(\.elements)
         // JSON readers keep only one of two members with the same name.
         let keys = columns.indices.map {
             columns[..<$0].contains(columns[$0]) ? "\(columns[$0]):\($0 + 1)" : columns[$0]

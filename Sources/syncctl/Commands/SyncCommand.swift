@@ -14,7 +14,8 @@ extension Command {
                 "Without a name it runs every feed. During a run, the feed runs once more after it. With --wait it "
                 + "exits with 1 unless each run was imported or not-modified.")
     ) { invocation in
-        let (feeds, waits) = (try invocation.feeds(), try invocation.flags.isOn("wait"))
+        let feeds = try invocation.feeds()
+        let waits = try invocation.flags.isOn("wait")
         let results = try await race {
             await requestRuns(of: feeds, for: invocation)
         } against: {

@@ -12,7 +12,8 @@ extension Command {
             examples: ["syncctl watch --sort added --limit 10", "syncctl watch --min-rating 8 --json"])
     ) { invocation in
         _ = try MovieQuery(invocation.flags)
-        var (region, shown) = (LiveRegion(on: STDOUT_FILENO), JSON.null)
+        var region = LiveRegion(on: STDOUT_FILENO)
+        var shown = JSON.null
         try invocation.daemon.forEachLine(of: "/v1/watch", query: { invocation.query(MovieQuery.parameters) }) { line in
             // A stream that is taken up again starts with the result as it is.
             guard exchange(&shown, with: line["movies"]) != line["movies"] else { return }

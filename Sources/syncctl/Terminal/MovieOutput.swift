@@ -37,7 +37,8 @@ struct MovieOutput {
             let page = try invocation.daemon.request(
                 "GET", path, filters + [("limit", String(limit))] + (cursor.map { [("cursor", $0)] } ?? []))
             output.write(page["movies"].elements, isLast: page["next"] == .null || remaining <= limit)
-            (remaining, cursor) = (remaining - page["movies"].elements.count, page["next"].string)
+            remaining = remaining - page["movies"].elements.count
+            cursor = page["next"].string
             isTruncated = page["truncated"].boolean == true
         } while remaining > 0 && cursor != nil
         output.finish(hasMore: cursor != nil)

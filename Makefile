@@ -6,7 +6,7 @@ ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 
 BUILD_PACKAGES = libarchive-dev libcurl4-openssl-dev libexpat1-dev libisal-dev libmicrohttpd-dev libsqlite3-dev \
 	libsystemd-dev libutf8proc-dev libxxhash-dev g++
-TEST_PACKAGES = bsdutils bzip2 curl libfaketime openssl sqlite3 util-linux xz-utils zip zstd
+TEST_PACKAGES = bsdutils bzip2 curl openssl sqlite3 util-linux xz-utils zip zstd
 NEED = packaging/need-packages
 BIN = .build/release
 VENV = .build/venv
@@ -32,7 +32,8 @@ test:
 
 test-asan:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address --disable-xctest --scratch-path .build/asan
+	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address -Xswiftc -DPOISON_ARENAS --disable-xctest \
+		 --scratch-path .build/asan
 
 test-systemd: deb
 	Tests/Systemd/run .build/moviesync_*.deb bookworm

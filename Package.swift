@@ -90,6 +90,7 @@ let package = Package(
         tests(of: "FeedReading"),
         tests(of: "Configuration"),
         tests(of: "MovieModel"),
+        tests(of: "Encodings"),
     ]
 )
 
@@ -97,6 +98,7 @@ let package = Package(
 if Context.environment["MOVIESYNC_FUZZ"] != nil {
     package.targets.append(
         .executableTarget(
-            name: "Fuzz", dependencies: ["FeedReading"], path: "Tests/Fuzz", exclude: ["run"],
+            name: "Fuzz", dependencies: ["CommandLineSyntax", "FeedFetching", "FeedReading", "MovieStore"],
+            path: "Tests/Fuzz", exclude: ["run"],
             swiftSettings: [.enableExperimentalFeature("Extern")]))
 }

@@ -3,7 +3,7 @@ import Glibc
 /// Keeps copies of bytes at addresses that hold until `reset()` or the arena's end.
 package final class Arena {
     private let blockSize: Int
-    private let first: UnsafeMutablePointer<UInt8>
+    private var first: UnsafeMutablePointer<UInt8>
     private var later: [UnsafeMutablePointer<UInt8>] = []
     private var next: UnsafeMutablePointer<UInt8>
     private var room: Int
@@ -17,7 +17,7 @@ package final class Arena {
     }
 
     deinit {
-        reset()
+        for block in later { block.deallocate() }
         first.deallocate()
     }
 
@@ -26,6 +26,13 @@ package final class Arena {
             for block in later { block.deallocate() }
             later.removeAll()
         }
+        #if POISON_ARENAS
+            // The sanitizer poisons freed memory. Unlike poison by hand, that lasts while the arena is filled again.
+            if byteCount > 0 {
+                first.deallocate()
+                first = .allocate(capacity: blockSize)
+            }
+        #endif
         next = first
         room = blockSize
         byteCount = 0

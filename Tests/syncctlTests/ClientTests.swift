@@ -113,11 +113,18 @@ import Testing
     }
 
     @Test func argumentsOutlastAPreloadedLibraryThatSetsTheEnvironment() throws {
-        let library = try shell("ls /usr/lib/*/faketime/libfaketime.so.1", in: Folder()).output.trimmed
+        let folder = try Folder()
+        try folder.write(
+            "set.c", "#include <stdlib.h>\n__attribute__((constructor)) void f() { setenv(\"A\", \"b\", 1); }")
+        // At the end of a chain of dependencies, it runs before Swift's runtime is set up, as libfaketime's does.
+        let chain = "for n in 1 2 3; do gcc -shared -o $n.so -Wl,--no-as-needed $PWD/$((n - 1)).so; done"
+        try shell("gcc -shared -fPIC -o 0.so set.c; \(chain)", in: folder)
+        let library = folder["3.so"]
         // The client goes first, since a daemon that saw no arguments would start on its default paths.
         for program in ["syncctl", "moviesyncd"] {
             let child = try Child(["\(Child.programs)/\(program)", "--version"], environment: ["LD_PRELOAD": library])
             try #require(child.finish().output == "\(program) \(Product.version)\n")
         }
+        extendLifetime(folder)
     }
 }

@@ -51,10 +51,12 @@ package struct Preset: Sendable, JSONRepresentable {
             ]),
         Preset(
             name: "trakt", summary: "A public list from Trakt's API; the secret trakt holds your client id",
-            download: "about 2 kB a film", terms: "Trakt's API terms apply. Public lists only.",
+            download: "about 2 kB a film",
+            terms: "Public lists, for personal tools only: Trakt forbids passing its lists on to others.",
             lines: [
                 "url = https://api.trakt.tv/movies/trending?extended=full&limit=100",
-                "header = trakt-api-version: 2", "header = trakt-api-key: ${secret:trakt}",
+                "header = Content-Type: application/json", "header = trakt-api-version: 2",
+                "header = trakt-api-key: ${secret:trakt}",
             ]),
         Preset(
             name: "movielens", summary: "MovieLens's films and genres, which link IMDb ids to TMDB ids",

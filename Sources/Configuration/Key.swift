@@ -34,11 +34,10 @@ extension Array {
 
 extension DaemonSettings {
     package static let keys: [Key<DaemonSettings>] = [
-        Key("max-wal", "Imports wait while an outside reader holds the write-ahead log above this size. Default 256M.")
-        {
+        Key("max-wal", "Imports wait while a reader holds the write-ahead log above this size. Default 256M.") {
             $0.maxWAL = try $1.size()
         },
-        Key("keep-removals", "How long the history remembers a removal or merge. Default 90d.") {
+        Key("keep-removals", "How long the history remembers a removal or merge, in running time. Default 90d.") {
             $0.keepRemovals = try $1.duration()
         },
     ]
@@ -149,7 +148,7 @@ extension FeedSettings {
         Key("max-pages", shapesData: true, "The most pages of a paged feed. Default 500.") {
             $0.maxPages = try $1.integer(in: 1...100_000)
         },
-        Key("max-removal", "Removals above this share, and above 10, wait for approval. Default 25%.") {
+        Key("max-removal", "Lost listings or values above this share, and above 10, wait for approval. Default 25%.") {
             $0.maxRemoval = try $1.share()
         },
         Key("stall-timeout", "A transfer with no progress for this long fails. Default 60s.") {

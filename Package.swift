@@ -16,9 +16,15 @@ func program(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
     .executableTarget(name: name, dependencies: dependencies, swiftSettings: settings)
 }
 
-/// The tests of one module. They drive it as users do, so through `TestSupport` they can reach every module.
+/// Tests drive a module as users do, through the others, so each may import any.
+let modules: [Target.Dependency] = [
+    "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
+    "MovieStore", "QueryServer", "SyncAPI", "SyncEngine",
+]
+
+@MainActor
 func tests(of module: String) -> Target {
-    .testTarget(name: "\(module)Tests", dependencies: ["TestSupport"])
+    .testTarget(name: "\(module)Tests", dependencies: modules + ["TestSupport"])
 }
 
 func library(_ name: String, debian: String) -> Target {
@@ -79,7 +85,7 @@ let package = Package(
         library("CUTF8Proc", debian: "libutf8proc-dev"),
         library("CXXHash", debian: "libxxhash-dev"),
 
-        .testTarget(name: "TestSupport", dependencies: ["QueryServer"]),
+        .testTarget(name: "TestSupport", dependencies: modules),
         tests(of: "moviesyncd"),
         tests(of: "syncctl"),
         tests(of: "QueryServer"),

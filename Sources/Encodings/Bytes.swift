@@ -162,6 +162,14 @@ extension Bytes {
     }
 }
 
+extension Bytes? {
+    @inlinable
+    package func equals(_ other: Bytes?) -> Bool {
+        guard let self, let other else { return self == nil && other == nil }
+        return self.equals(other)
+    }
+}
+
 extension UInt64 {
     /// The high bit of each of these eight bytes that equals `byte`.
     @inlinable

@@ -20,10 +20,14 @@ package struct Identity {
 
     private let claims: [Claim]
     /// The IMDb id under which each listing ends up, if any.
-    private var anchors: [IMDbID?]
+    private var anchors: [IMDbID?] = []
 
     package init(_ claims: [Claim]) {
         self.claims = claims
+        guard !Self.isPlainlyOneMovie(claims) else {
+            movies = [Array(claims.indices)]
+            return
+        }
         anchors = claims.map(\.ids.imdb)
         let declared = anchorsBySecondaryID()
         joinDirectly(declared)
@@ -38,6 +42,28 @@ package struct Identity {
         let members = Dictionary(grouping: claims.indices) { leaders[claims[$0].follows ?? $0] }
         movies = members.values.sorted { $0[0] < $1[0] }
         for movie in movies { noteDisagreements(within: movie) }
+    }
+
+    /// False if no listing can be in a conflict, since no two have different ids of one provider.
+    package static func mayConflict(_ claims: some Sequence<ExternalIDs>) -> Bool {
+        var seen = ExternalIDs()
+        func disagrees<ID: Equatable>(_ id: ID?, with known: inout ID?) -> Bool {
+            known = known ?? id
+            return id != nil && id != known
+        }
+        return claims.contains { ids in
+            disagrees(ids.imdb, with: &seen.imdb) || disagrees(ids.tmdb, with: &seen.tmdb)
+                || disagrees(ids.wikidata, with: &seen.wikidata)
+        }
+    }
+
+    /// The usual case, told without a search: the ids agree, and one listing has one in common with each other.
+    private static func isPlainlyOneMovie(_ claims: [Claim]) -> Bool {
+        guard let hub = claims.indices.max(by: { claims[$0].ids.count < claims[$1].ids.count }),
+            !mayConflict(claims.lazy.map(\.ids)), claims[hub].follows == nil
+        else { return false }
+        func touchesHub(_ index: Int) -> Bool { index == hub || claims[index].ids.overlaps(claims[hub].ids) }
+        return claims.indices.allSatisfy { touchesHub(claims[$0].follows ?? $0) }
     }
 
     private func anchorsBySecondaryID() -> [String: Set<IMDbID>] {
@@ -102,5 +128,14 @@ package struct Identity {
     private static func conflict(of ids: ExternalIDs, between targets: Set<IMDbID>) -> String {
         let movies = targets.map(\.description).sorted().prefix(5).joined(separator: " and ")
         return "conflicting ids: \(ids.secondary.joined(separator: " with ")) points at \(movies), so they stay apart"
+    }
+}
+
+extension ExternalIDs {
+    fileprivate var count: Int { (imdb == nil ? 0 : 1) + (tmdb == nil ? 0 : 1) + (wikidata == nil ? 0 : 1) }
+
+    fileprivate func overlaps(_ other: ExternalIDs) -> Bool {
+        (imdb != nil && imdb == other.imdb) || (tmdb != nil && tmdb == other.tmdb)
+            || (wikidata != nil && wikidata == other.wikidata)
     }
 }

@@ -3,74 +3,102 @@ import Encodings
 /// One movie made of several listings: for each field, the first listing with a value wins.
 package struct Merge {
     package private(set) var facts: Facts = Facts()
-    /// For each field that has a value, the index of the listing that gave it.
+    /// For each field that has a value, the index of the listing that gave it. Empty unless it was asked for.
     package private(set) var sources: [(field: String, listing: Int)] = []
     private let listings: [Facts]
+    private let notesSources: Bool
+    private var ratingSource: Int?
+    private var popularitySource: Int?
 
     /// `listings` come in order of precedence. Text that had to be put together lives in `arena`.
-    package init(_ listings: [Facts], arena: Arena) {
+    package init(_ listings: [Facts], arena: Arena, notingSources: Bool = false) {
         self.listings = listings
+        notesSources = notingSources
         facts.ids = ExternalIDs(
-            imdb: first(.imdbID) { $0.ids.imdb }, tmdb: first(.tmdbID) { $0.ids.tmdb },
-            wikidata: first(.wikidataID) { $0.ids.wikidata })
-        facts.kind = first(.kind) { $0.kind }
-        facts.title = first(.title) { $0.title }
-        facts.originalTitle = first(.originalTitle) { $0.originalTitle }
-        facts.year = first(.year) { $0.year }
-        facts.releaseDate = first(.releaseDate) { $0.releaseDate }
-        facts.runtimeMinutes = first(.runtimeMinutes) { $0.runtimeMinutes }
-        facts.genres = first(.genres) { $0.genres }
+            imdb: first(Field.imdbID.name) { $0.ids.imdb }, tmdb: first(Field.tmdbID.name) { $0.ids.tmdb },
+            wikidata: first(Field.wikidataID.name) { $0.ids.wikidata })
+        facts.kind = first(Field.kind.name) { $0.kind }
+        facts.title = first(Field.title.name) { $0.title }
+        facts.originalTitle = first(Field.originalTitle.name) { $0.originalTitle }
+        facts.year = first(Field.year.name) { $0.year }
+        facts.releaseDate = first(Field.releaseDate.name) { $0.releaseDate }
+        facts.runtimeMinutes = first(Field.runtimeMinutes.name) { $0.runtimeMinutes }
+        facts.genres = first(Field.genres.name) { $0.genres }
         facts.credits = mergeCredits(in: arena)
-        facts.overview = first(.overview) { $0.overview }
-        facts.posterURL = first(.posterURL) { $0.posterURL }
+        facts.overview = first(Field.overview.name) { $0.overview }
+        facts.posterURL = first(Field.posterURL.name) { $0.posterURL }
         facts.scores = mergeScores()
-        facts.adult = first(.adult) { $0.adult }
+        facts.adult = first(Field.adult.name) { $0.adult }
         facts.extra = mergeExtra(in: arena)
-        facts.alternateTitles = first(named: "alternate_titles") { $0.alternateTitles }
-        if let episode = first(named: "episode", { $0.hasEpisode ? $0 : nil }) {
+        facts.alternateTitles = first("alternate_titles") { $0.alternateTitles }
+        if let episode = first("episode", { $0.hasEpisode ? $0 : nil }) {
             facts.series = episode.series
             facts.season = episode.season
             facts.episodeNumber = episode.episodeNumber
         }
     }
 
+    /// The movie's scores for which this listing decides, whether or not it has a value.
+    package func scores(decidedBy listing: Int) -> SharedValues {
+        var decided: SharedValues = []
+        if listing == ratingSource { decided.formUnion([.rating, .votes]) }
+        if listing == popularitySource { decided.insert(.popularity) }
+        return decided
+    }
+
     /// The titles that lost, as a JSON array, so that search still finds the movie by them.
     package func losingTitles(in arena: Arena) -> Bytes? {
-        let all = Set(listings.flatMap { [$0.title, $0.originalTitle].compactMap { $0?.string } })
-        let losers = all.subtracting([facts.title, facts.originalTitle].compactMap { $0?.string })
+        var losers: Set<String> = []
+        func note(_ title: Bytes?) {
+            guard let title, !facts.title.equals(title), !facts.originalTitle.equals(title) else { return }
+            losers.insert(title.string)
+        }
+        for listing in listings {
+            note(listing.title)
+            note(listing.originalTitle)
+        }
         return losers.isEmpty ? nil : arena.copy(losers.sorted().json.text)
     }
 
-    private mutating func first<Value>(_ field: Field, _ value: (Facts) -> Value?) -> Value? {
-        first(named: field.name, value)
+    @inline(__always)
+    private mutating func first<Value>(_ field: @autoclosure () -> String, _ value: (Facts) -> Value?) -> Value? {
+        for index in listings.indices {
+            guard let found = value(listings[index]) else { continue }
+            noteSource(index, of: field())
+            return found
+        }
+        return nil
     }
 
-    private mutating func first<Value>(named field: String, _ value: (Facts) -> Value?) -> Value? {
-        guard let index = listings.firstIndex(where: { value($0) != nil }) else { return nil }
-        sources.append((field, index))
-        return value(listings[index])
+    private mutating func noteSource(_ listing: Int, of field: @autoclosure () -> String) {
+        if notesSources { sources.append((field(), listing)) }
     }
 
     /// A rating means nothing beside another feed's votes, so the two travel together.
     private mutating func mergeScores() -> Scores {
-        var scores = Scores(popularity: first(.popularity) { $0.scores.popularity })
-        let rated = listings.firstIndex { $0.scores.rating != nil } ?? listings.firstIndex { $0.scores.votes != nil }
-        guard let rated else { return scores }
+        var scores = Scores(popularity: first(Field.popularity.name) { $0.scores.popularity })
+        popularitySource = listings.firstIndex { $0.scores.popularity != nil }
+        ratingSource = listings.firstIndex { $0.scores.rating != nil } ?? listings.firstIndex { $0.scores.votes != nil }
+        guard let rated = ratingSource else { return scores }
         scores.rating = listings[rated].scores.rating
         scores.votes = listings[rated].scores.votes
-        if scores.rating != nil { sources.append((Field.rating.name, rated)) }
-        if scores.votes != nil { sources.append((Field.votes.name, rated)) }
+        if scores.rating != nil { noteSource(rated, of: Field.rating.name) }
+        if scores.votes != nil { noteSource(rated, of: Field.votes.name) }
         return scores
     }
 
     /// Cast, directors and the other crew are a field each.
     private mutating func mergeCredits(in arena: Arena) -> Bytes? {
+        // Most movies have credits from one listing at most, which then need not be parsed.
+        if !notesSources, listings.count(where: { $0.credits != nil }) <= 1 {
+            return listings.first { $0.credits != nil }?.credits
+        }
         let lists = listings.map { $0.credits.flatMap { JSON(parsing: $0) }?.elements ?? [] }
         var winners: [(group: CreditGroup, listing: Int)] = []
         for group in CreditGroup.allCases {
             guard let index = lists.firstIndex(where: { $0.contains(where: group.includes) }) else { continue }
             winners.append((group, index))
-            sources.append((group.rawValue, index))
+            noteSource(index, of: group.rawValue)
         }
         guard let leader = winners.first?.listing else { return nil }
         if winners.allSatisfy({ $0.listing == leader }) { return listings[leader].credits }
@@ -79,10 +107,11 @@ package struct Merge {
 
     private mutating func mergeExtra(in arena: Arena) -> Bytes? {
         var values: [String: JSON] = [:]
-        for (index, listing) in listings.enumerated() {
-            for member in listing.extra.flatMap({ JSON(parsing: $0) })?.members ?? [] where values[member.key] == nil {
+        for index in listings.indices {
+            guard let extra = listings[index].extra else { continue }
+            for member in JSON(parsing: extra)?.members ?? [] where values[member.key] == nil {
                 values[member.key] = member.value
-                sources.append(("extra.\(member.key)", index))
+                noteSource(index, of: "extra.\(member.key)")
             }
         }
         return values.isEmpty ? nil : arena.copy(values.json.text)

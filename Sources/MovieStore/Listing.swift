@@ -1,52 +1,81 @@
 import Encodings
 import MovieModel
 
-/// One feed's account of one movie, as the store has it.
+/// One feed's account of one movie, as the store has it. Its text lasts as long as the arena that it was read into.
 struct Listing {
     struct Reference: Hashable {
         let feed: Int
         /// Bytes, since strings that differ in their bytes can be equal to Swift and not to SQLite.
-        let key: [UInt8]
+        let key: Bytes
 
-        init(feed: Int, key: Bytes) {
-            self.feed = feed
-            self.key = Array(key)
+        static func == (left: Reference, right: Reference) -> Bool {
+            left.feed == right.feed && left.key.equals(right.key)
         }
 
-        var text: String { String(decoding: key, as: UTF8.self) }
+        func hash(into hasher: inout Hasher) { hasher.combine(key.stableHash(after: UInt64(feed))) }
     }
 
     let reference: Reference
     var facts: Facts
     /// Nil for a listing that is not stored yet.
     let movie: Int?
-    /// Whether its movie has other listings.
-    let isShared: Bool
     /// Smaller for a listing that came earlier.
     let age: Int
     /// The listing to which `match = title-year` has tied this one.
     var follows: Reference?
-    var isEdited: Bool = false
+    /// What its row in `member` says that it shares; nil if it has none, being its movie's only listing.
+    var shared: SharedValues?
 
-    /// A movie's listings, in order of precedence.
+    /// A movie's listings, in no particular order.
     static func all(of movie: Int, row: MovieRow, from connection: Connection, into arena: Arena) throws -> [Listing] {
         if let (feed, key) = row.owner {
-            return [
-                Listing(
-                    reference: Reference(feed: feed, key: key), facts: row.facts, movie: movie, isShared: false,
-                    age: movie)
-            ]
+            return [Listing(reference: Reference(feed: feed, key: key), facts: row.facts, movie: movie, age: movie)]
         }
         let query = """
-            SELECT l.feed, l.key, l.facts, l.age, l.follows_feed, l.follows_key
-            FROM shared_listing l JOIN feed f ON f.id = l.feed WHERE l.movie = ? ORDER BY f.priority DESC, f.name, l.key
+            SELECT feed, key, age, follows_feed, follows_key, shared, rest, rating, votes, popularity
+            FROM member WHERE movie = ?
             """
-        return try connection.all(query, movie) { row in
-            Listing(
-                reference: Reference(feed: row[0], key: row.bytes(1) ?? .empty),
-                facts: Facts(encoded: arena.copy(row.bytes(2) ?? .empty)), movie: movie, isShared: true, age: row[3],
-                follows: row.integer(4).map { Reference(feed: $0, key: row.bytes(5) ?? .empty) })
+        return try connection.all(query, movie) { member in
+            func text(_ column: Int32) -> Bytes { arena.copy(member.bytes(column) ?? .empty) }
+            let shared = SharedValues(rawValue: member[5])
+            var facts = Facts(content: text(6), scores: member.scores(from: 7))
+            facts.restore(shared, from: row.facts)
+            return Listing(
+                reference: Reference(feed: member[0], key: text(1)), facts: facts, movie: movie, age: member[2],
+                follows: member.integer(3).map { Reference(feed: $0, key: text(4)) }, shared: shared)
         }
+    }
+}
+
+/// What the store knows of a feed that bears on merging.
+struct FeedRules {
+    let name: String
+    let matches: Bool
+    /// Its place in the order of priority and then name, from zero for the feed whose values win.
+    let rank: Int
+
+    static func all(in connection: Connection) throws -> [Int: FeedRules] {
+        var rules: [Int: FeedRules] = [:]
+        try connection.statement("SELECT id, name, matches FROM feed ORDER BY priority DESC, name").forEachRow([]) {
+            row in
+            rules[row[0]] = FeedRules(name: row.string(1) ?? "", matches: row[2] == 1, rank: rules.count)
+        }
+        return rules
+    }
+}
+
+extension [Int: FeedRules] {
+    /// Whether the values of `left` win over those of `right`.
+    func precedes(_ left: Listing.Reference, _ right: Listing.Reference) -> Bool {
+        guard left.feed != right.feed else { return left.key.compare(right.key) < 0 }
+        return (self[left.feed]?.rank ?? 0) < (self[right.feed]?.rank ?? 0)
+    }
+}
+
+extension Statement {
+    /// A rating, votes and popularity in three columns.
+    func scores(from column: Int32) -> Scores {
+        Scores(rating: real(column), votes: integer(column + 1), popularity: real(column + 2))
     }
 }
 
@@ -54,18 +83,24 @@ extension Connection {
     /// The movies of which some listing has one of these ids.
     func movies(claiming ids: ExternalIDs) throws -> [Int] {
         var movies: [Int] = []
-        if let imdb = ids.imdb { movies += try integers("SELECT id FROM movie WHERE imdb_id = ?", imdb.description) }
+        func add(_ query: String, _ id: Value) throws {
+            let statement = try statement(query)
+            defer { statement.reset() }
+            statement.bind(id, at: 1)
+            while try statement.step() { movies.append(statement[0]) }
+        }
+        try ids.imdb?.description.withBytes { try add("SELECT id FROM movie WHERE imdb_id = ?", .text($0)) }
         if let tmdb = ids.tmdb {
-            movies += try integers(
-                "SELECT movie FROM detail WHERE tmdb_id = ?1 UNION ALL SELECT movie FROM shared_listing WHERE tmdb_id = ?1",
-                tmdb)
+            let query =
+                "SELECT movie FROM detail WHERE tmdb_id = ?1 UNION ALL SELECT movie FROM member WHERE tmdb_id = ?1"
+            try add(query, .integer(tmdb))
         }
-        if let wikidata = ids.wikidataText {
-            movies += try integers(
-                "SELECT movie FROM detail WHERE wikidata_id = ?1 UNION ALL SELECT movie FROM shared_listing WHERE wikidata_id = ?1",
-                wikidata)
+        try ids.wikidataText?.withBytes { id in
+            let query =
+                "SELECT movie FROM detail WHERE wikidata_id = ?1 UNION ALL SELECT movie FROM member WHERE wikidata_id = ?1"
+            try add(query, .text(id))
         }
-        return movies.count > 1 ? Set(movies).sorted() : movies
+        return movies
     }
 
     func feedNames() throws -> [Int: String] {

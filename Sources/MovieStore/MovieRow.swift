@@ -41,7 +41,7 @@ struct MovieRow {
             facts.posterURL = text(14)
             facts.extra = text(15)
             facts.overview = text(16)
-            facts.scores = Scores(rating: row.real(17), votes: row.integer(18), popularity: row.real(19))
+            facts.scores = row.scores(from: 17)
             facts.credits = text(20)
             facts.alternateTitles = text(21)
             facts.series = row.integer(22).map(IMDbID.init)

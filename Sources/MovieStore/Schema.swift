@@ -1,3 +1,5 @@
+import MovieModel
+
 /// The store's formats. A released migration is frozen: a change is a new one at the end.
 enum Schema {
     /// "MvSy", in the file's header.
@@ -13,5 +15,11 @@ enum Schema {
         ("score_by_rating", "score (rating DESC) WHERE rating IS NOT NULL"),
         ("score_by_popularity", "score (popularity DESC) WHERE popularity IS NOT NULL"),
         ("person_by_name", "person (name_hash)"),
+        ("episode_by_series", "episode (series)"), ("person_by_imdb_id", "person (printf('nm%07d', id))"),
+    ]
+
+    /// A run that changes most values of one score drops its index too.
+    static let scoreIndexes: [(score: SharedValues, name: String)] = [
+        (.rating, "score_by_rating"), (.votes, "score_by_votes"), (.popularity, "score_by_popularity"),
     ]
 }

@@ -33,6 +33,16 @@ final class SearchDocument {
         tier(scores: facts.scores, kind: facts.kind) << movieBits | movie
     }
 
+    /// Whether two rows are sure to have the same terms in the same place.
+    static func isSame(_ left: MovieRow, _ right: MovieRow) -> Bool {
+        let hasSameTitles =
+            left.facts.title.equals(right.facts.title) && left.facts.originalTitle.equals(right.facts.originalTitle)
+            && left.losingTitles.equals(right.losingTitles)
+            && left.facts.alternateTitles.equals(right.facts.alternateTitles)
+        let hasSameTier = rowID(of: 0, facts: left.facts) == rowID(of: 0, facts: right.facts)
+        return hasSameTitles && hasSameTier && left.facts.credits.equals(right.facts.credits)
+    }
+
     func terms(of row: MovieRow, in arena: Arena) -> Terms {
         terms.removeAll()
         appendTitleTerms(of: row)
@@ -70,7 +80,11 @@ final class SearchDocument {
         term { buffer in squashed.withBytes { appendTerm(wholeTitle: $0, to: buffer) } }
     }
 
-    static func term(nameHash: Int) -> String { term { appendTerm(hash: nameHash, to: $0) } }
+    /// For the hash of a name or of a whole title.
+    static func term(hash: Int) -> String { term { appendTerm(hash: hash, to: $0) } }
+
+    /// Thirty bits are enough, since every match is checked against the title itself.
+    static func hash(ofWholeTitle squashed: Bytes) -> Int { Int(squashed.stableHash >> 34) }
 
     private static func term(_ write: (ByteBuffer) -> Void) -> String {
         let buffer = ByteBuffer(capacity: 16)
@@ -83,9 +97,8 @@ final class SearchDocument {
         terms.append(.space)
     }
 
-    /// Thirty bits are enough, since every match is checked against the title itself.
     private static func appendTerm(wholeTitle squashed: Bytes, to buffer: ByteBuffer) {
-        appendTerm(hash: Int(squashed.stableHash >> 34), to: buffer)
+        appendTerm(hash: hash(ofWholeTitle: squashed), to: buffer)
     }
 
     private static func appendTerm(hash: Int, to buffer: ByteBuffer) {

@@ -18,6 +18,8 @@ struct StoreFile {
             let format = try checkContent(of: connection)
             connection.setCheckpointsOnClose(true)
             try connection.execute("PRAGMA page_size = 4096; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            // Debian turns this on, and it would write every page that is freed.
+            try connection.execute("PRAGMA secure_delete = OFF")
             try migrate(connection, from: format)
             return connection
         } catch let failure as Failure {

@@ -59,7 +59,7 @@ package struct Status: Sendable, JSONRepresentable {
 
 package struct FeedStatus: Sendable, JSONRepresentable {
     package enum State: String, Sendable, CaseIterable {
-        case idle, fetching, reading, importing, removing, merging, indexing, waiting, paused
+        case idle, fetching, reading, importing, removing, merging, indexing, compacting, waiting, paused
     }
 
     package let name: String

@@ -23,6 +23,13 @@ struct FeedRemoval {
         try await aftercare.settle()
         // Last, since the feed's row is what says that the removal is not done.
         try await importer.take(.catalogue, for: monitor) { try $0.forget(feed: feed) }
+        await monitor.log.attempt("compact the store") {
+            guard
+                try await importer.take(.metadata, for: monitor, { try $0.isWorthCompacting(afterRemoving: listings) })
+            else { return }
+            monitor.enter(.compacting)
+            try await importer.take(.catalogue, for: monitor) { try $0.compact() }
+        }
         await monitor.log.attempt("tidy the store") { try await aftercare.tidy() }
         return saved.listings.removed
     }

@@ -192,8 +192,21 @@ actor FeedRun {
             case .people(let people): saved.people += try await change { try $0.save(people, feed: feed) }
             case .listings(let listings): saved.listings += try await change { try $0.save(listings, feed: feed) }
             }
-            monitor.report(done: batch.progress.done, of: batch.progress.total)
             next = try await following
+            // Under max-rate nothing is put off, since that would let it come in a burst.
+            try await saveScores(unlessFew: next != nil && settings.maxRate == nil, progress: batch.progress)
+        }
+    }
+
+    private func saveScores(unlessFew: Bool, progress: (done: Int, total: Int)) async throws {
+        let feed = settings.name
+        let limit = settings.batchSize
+        while true {
+            let waiting = try await services.importer.take(.metadata, for: monitor) { try $0.waitingScores(of: feed) }
+            // Reading a score counts as half of its work, so that progress shows in both steps.
+            monitor.report(done: progress.done - waiting.count / 2, of: progress.total)
+            if waiting.count == 0 || (unlessFew && !waiting.isFull) { return }
+            saved.listings += try await change { try $0.saveScores(of: feed, limit: limit) }
         }
     }
 

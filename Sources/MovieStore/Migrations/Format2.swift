@@ -2,14 +2,15 @@ import Encodings
 import FoundationEssentials
 import MovieModel
 
-/// Runs and problems get columns of their own, and each feed the baseline that the import guard needs.
+/// Runs get columns of their own, each feed a baseline for the import guard, and merged listings lose their copies.
 enum Format2 {
     static let migration: Migration = Migration(
-        name: "runs, problems and the import guard's baselines", room: { (8 << 20) + $0 / 10 }
+        name: "runs, baselines and merged listings", room: { (8 << 20) + $0 / 2 }
     ) { progress in
         let connection = progress.connection
         try convertFeedStates(in: connection, censuses: censuses(progress))
-        try connection.execute(runs + problems + history + gaps)
+        try connection.execute(runs + problems + history + gaps + settling + views)
+        try convertSharedListings(progress)
     }
 
     private static let runs: String = """
@@ -79,6 +80,94 @@ enum Format2 {
 
         """
 
+    private static let settling: String = """
+        -- A listing of a movie that has several. shared has a bit for each value that is the movie's own, and the
+        -- other values are in rest and the three scores. Of those, ids and the year have a column to be found by.
+        CREATE TABLE member (
+            movie INTEGER NOT NULL, feed INTEGER NOT NULL, key TEXT NOT NULL, age INTEGER NOT NULL,
+            shared INTEGER NOT NULL, rating REAL, votes INTEGER, popularity REAL,
+            tmdb_id INTEGER, wikidata_id TEXT, year INTEGER, follows_feed INTEGER, follows_key TEXT, rest BLOB NOT NULL,
+            PRIMARY KEY (movie, feed, key)) WITHOUT ROWID;
+        CREATE INDEX member_by_tmdb_id ON member (tmdb_id) WHERE tmdb_id IS NOT NULL;
+        CREATE INDEX member_by_wikidata_id ON member (wikidata_id) WHERE wikidata_id IS NOT NULL;
+
+        -- Each title and year for which a listing seeks a match.
+        CREATE TABLE sought (id INTEGER PRIMARY KEY, is_owed INTEGER NOT NULL);
+        CREATE INDEX sought_and_owed ON sought (id) WHERE is_owed;
+
+        -- owes is 1 if the feed's movies are to be merged again, and 2 if its listings are to be matched again too.
+        ALTER TABLE feed ADD COLUMN owes INTEGER NOT NULL DEFAULT 0;
+        UPDATE feed SET owes = iif(matches OR has_matched, 2, (SELECT needs_merging FROM totals));
+        ALTER TABLE feed DROP COLUMN has_matched;
+        ALTER TABLE totals DROP COLUMN needs_merging;
+        ALTER TABLE totals DROP COLUMN needs_matching;
+
+        """
+
+    /// Each join is written so that SQLite can start from either of its sides.
+    private static let views: String = """
+        CREATE INDEX episode_by_series ON episode (series);
+        DROP VIEW episodes;
+        CREATE VIEW episodes AS
+        SELECT e.movie AS movie_id, s.id AS series_id, e.season, e.number
+        FROM episode e
+        LEFT JOIN movie s ON s.imdb_id = printf('tt%07d', e.series) AND e.series = CAST(substr(s.imdb_id, 3) AS INTEGER);
+
+        CREATE INDEX person_by_imdb_id ON person (printf('nm%07d', id));
+
+        DROP VIEW listings;
+        CREATE VIEW listings AS
+        SELECT f.name AS feed, l.key, l.movie AS movie_id
+        FROM movie m LEFT JOIN member o ON o.movie = m.id
+        JOIN listing l ON l.movie = m.id AND l.feed = ifnull(o.feed, m.feed)
+            AND l.key = coalesce(o.key, (SELECT key FROM detail WHERE movie = m.id), m.imdb_id)
+        JOIN feed f ON f.id = l.feed;
+
+        """
+
+    /// Format 1 had a whole copy of each merged listing, and no hash for it.
+    private static func convertSharedListings(_ progress: MigrationProgress) throws {
+        let connection = progress.connection
+        let logs = WriteLogs(connection)
+        let tables = try ListingTables(connection, logs: logs)
+        let arena = Arena()
+        let lastMovie = try connection.integer("SELECT last_movie FROM totals") ?? 0
+        let query = """
+            SELECT l.feed, l.key, l.facts, l.age, l.follows_feed, l.follows_key
+            FROM shared_listing l JOIN feed f ON f.id = l.feed WHERE l.movie = ? ORDER BY f.priority DESC, f.name, l.key
+            """
+        var last = 0
+        while let movie = try connection.integer("SELECT min(movie) FROM shared_listing WHERE movie > ?", last) {
+            defer { arena.reset() }
+            last = movie
+            guard let row = try MovieRow.load(movie, from: connection, into: arena) else {
+                throw Failure.corruptStore("movie \(movie) is missing")
+            }
+            let listings = try connection.all(query, movie) { shared in
+                func text(_ column: Int32) -> Bytes { arena.copy(shared.bytes(column) ?? .empty) }
+                return Listing(
+                    reference: Listing.Reference(feed: shared[0], key: text(1)), facts: Facts(encoded: text(2)),
+                    movie: movie,
+                    age: shared[3], follows: shared.integer(4).map { Listing.Reference(feed: $0, key: text(5)) })
+            }
+            let merge = Merge(listings.map(\.facts), arena: arena)
+            for (position, listing) in listings.enumerated() {
+                // If a new priority has yet to be applied, the movie's scores may still be another listing's.
+                let scores = merge.scores(decidedBy: position).subtracting(
+                    listing.facts.scores.differences(from: row.facts.scores))
+                var rest = listing.facts
+                let shared = rest.removeValues(sharedWith: row.facts, scores: scores)
+                tables.put(listing, in: movie)
+                tables.putMember(listing, of: movie, shared: shared, rest: rest)
+            }
+            guard logs.byteCount > 12 << 20 else { continue }
+            try logs.flush()
+            progress.advance(to: 0.5 + Double(movie) / Double(lastMovie) / 2)
+        }
+        try logs.flush()
+        try connection.execute("DROP TABLE shared_listing")
+    }
+
     /// What each feed's listings have. Without it, the first answer after the upgrade could blank any field.
     private static func censuses(_ progress: MigrationProgress) throws -> [Int: FieldCensus] {
         let connection = progress.connection
@@ -93,7 +182,7 @@ enum Format2 {
             """
         try connection.statement(onlyListings).forEachRow([]) { row in
             censuses[row[1], default: FieldCensus()].add(presentFacts(in: row))
-            if row[0].isMultiple(of: 4096) { progress.advance(to: Double(row[0]) / Double(lastMovie)) }
+            if row[0].isMultiple(of: 4096) { progress.advance(to: Double(row[0]) / Double(lastMovie) / 2) }
         }
         try connection.statement("SELECT feed, facts FROM shared_listing").forEachRow([]) { row in
             censuses[row[0], default: FieldCensus()].add(Facts(encoded: row.bytes(1) ?? .empty))

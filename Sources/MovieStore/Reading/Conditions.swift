@@ -33,7 +33,7 @@ struct Conditions {
                 matchesNothing = true
             }
         }
-        let isListed = "ifnull(m.feed = ?, EXISTS (SELECT 1 FROM shared_listing WHERE movie = m.id AND feed = ?))"
+        let isListed = "ifnull(m.feed = ?, EXISTS (SELECT 1 FROM member WHERE movie = m.id AND feed = ?))"
         for feed in try query.excludedFeeds.map(reader.id(ofFeed:)) { add("NOT \(isListed)", feed, feed) }
         for feed in try query.feeds.map(reader.id(ofFeed:)) {
             add(isListed, feed, feed)
@@ -76,7 +76,7 @@ struct Conditions {
         if let id = name.withBytes(ExternalIDs.person) { return String(id) }
         let hash = name.withBytes(TitleWords().nameHash)
         let ids = try connection.integers("SELECT id FROM person WHERE name_hash = ? LIMIT 5000", hash)
-        return "(" + (["\"\(SearchDocument.term(nameHash: hash))\""] + ids.map(String.init)).joined(separator: " OR ")
+        return "(" + (["\"\(SearchDocument.term(hash: hash))\""] + ids.map(String.init)).joined(separator: " OR ")
             + ")"
     }
 }

@@ -32,17 +32,21 @@ extension StoreReader {
                 "SELECT movie FROM listing WHERE feed = ? AND key = ?", id(ofFeed: parts[1]), parts[2])
         }
         let bare = String(reference.trimmingPrefix("imdb:").trimmingPrefix("wikidata:"))
-        return try connection.movies(
+        let claimants = try connection.movies(
             claiming: bare.withBytes { text in
                 ExternalIDs(
                     imdb: reference.hasPrefix("wikidata:") ? nil : IMDbID(text),
                     tmdb: bare == reference ? ExternalIDs.tmdb(text) : nil, wikidata: ExternalIDs.wikidata(text))
             })
+        return Set(claimants).sorted()
     }
 
     private func card(_ id: Int, row: MovieRow) throws -> JSON {
         let credits = try credits(of: row)
-        let listings = try Listing.all(of: id, row: row, from: connection, into: arena)
+        let rules = try FeedRules.all(in: connection)
+        let listings = try Listing.all(of: id, row: row, from: connection, into: arena).sorted {
+            rules.precedes($0.reference, $1.reference)
+        }
         let feeds = listings.map { feedNames[$0.reference.feed] ?? "" }
         let titles = row.facts.alternateTitles.flatMap { JSON(parsing: $0) }?.elements ?? []
 
@@ -50,9 +54,11 @@ extension StoreReader {
         card["credits"] = credits.json
         card["alternate_titles"] = titles.map { ["title": $0[0], "region": $0[1], "language": $0[2]] as JSON }.json
         card["episode"] = row.facts.hasEpisode ? try episode(row.facts) : .null
-        card["listings"] = zip(feeds, listings).map { ["feed": $0, "key": $1.reference.text] as JSON }.json
+        card["listings"] = zip(feeds, listings).map { ["feed": $0, "key": $1.reference.key.string] as JSON }.json
         card["sources"] = .object(
-            Merge(listings.map(\.facts), arena: arena).sources.map { .init($0.field, feeds[$0.listing].json) })
+            Merge(listings.map(\.facts), arena: arena, notingSources: true).sources.map {
+                .init($0.field, feeds[$0.listing].json)
+            })
         return card
     }
 

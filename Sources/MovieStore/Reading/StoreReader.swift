@@ -70,7 +70,7 @@ package final class StoreReader {
     func movie(_ id: Int, row: MovieRow, credits: [Credit]) throws -> Movie {
         let feeds =
             try row.owner.map { [$0.feed] }
-            ?? connection.integers("SELECT DISTINCT feed FROM shared_listing WHERE movie = ?", id)
+            ?? connection.integers("SELECT DISTINCT feed FROM member WHERE movie = ?", id)
         return Movie(id: id, facts: row.facts, credits: credits, feeds: feeds.compactMap { feedNames[$0] }.sorted())
     }
 

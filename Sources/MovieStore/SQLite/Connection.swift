@@ -8,7 +8,7 @@ final class Connection {
     private static let isConfigured: Bool = sqlite_configure() == SQLITE_OK
 
     let handle: OpaquePointer?
-    private var statements: [String: Statement] = [:]
+    private var statements: [UInt64: (sql: String, statement: Statement)] = [:]
     private var shouldStop: () -> Bool = { false }
 
     init(path: String, readOnly: Bool) throws {
@@ -59,10 +59,12 @@ final class Connection {
 
     /// A prepared statement, kept for the next time.
     func statement(_ sql: String) throws -> Statement {
-        if let known = statements[sql] { return known }
+        // Swift's own hash of a long string costs as much as a small statement does.
+        let hash = sql.withBytes(\.stableHash)
+        if let known = statements[hash], known.sql == sql { return known.statement }
         if statements.count >= 100 { statements.removeAll() }
         let statement = try Statement(sql, connection: handle)
-        statements[sql] = statement
+        statements[hash] = (sql, statement)
         return statement
     }
 

@@ -12,6 +12,15 @@ enum Value {
     init(_ integer: Int?) { self = integer.map(Value.integer) ?? .null }
     init(_ real: Double?) { self = real.map(Value.real) ?? .null }
     init(_ text: Bytes?) { self = text.map(Value.text) ?? .null }
+    init(_ flag: Bool?) { self = flag.map { .integer($0 ? 1 : 0) } ?? .null }
+}
+
+extension String? {
+    /// The value lasts for as long as `body` runs.
+    func withValue<Result>(_ body: (Value) throws -> Result) rethrows -> Result {
+        guard let self else { return try body(.null) }
+        return try self.withBytes { try body(.text($0)) }
+    }
 }
 
 /// A prepared statement, and while it runs its current row.

@@ -12,7 +12,7 @@ struct IMDbProbe {
 
     func isTaken(_ id: Bytes) throws -> Bool {
         if nextTaken.bytes.compare(id) < 0 {
-            try editor.tables.flush()
+            try editor.flushAdditions()
             let found = try editor.connection.one("SELECT min(imdb_id) FROM movie WHERE imdb_id >= ?", id) {
                 $0.string(0)
             }

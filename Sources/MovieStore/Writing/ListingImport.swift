@@ -13,38 +13,48 @@ final class ListingImport {
     private let editor: CatalogueEditor
     private let feed: Int
     private let scan: ListingScan
+    let scores: ScoreImport
     private var connection: Connection { editor.connection }
 
     init(feed: Int, editor: CatalogueEditor) throws {
         self.feed = feed
         self.editor = editor
         scan = try ListingScan(feed: feed, connection: editor.connection)
+        scores = ScoreImport(feed: feed, editor: editor)
         try forgetAbsent()
     }
 
+    /// The counts leave out the listings that it hands to `scores`.
     func save(_ prepared: PreparedBatch) throws -> Counts {
         let batch = prepared.listings
         defer { extendLifetime(prepared) }
         return try editor.transaction {
-            var counts = Counts()
-            let differences = try scan.differences(in: batch)
-            // Scores first: the other edits may give these movies further listings.
-            for case (let index, .scores(let movie, let changesTier)) in differences {
-                try editor.replaceScores(of: movie, with: batch.entries[index].scores, changingTier: changesTier)
-            }
+            let findings = try scan.findings(in: batch)
             let probe = IMDbProbe(editor: editor)
-            for (index, difference) in differences {
+            var counts = Counts()
+            var edits: [Edit] = []
+            for (index, finding) in findings {
                 let entry = batch.entries[index]
+                let reference = Listing.Reference(feed: feed, key: entry.key)
                 guard let encoded = entry.encoded else { continue }
-                switch difference {
+                switch finding {
                 case .added:
-                    try add(Facts(encoded: encoded), entry: entry, terms: prepared.terms(at: index), probe: probe)
-                case .content: try update(Facts(encoded: encoded), entry: entry, probe: probe)
-                case .scores: break
+                    counts.added += 1
+                    if try addIfAlone(
+                        entry, facts: Facts(encoded: encoded), terms: prepared.terms(at: index), probe: probe)
+                    {
+                        continue
+                    }
+                    edits.append(Edit(reference: reference, movie: nil, action: .set(encoded)))
+                case .changed(let movie):
+                    counts.updated += 1
+                    edits.append(Edit(reference: reference, movie: movie, action: .set(encoded)))
+                case .scored(let movie):
+                    scores.add(entry.scores, key: entry.key, movie: movie)
                 }
-                if case .added = difference { counts.added += 1 } else { counts.updated += 1 }
             }
-            counts.unchanged = batch.unchangedCount + batch.entries.count { $0.encoded != nil } - differences.count
+            try EditBatch.apply(edits, with: editor)
+            counts.unchanged = batch.unchangedCount + batch.entries.count { $0.encoded != nil } - findings.count
             try adjustListingCount(by: counts.added)
             return counts
         }
@@ -80,65 +90,45 @@ final class ListingImport {
     /// Removes some of the absent listings, and returns how many.
     func removeAbsent(limit: Int) throws -> Int {
         try editor.transaction {
-            let absent = try connection.all(
-                "SELECT key FROM temp.absent WHERE feed = ? ORDER BY key LIMIT ?", feed, limit
-            ) {
-                Listing.Reference(feed: feed, key: $0.bytes(0) ?? .empty)
+            let keys = Arena()
+            let query = """
+                SELECT key, l.movie FROM temp.absent a CROSS JOIN listing l USING (feed, key)
+                WHERE a.feed = ? ORDER BY a.key LIMIT ?
+                """
+            let edits = try connection.all(query, feed, limit) { row in
+                let reference = Listing.Reference(feed: feed, key: keys.copy(row.bytes(0) ?? .empty))
+                return Edit(reference: reference, movie: row[1], action: .remove)
             }
-            guard let last = absent.last else { return 0 }
-            for reference in absent {
-                guard let movie = try movie(of: reference.text) else { continue }
-                var regrouping = try Regrouping(around: [movie], editor: editor)
-                try regrouping.remove(reference)
-                try regrouping.save()
-            }
-            editor.needsMatching = true
-            try connection.run("DELETE FROM temp.absent WHERE feed = ? AND key <= ?", feed, last.text)
-            try adjustListingCount(by: -absent.count)
-            return absent.count
+            guard let last = edits.last else { return 0 }
+            try EditBatch.apply(edits, with: editor)
+            try connection.run("DELETE FROM temp.absent WHERE feed = ? AND key <= ?", feed, last.reference.key)
+            try adjustListingCount(by: -edits.count)
+            extendLifetime(keys)
+            return edits.count
         }
     }
 
     func forgetAbsent() throws { try connection.run("DELETE FROM temp.absent WHERE feed = ?", feed) }
 
-    private func add(_ facts: Facts, entry: ListingBatch.Entry, terms: SearchDocument.Terms?, probe: IMDbProbe) throws {
-        editor.needsMatching = true
-        let isAlone: Bool
-        if facts.ids.tmdb == nil, facts.ids.wikidata == nil,
-            facts.ids.imdb?.isWritten(as: entry.key) ?? true
-        {
-            isAlone = try facts.ids.imdb == nil || !probe.isTaken(entry.key)
-        } else {
-            probe.forget()
-            try editor.tables.flush()
-            isAlone = try connection.movies(claiming: facts.ids).isEmpty
+    /// The quick way for a new listing whose ids no movie has. Returns whether it was one.
+    private func addIfAlone(_ entry: ListingBatch.Entry, facts: Facts, terms: SearchDocument.Terms?, probe: IMDbProbe)
+        throws -> Bool
+    {
+        var unchecked = facts.ids
+        if unchecked.imdb?.isWritten(as: entry.key) == true {
+            if try probe.isTaken(entry.key) { return false }
+            unchecked.imdb = nil
         }
-        guard isAlone else { return try regroup(facts, key: entry.key, movie: nil) }
+        if !unchecked.isEmpty {
+            try editor.flushAdditions()
+            guard try connection.movies(claiming: unchecked).isEmpty else { return false }
+            if unchecked.imdb != nil { probe.forget() }
+        }
         let movie = try editor.add(MovieRow(facts: facts, owner: (feed, entry.key)), terms: terms)
-        try editor.tables.listings.insert(.integer(feed), .text(entry.key), .integer(movie), .integer(entry.hash))
-    }
-
-    private func update(_ facts: Facts, entry: ListingBatch.Entry, probe: IMDbProbe) throws {
-        editor.needsMatching = true
-        guard let movie = try movie(of: entry.key) else { throw Failure.corruptStore("a listing is missing") }
-        let old = try editor.load(movie)
-        guard old.owner != nil, old.facts.ids == facts.ids else {
-            probe.forget()
-            return try regroup(facts, key: entry.key, movie: movie)
-        }
-        try editor.replace(movie, old, with: MovieRow(facts: facts, owner: old.owner))
-        try connection.run("UPDATE listing SET hash = ? WHERE feed = ? AND key = ?", entry.hash, feed, entry.key)
-        try editor.endEdit()
-    }
-
-    private func regroup(_ facts: Facts, key: Bytes, movie: Int?) throws {
-        var regrouping = try Regrouping(around: movie.map { [$0] } ?? [], editor: editor)
-        try regrouping.set(facts, for: Listing.Reference(feed: feed, key: key))
-        try regrouping.save()
-    }
-
-    private func movie(of key: some Bindable) throws -> Int? {
-        try connection.integer("SELECT movie FROM listing WHERE feed = ? AND key = ?", feed, key)
+        try editor.listingTables.inserter.insert(
+            .integer(feed), .text(entry.key), .integer(movie), .integer(entry.hash))
+        editor.soughtTitles.note(facts, isSeeking: editor.seeksMatch(facts, feed: feed))
+        return true
     }
 
     private func adjustListingCount(by change: Int) throws {

@@ -3,143 +3,203 @@ import MovieModel
 
 /// Writes a `MovieRow` into the tables that it is spread over.
 final class MovieTables {
-    private let connection: Connection
+    /// A table that has a row for only some movies.
+    private struct SideTable {
+        let inserter: RowInserter
+        let put: WriteLog.Write
+        let delete: WriteLog.Write
+
+        init(_ name: String, columns: [String], connection: Connection, logs: WriteLogs) throws {
+            let log = logs.newLog()
+            let slots = columns.map { _ in ", ?" }.joined()
+            inserter = try RowInserter(into: name, columns: ["movie"] + columns, connection: connection)
+            put = try log.prepare(
+                "INSERT OR REPLACE INTO \(name) (movie, \(columns.joined(separator: ", "))) VALUES (?\(slots))")
+            delete = try log.prepare("DELETE FROM \(name) WHERE movie = ?")
+        }
+    }
+
     private let movies: RowInserter
-    private let details: RowInserter
-    private let scores: RowInserter
-    private let credits: RowInserter
-    private let titles: RowInserter
-    private let episodes: RowInserter
-    let listings: RowInserter
-    private let all: [RowInserter]
+    private let putMovie: WriteLog.Write
+    private let updateMovie: WriteLog.Write
+    private let deleteMovie: WriteLog.Write
+    private let details: SideTable
+    private let scores: SideTable
+    private let updatePopularity: WriteLog.Write
+    private let credits: SideTable
+    private let titles: SideTable
+    private let episodes: SideTable
+    private let inserters: [RowInserter]
+    private let genreSets: GenreSets
     /// Holds text that waiting rows borrow.
     private let arena: Arena = Arena()
 
-    private var genreSets: RecentValues<Int> = RecentValues()
-
-    init(_ connection: Connection) throws {
-        func inserter(_ table: String, _ columns: String) throws -> RowInserter {
-            try RowInserter(
-                into: table, columns: columns.split(separator: " ").map(String.init), connection: connection)
+    init(_ connection: Connection, logs: WriteLogs) throws {
+        func side(_ name: String, _ columns: String...) throws -> SideTable {
+            try SideTable(name, columns: columns, connection: connection, logs: logs)
         }
-        self.connection = connection
-        movies = try inserter("movie", "id imdb_id kind title original_title year runtime genre_set adult feed")
-        details = try inserter(
-            "detail", "movie key tmdb_id wikidata_id release_date losing_titles poster_url extra overview")
-        scores = try inserter("score", "movie rating votes popularity")
-        credits = try inserter("credit_list", "movie list")
-        titles = try inserter("title_list", "movie list")
-        episodes = try inserter("episode", "movie series season number")
-        listings = try inserter("listing", "feed key movie hash")
-        all = [movies, details, scores, credits, titles, episodes, listings]
+        let columns = [
+            "id", "imdb_id", "year", "kind", "title", "original_title", "runtime", "genre_set", "adult", "feed",
+        ]
+        let log = logs.newLog()
+        movies = try RowInserter(into: "movie", columns: columns, connection: connection)
+        putMovie = try log.prepare(
+            "INSERT OR REPLACE INTO movie (\(columns.joined(separator: ", "))) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+        updateMovie = try log.prepare(
+            "UPDATE movie SET kind = ?, title = ?, original_title = ?, runtime = ?, genre_set = ?, adult = ?, feed = ? WHERE id = ?"
+        )
+        deleteMovie = try log.prepare("DELETE FROM movie WHERE id = ?")
+        details = try side(
+            "detail", "key", "tmdb_id", "wikidata_id", "release_date", "losing_titles", "poster_url", "extra",
+            "overview")
+        scores = try side("score", "rating", "votes", "popularity")
+        updatePopularity = try scores.put.log.prepare("UPDATE score SET popularity = ? WHERE movie = ?")
+        credits = try side("credit_list", "list")
+        titles = try side("title_list", "list")
+        episodes = try side("episode", "series", "season", "number")
+        inserters = [movies] + [details, scores, credits, titles, episodes].map(\.inserter)
+        genreSets = GenreSets(connection)
     }
 
-    /// The row's text must last until `flush()`.
-    func insert(_ row: MovieRow, as movie: Int) throws {
-        let facts = row.facts
-        let key = row.owner?.key
-        let isKeyedByIMDb = row.isKeyedByIMDb
-        try movies.insert(
-            .integer(movie), Value(isKeyedByIMDb ? key : facts.ids.imdb.map { arena.copy($0.description) }),
-            Value(facts.kind?.rawValue), Value(facts.title), Value(facts.storedOriginalTitle), Value(facts.year),
-            Value(facts.runtimeMinutes), Value(try facts.genres.map(genreSet)), Value(facts.adult.map { $0 ? 1 : 0 }),
-            Value(row.owner?.feed))
-        try insertSideRows(of: row, as: movie, ownKey: isKeyedByIMDb ? nil : key)
-    }
-
-    /// Leaves the indexed columns alone where it can, since each touched entry is another page to write.
-    func replace(_ movie: Int, _ old: MovieRow, with new: MovieRow) throws {
-        let facts = new.facts
-        guard facts.ids.imdb == old.facts.ids.imdb, facts.year == old.facts.year else {
-            try delete(movie)
-            return try insert(new, as: movie)
-        }
-        try deleteSideRows(of: movie)
-        try connection.run(
-            """
-            UPDATE movie SET kind = ?, title = ?, original_title = ?, runtime = ?, genre_set = ?, adult = ?, feed = ?
-            WHERE id = ?
-            """, facts.kind?.rawValue, facts.title, facts.storedOriginalTitle, facts.runtimeMinutes,
-            facts.genres.map(genreSet), facts.adult, new.owner?.feed, movie)
-        try insertSideRows(of: new, as: movie, ownKey: new.isKeyedByIMDb ? nil : new.owner?.key)
-    }
-
-    func delete(_ movie: Int) throws {
-        try deleteSideRows(of: movie)
-        try connection.run("DELETE FROM movie WHERE id = ?", movie)
-    }
-
-    private func insertSideRows(of row: MovieRow, as movie: Int, ownKey: Bytes?) throws {
+    /// For a new movie, whose id is the highest and so needs no sorting. Its text must last until `flush()`.
+    func append(_ row: MovieRow, as movie: Int) throws {
         let facts = row.facts
         let id = Value.integer(movie)
-        let hasText = ownKey != nil || row.losingTitles != nil || facts.releaseDate != nil || facts.overview != nil
-        let hasLinks = facts.ids.tmdb != nil || facts.ids.wikidata != nil || facts.posterURL != nil
-        if hasText || hasLinks || facts.extra != nil {
-            try details.insert(
+        let ownKey = row.ownKey
+        let imdb =
+            ownKey == nil && row.owner != nil ? row.owner?.key : facts.ids.imdb.map { arena.copy($0.description) }
+        try movies.insert(
+            id, Value(imdb), Value(facts.year), Value(facts.kind?.rawValue), Value(facts.title),
+            Value(facts.storedOriginalTitle), Value(facts.runtimeMinutes), Value(try facts.genres.map(genreSets.id)),
+            Value(facts.adult), Value(row.owner?.feed))
+        if ownKey != nil || row.hasDetailsBesideKey {
+            try details.inserter.insert(
                 id, Value(ownKey), Value(facts.ids.tmdb), Value(facts.ids.wikidataText.map(arena.copy)),
                 Value(facts.releaseDate), Value(row.losingTitles), Value(facts.posterURL), Value(facts.extra),
                 Value(facts.overview))
         }
         if !facts.scores.isEmpty {
-            try scores.insert(id, Value(facts.scores.rating), Value(facts.scores.votes), Value(facts.scores.popularity))
+            try scores.inserter.insert(
+                id, Value(facts.scores.rating), Value(facts.scores.votes), Value(facts.scores.popularity))
         }
-        if let list = facts.credits { try credits.insert(id, .text(list)) }
-        if let list = facts.alternateTitles { try titles.insert(id, .text(list)) }
+        if let list = facts.credits { try credits.inserter.insert(id, .text(list)) }
+        if let list = facts.alternateTitles { try titles.inserter.insert(id, .text(list)) }
         if facts.hasEpisode {
-            try episodes.insert(id, Value(facts.series?.number), Value(facts.season), Value(facts.episodeNumber))
+            try episodes.inserter.insert(
+                id, Value(facts.series?.number), Value(facts.season), Value(facts.episodeNumber))
         }
     }
 
-    private func deleteSideRows(of movie: Int) throws {
-        try flush()
-        for sql in Self.deletions { try connection.run(sql, movie) }
+    /// Logs writes to only those tables whose rows differ. `new` is nil for a movie that goes.
+    func replace(_ movie: Int, _ old: MovieRow, with new: MovieRow?) throws {
+        if let new { try replaceMainRow(of: movie, old, with: new) } else { deleteMovie(row: movie, .integer(movie)) }
+        let row = new ?? MovieRow(facts: Facts())
+        let facts = row.facts
+        let id = Value.integer(movie)
+        replaceDetails(of: movie, old, with: row)
+        replaceScores(of: movie, old.facts.scores, with: facts.scores)
+        for (table, before, after) in [
+            (credits, old.facts.credits, facts.credits), (titles, old.facts.alternateTitles, facts.alternateTitles),
+        ]
+        where !before.equals(after) {
+            if let after { table.put(row: movie, id, .text(after)) } else { table.delete(row: movie, id) }
+        }
+        guard
+            (old.facts.series, old.facts.season, old.facts.episodeNumber) != (
+                facts.series, facts.season, facts.episodeNumber
+            )
+        else { return }
+        guard facts.hasEpisode else { return episodes.delete(row: movie, id) }
+        episodes.put(row: movie, id, Value(facts.series?.number), Value(facts.season), Value(facts.episodeNumber))
     }
 
-    private static let deletions: [String] = ["detail", "score", "credit_list", "title_list", "episode"]
-        .map { "DELETE FROM \($0) WHERE movie = ?" }
-
-    func setScores(of movie: Int, to scores: Scores) throws {
-        guard !scores.isEmpty else { return try connection.run("DELETE FROM score WHERE movie = ?", movie) }
-        try connection.run(
-            "INSERT OR REPLACE INTO score VALUES (?, ?, ?, ?)", movie, scores.rating, scores.votes, scores.popularity)
-    }
-
+    /// Makes the rows of `append` visible.
     func flush() throws {
-        for inserter in all { try inserter.flush() }
+        for inserter in inserters { try inserter.flush() }
         arena.reset()
     }
 
     /// Forgets the waiting rows and what is cached of the tables, as after a rollback.
     func discard() {
-        for inserter in all { inserter.discard() }
+        for inserter in inserters { inserter.discard() }
         arena.reset()
-        genreSets = RecentValues()
+        genreSets.forget()
     }
 
-    /// Millions of movies share a few thousand lists of genres.
-    private func genreSet(_ list: Bytes) throws -> Int {
-        let hash = list.stableHash
-        if let known = genreSets[hash] { return known }
+    /// Leaves the indexed columns alone where it can, since each touched entry is another page to write.
+    private func replaceMainRow(of movie: Int, _ old: MovieRow, with new: MovieRow) throws {
+        let before = old.facts
+        let facts = new.facts
+        let hasSameIndexed = before.ids.imdb == facts.ids.imdb && before.year == facts.year
+        let hasSameText =
+            before.title.equals(facts.title) && before.originalTitle.equals(facts.originalTitle)
+            && before.genres.equals(facts.genres)
+        let hasSameNumbers =
+            (before.kind, before.runtimeMinutes, before.adult, old.owner?.feed) == (
+                facts.kind, facts.runtimeMinutes, facts.adult, new.owner?.feed
+            )
+        if hasSameIndexed && hasSameText && hasSameNumbers { return }
 
-        let id = try connection.integer("SELECT id FROM genre_set WHERE list = ?", list) ?? addGenreSet(list)
-        genreSets[hash] = id
-        return id
-    }
-
-    private func addGenreSet(_ list: Bytes) throws -> Int {
-        let id = (try connection.integer("SELECT max(id) FROM genre_set") ?? -1) + 1
-        try connection.run("INSERT INTO genre_set VALUES (?, ?)", id, list)
-        let words = TitleWords()
-        for genre in JSON(parsing: list)?.strings ?? [] {
-            try connection.run(
-                "INSERT OR IGNORE INTO genre_member VALUES (?, ?, ?)", id, genre, genre.withBytes(words.nameHash))
+        let kind = Value(facts.kind?.rawValue)
+        let original = Value(facts.storedOriginalTitle)
+        let runtime = Value(facts.runtimeMinutes)
+        let genres = Value(try facts.genres.map(genreSets.id))
+        let feed = Value(new.owner?.feed)
+        if hasSameIndexed {
+            updateMovie(
+                row: movie, kind, Value(facts.title), original, runtime, genres, Value(facts.adult), feed,
+                .integer(movie))
+        } else {
+            (facts.ids.imdb?.description).withValue { imdb in
+                putMovie(
+                    row: movie, .integer(movie), imdb, Value(facts.year), kind, Value(facts.title), original, runtime,
+                    genres, Value(facts.adult), feed)
+            }
         }
-        return id
+    }
+
+    private func replaceDetails(of movie: Int, _ old: MovieRow, with new: MovieRow) {
+        let before = old.facts
+        let facts = new.facts
+        let hasSameIDs =
+            before.ids.tmdb == facts.ids.tmdb && before.ids.wikidata == facts.ids.wikidata
+            && old.ownKey.equals(new.ownKey)
+        let hasSameText =
+            before.releaseDate.equals(facts.releaseDate) && old.losingTitles.equals(new.losingTitles)
+            && before.posterURL.equals(facts.posterURL) && before.extra.equals(facts.extra)
+            && before.overview.equals(facts.overview)
+        if hasSameIDs && hasSameText { return }
+        guard new.ownKey != nil || new.hasDetailsBesideKey else { return details.delete(row: movie, .integer(movie)) }
+        facts.ids.wikidataText.withValue { wikidata in
+            details.put(
+                row: movie, .integer(movie), Value(new.ownKey), Value(facts.ids.tmdb), wikidata,
+                Value(facts.releaseDate),
+                Value(new.losingTitles), Value(facts.posterURL), Value(facts.extra), Value(facts.overview))
+        }
+    }
+
+    private func replaceScores(of movie: Int, _ old: Scores, with new: Scores) {
+        guard old != new else { return }
+        guard !new.isEmpty else { return scores.delete(row: movie, .integer(movie)) }
+        if !old.isEmpty, old.differences(from: new) == .popularity {
+            updatePopularity(row: movie, Value(new.popularity), .integer(movie))
+        } else {
+            scores.put(row: movie, .integer(movie), Value(new.rating), Value(new.votes), Value(new.popularity))
+        }
     }
 }
 
 extension MovieRow {
-    fileprivate var isKeyedByIMDb: Bool { facts.ids.imdb?.isWritten(as: owner?.key ?? .empty) ?? false }
+    /// The key of the only listing, where it is not the IMDb id.
+    fileprivate var ownKey: Bytes? {
+        guard let key = owner?.key, facts.ids.imdb?.isWritten(as: key) != true else { return nil }
+        return key
+    }
+
+    fileprivate var hasDetailsBesideKey: Bool {
+        let hasText = losingTitles != nil || facts.releaseDate != nil || facts.overview != nil || facts.extra != nil
+        return hasText || facts.ids.tmdb != nil || facts.ids.wikidata != nil || facts.posterURL != nil
+    }
 }
 
 extension Facts {

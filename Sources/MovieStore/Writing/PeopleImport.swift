@@ -91,7 +91,7 @@ final class PeopleImport {
         for movie in try connection.integers(
             "SELECT rowid FROM person_search WHERE person_search MATCH ?", String(person))
         {
-            try editor.noteChange(to: movie, scoresOnly: false)
+            editor.history.noteChange(to: movie, scoresOnly: false)
         }
     }
 }

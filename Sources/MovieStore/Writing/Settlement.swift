@@ -1,25 +1,34 @@
+import Encodings
+
 /// What `settle()` has left to do.
 package enum OwedWork: Sendable {
     case indexing
-    /// Merging by new priorities, or matching. The fraction is how far it has come, where that is known.
-    case merging(fraction: Double?)
+    /// Merging by new priorities, or matching. The fraction is how far it has come.
+    case merging(fraction: Double)
 }
 
-/// The values of `totals.needs_matching`. An edit during a round makes it `owed` again, which asks for another.
-enum MatchingState: Int {
-    case done, owed, underWay
+/// Why a feed's listings have to be looked at again. The numbers are those of `feed.owes`.
+enum OwedReview: Int {
+    case none
+    /// Its priority has changed, which concerns its merged movies.
+    case merging
+    /// Its `match` has changed, which concerns all its listings.
+    case matching
 }
 
 /// The work that follows a change of priorities, of `match` or of titles, done a transaction at a time.
 ///
-/// What is owed is recorded in the store and cleared only at the end, so a crash starts it over.
+/// What is owed is in the store until it is done, so after a crash it goes on.
 final class Settlement {
-    private static var stepSize: Int { 2000 }
+    private static var stepSize: Int { 25_000 }
+    /// One more than the highest `TitleAndYear`.
+    private static var placeLimit: Double { Double(1 << 42) }
 
     private let editor: CatalogueEditor
-    private var lastMerged: Int = 0
-    private var lastMatched: (feed: Int, key: String) = (-1, "")
-    /// The rounds of matching that have ended.
+    /// How far the review of a feed has come.
+    private var review: (feed: Int, lastKey: String, fraction: Double)?
+    private var lastMatched: Int = -1
+    /// The passes over the owed titles that have ended.
     private(set) var rounds: Int = 0
     private var connection: Connection { editor.connection }
 
@@ -27,63 +36,70 @@ final class Settlement {
 
     var owedWork: OwedWork? {
         get throws {
-            let query = "SELECT needs_merging, last_movie FROM totals WHERE needs_merging OR needs_matching"
-            return try connection.one(query) { row in
-                .merging(fraction: row[0] == 1 ? Double(lastMerged) / Double(max(1, row[1])) : nil)
-            }
+            if try owedReview != nil { return .merging(fraction: review?.fraction ?? 0) }
+            let isMatchingOwed = try !editor.soughtTitles.owed(after: -1, limit: 1).isEmpty
+            return isMatchingOwed ? .merging(fraction: max(0, Double(lastMatched)) / Self.placeLimit) : nil
         }
     }
 
-    /// Priorities have changed, so merging starts from the first movie.
-    func oweMerging() throws {
-        try connection.run("UPDATE totals SET needs_merging = 1")
-        lastMerged = 0
+    func owe(_ owed: OwedReview, feed name: String) throws {
+        try connection.run("UPDATE feed SET owes = max(owes, ?) WHERE name = ?", owed.rawValue, name)
+        review = nil
     }
 
     func step() throws {
         do {
             try editor.transaction {
-                if try connection.integer("SELECT needs_merging FROM totals") == 1 {
-                    try mergeMore()
-                } else {
-                    try matchMore()
-                }
+                if let owed = try owedReview { try reviewMore(of: owed) } else { try matchMore() }
             }
         } catch {
-            lastMerged = 0
-            lastMatched = (-1, "")
+            review = nil
             throw error
         }
     }
 
-    private func mergeMore() throws {
-        let movies = try connection.integers(
-            "SELECT DISTINCT movie FROM shared_listing WHERE movie > ? ORDER BY movie LIMIT ?", lastMerged,
-            Self.stepSize)
-        for movie in movies {
-            var regrouping = try Regrouping(around: [movie], editor: editor)
-            try regrouping.save()
+    private typealias Review = (feed: Int, reason: OwedReview, listings: Int)
+
+    private var owedReview: Review? {
+        get throws {
+            try connection.one("SELECT id, owes, listings FROM feed WHERE owes ORDER BY id LIMIT 1") {
+                ($0[0], OwedReview(rawValue: $0[1]) ?? .matching, $0[2])
+            }
         }
-        lastMerged = movies.last ?? 0
-        if movies.isEmpty { try connection.run("UPDATE totals SET needs_merging = 0") }
+    }
+
+    private func reviewMore(of owed: Review) throws {
+        var place = review.flatMap { $0.feed == owed.feed ? $0 : nil } ?? (feed: owed.feed, lastKey: "", fraction: 0)
+        let keys = Arena()
+        var edits: [Edit] = []
+        var seen = 0
+        let query = """
+            SELECT l.key, l.movie, m.feed IS NULL, m.imdb_id IS NULL FROM listing l CROSS JOIN movie m ON m.id = l.movie
+            WHERE l.feed = ? AND l.key > ? ORDER BY l.key LIMIT ?
+            """
+        try connection.statement(query).forEachRow([owed.feed, place.lastKey, Self.stepSize]) { row in
+            let key = row.bytes(0) ?? .empty
+            let isMerged = row[2] == 1
+            let mayLackIDs = isMerged || row[3] == 1
+            seen += 1
+            if seen == Self.stepSize { place.lastKey = key.string }
+            guard owed.reason == .matching ? mayLackIDs : isMerged else { return }
+            let reference = Listing.Reference(feed: owed.feed, key: keys.copy(key))
+            edits.append(
+                Edit(reference: reference, movie: row[1], action: owed.reason == .matching ? .reviewMatch : .review))
+        }
+        try EditBatch.apply(edits, with: editor)
+        extendLifetime(keys)
+        place.fraction += Double(seen) / Double(max(1, owed.listings))
+        review = seen == Self.stepSize ? place : nil
+        if review == nil { try connection.run("UPDATE feed SET owes = 0 WHERE id = ?", owed.feed) }
     }
 
     private func matchMore() throws {
-        if lastMatched.feed < 0 { try editor.setMatching(.underWay) }
-        let references = try connection.all(
-            """
-            SELECT l.feed, l.key FROM listing l CROSS JOIN movie m ON m.id = l.movie
-            WHERE l.feed IN (SELECT id FROM feed WHERE id >= ?1 AND (matches OR has_matched))
-                AND l.key > iif(l.feed = ?1, ?2, '') AND (m.imdb_id IS NULL OR m.feed IS NULL)
-            ORDER BY l.feed, l.key LIMIT ?3
-            """, lastMatched.feed, lastMatched.key, Self.stepSize
-        ) { Listing.Reference(feed: $0[0], key: $0.bytes(1) ?? .empty) }
-        let matcher = TitleMatcher(editor: editor)
-        for reference in references where try matcher.match(reference) { editor.needsMatching = true }
-        lastMatched = references.last.map { ($0.feed, $0.text) } ?? (-1, "")
-        guard references.isEmpty else { return }
-        let state = try connection.integer("SELECT needs_matching FROM totals").flatMap(MatchingState.init)
-        if state == .underWay { try editor.setMatching(.done) }
-        rounds += 1
+        let places = try editor.soughtTitles.owed(after: lastMatched, limit: Self.stepSize)
+        try TitleMatcher.settle(places, with: editor)
+        let hasMore = places.count == Self.stepSize
+        lastMatched = hasMore ? places.last?.number ?? -1 : -1
+        if !hasMore { rounds += 1 }
     }
 }

@@ -49,15 +49,9 @@ extension StoreWriter {
     /// Forgets a feed whose listings and people have been removed.
     package func forget(feed name: String) throws {
         let feed = try id(ofFeed: name)
-        defer { editor.tables.discard() }
         try connection.transaction(writing: true) {
             try runTables.forget(feed: feed)
             try connection.run("DELETE FROM feed WHERE id = ?", feed)
-            try connection.execute(
-                """
-                DELETE FROM genre_set WHERE id NOT IN (SELECT genre_set FROM movie WHERE genre_set IS NOT NULL);
-                DELETE FROM genre_member WHERE genre_set NOT IN (SELECT id FROM genre_set);
-                """)
         }
     }
 
@@ -70,17 +64,15 @@ extension StoreWriter {
             // Ids start from zero, since SQLite stores 0 and 1 in no bytes and every movie names its feed.
             try connection.run(
                 """
-                INSERT INTO feed (id, name, priority, matches, has_matched)
-                SELECT ifnull(max(id) + 1, 0), ?1, ?2, ?3, ?3 FROM feed
+                INSERT INTO feed (id, name, priority, matches) SELECT ifnull(max(id) + 1, 0), ?, ?, ? FROM feed
                 """, name, rules.priority, rules.matches)
             return false
         }
         guard old != rules else { return false }
         try connection.run(
-            "UPDATE feed SET priority = ?2, matches = ?3, has_matched = has_matched OR ?3 WHERE name = ?1", name,
+            "UPDATE feed SET priority = ?2, matches = ?3 WHERE name = ?1", name,
             rules.priority, rules.matches)
-        if old.priority != rules.priority { try settlement.oweMerging() }
-        if old.matches != rules.matches { try editor.setMatching(.owed) }
+        try settlement.owe(old.matches == rules.matches ? .merging : .matching, feed: name)
         return true
     }
 }

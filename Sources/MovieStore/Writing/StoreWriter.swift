@@ -30,7 +30,7 @@ package final class StoreWriter {
         try connection.execute(
             """
             PRAGMA temp_store_directory = '\(scratchFolder.replacing("'", with: "''"))';
-            \(Self.usualCache); PRAGMA secure_delete = OFF; PRAGMA threads = 1; PRAGMA wal_autocheckpoint = 16000;
+            \(Self.usualCache); PRAGMA threads = 1; PRAGMA wal_autocheckpoint = 16000;
             PRAGMA temp.journal_mode = MEMORY;
             CREATE TEMP TABLE absent (feed INTEGER, key TEXT, PRIMARY KEY (feed, key)) WITHOUT ROWID;
             """)
@@ -67,6 +67,31 @@ package final class StoreWriter {
         return try pass(feed).people.save(batch)
     }
 
+    /// The listings whose scores have yet to be compared, and whether they are too many to wait any longer.
+    package func waitingScores(of feed: String) throws -> (count: Int, isFull: Bool) {
+        let scores = try pass(feed).listings.scores
+        return (scores.waiting, scores.isFull)
+    }
+
+    /// Saves up to `limit` of them. Once begun, it must be called until none waits.
+    package func saveScores(of feed: String, limit: Int) throws -> Counts {
+        defer { wal.startWritingBack() }
+        let scores = try pass(feed).listings.scores
+        let counts = try scores.saveMore(limit: limit)
+        // Sorting an index afresh is far less to write than changing most of it in no order.
+        for (score, index) in Schema.scoreIndexes {
+            let expected =
+                scores.waiting * scores.lastChanges[score.rawValue, default: 0]
+                / max(1, counts.updated + counts.unchanged)
+            guard expected >= Self.largeImport,
+                expected > (try connection.integer("SELECT movies FROM totals") ?? 0) / 20
+            else { continue }
+            try connection.execute("DROP INDEX IF EXISTS \(index)")
+            deferringFeeds.insert(feed)
+        }
+        return counts
+    }
+
     /// After the last batch: how many of the feed's stored listings count as gone.
     package func countAbsentListings(of feed: String, from snapshot: Completeness) throws -> Int {
         try pass(feed).listings.countAbsent(from: snapshot)
@@ -74,7 +99,7 @@ package final class StoreWriter {
 
     /// Removes up to `limit` of them and returns how many; nil when none is left.
     package func removeAbsentListings(of feed: String, limit: Int) throws -> Int? {
-        let removed = try pass(feed).listings.removeAbsent(limit: min(limit, 5000))
+        let removed = try pass(feed).listings.removeAbsent(limit: min(limit, 50_000))
         return removed > 0 ? removed : nil
     }
 
@@ -118,7 +143,7 @@ package final class StoreWriter {
 
     /// Forgets the removals that are older than `time`, after which tokens from before them are refused.
     package func pruneHistory(olderThan time: Duration) throws {
-        let age = editor.age.seconds
+        let age = editor.history.age.seconds
         let cutoff = age - Int(time.seconds)
         try connection.transaction(writing: true) {
             try connection.run("UPDATE totals SET age = ?", age)

@@ -1,0 +1,87 @@
+import Encodings
+import MovieModel
+
+/// Writes what the store keeps of listings: where each one is, what it says beyond its movie, and its conflicts.
+final class ListingTables {
+    /// What a conflict is about. The numbers are stored.
+    enum ConflictKind: Int { case ids, match }
+
+    /// For the listings of new movies, which come in order of key.
+    let inserter: RowInserter
+    private let putListing: WriteLog.Write
+    private let moveListing: WriteLog.Write
+    private let deleteListing: WriteLog.Write
+    private let putMember: WriteLog.Write
+    private let deleteMember: WriteLog.Write
+    private let putConflict: WriteLog.Write
+    private let deleteConflict: WriteLog.Write
+    private let buffer: ByteBuffer = ByteBuffer()
+
+    init(_ connection: Connection, logs: WriteLogs) throws {
+        inserter = try RowInserter(into: "listing", columns: ["feed", "key", "movie", "hash"], connection: connection)
+        let listings = logs.newLog()
+        putListing = try listings.prepare("INSERT OR REPLACE INTO listing VALUES (?, ?, ?, ?)")
+        moveListing = try listings.prepare("UPDATE listing SET movie = ? WHERE feed = ? AND key = ?")
+        deleteListing = try listings.prepare("DELETE FROM listing WHERE feed = ? AND key = ?")
+        let members = logs.newLog()
+        putMember = try members.prepare(
+            "INSERT OR REPLACE INTO member VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+        deleteMember = try members.prepare("DELETE FROM member WHERE movie = ? AND feed = ? AND key = ?")
+        let conflicts = logs.newLog()
+        putConflict = try conflicts.prepare(
+            "INSERT INTO conflict VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET message = ?4 WHERE message != ?4")
+        deleteConflict = try conflicts.prepare("DELETE FROM conflict WHERE feed = ? AND key = ? AND is_match = ?")
+    }
+
+    /// For a listing that is new or has other facts.
+    func put(_ listing: Listing, in movie: Int) {
+        let reference = listing.reference
+        buffer.removeAll()
+        listing.facts.encode(to: buffer)
+        let hash = ListingBatch.hash(of: buffer.bytes)
+        putListing(
+            row: reference.feed, key: reference.key, .integer(reference.feed), .text(reference.key), .integer(movie),
+            .integer(hash))
+    }
+
+    func move(_ reference: Listing.Reference, to movie: Int) {
+        moveListing(
+            row: reference.feed, key: reference.key, .integer(movie), .integer(reference.feed), .text(reference.key))
+    }
+
+    func delete(_ reference: Listing.Reference) {
+        deleteListing(row: reference.feed, key: reference.key, .integer(reference.feed), .text(reference.key))
+    }
+
+    /// `rest` is the listing's facts without those that it shares with its movie.
+    func putMember(_ listing: Listing, of movie: Int, shared: SharedValues, rest: Facts) {
+        let follows = listing.follows
+        let scores = rest.scores
+        buffer.removeAll()
+        rest.encodeContent(to: buffer)
+        rest.ids.wikidataText.withValue { wikidata in
+            putMember(
+                row: movie, .integer(movie), .integer(listing.reference.feed), .text(listing.reference.key),
+                .integer(listing.age), .integer(shared.rawValue), Value(scores.rating), Value(scores.votes),
+                Value(scores.popularity), Value(rest.ids.tmdb), wikidata, Value(rest.year), Value(follows?.feed),
+                Value(follows?.key), .blob(buffer.bytes))
+        }
+    }
+
+    func deleteMember(_ reference: Listing.Reference, of movie: Int) {
+        deleteMember(row: movie, .integer(movie), .integer(reference.feed), .text(reference.key))
+    }
+
+    /// Sets or clears what `problems` says of a listing's identity.
+    func noteConflict(_ message: String?, of reference: Listing.Reference, about kind: ConflictKind) {
+        let feed = Value.integer(reference.feed)
+        guard let message else {
+            return deleteConflict(
+                row: reference.feed, key: reference.key, feed, .text(reference.key), .integer(kind.rawValue))
+        }
+        message.withBytes {
+            putConflict(
+                row: reference.feed, key: reference.key, feed, .text(reference.key), .integer(kind.rawValue), .text($0))
+        }
+    }
+}

@@ -1,0 +1,144 @@
+import Encodings
+import MovieModel
+
+/// The scores of one run's listings whose other facts are as stored.
+///
+/// A feed's keys can be in any order beside its movies' ids. So the scores wait here across batches, and are then
+/// compared and written in one sweep by movie. A new score is one narrow write, whether or not its movie is merged.
+final class ScoreImport {
+    private static var mostWaitingBytes: Int { 12 << 20 }
+
+    private let editor: CatalogueEditor
+    private let feed: Int
+    private var records: ByteBuffer = ByteBuffer()
+    private var entries: [(movie: Int, offset: Int)] = []
+    /// How many of the entries the sweep has been through.
+    private var swept: Int = 0
+    /// How many movies the last step gave a new value of each score.
+    private(set) var lastChanges: [SharedValues.RawValue: Int] = [:]
+    private var connection: Connection { editor.connection }
+
+    init(feed: Int, editor: CatalogueEditor) {
+        self.feed = feed
+        self.editor = editor
+    }
+
+    var waiting: Int { entries.count - swept }
+    /// It stays so until its sweep has ended.
+    var isFull: Bool { records.count + entries.count * 16 >= Self.mostWaitingBytes }
+
+    func add(_ scores: Scores, key: Bytes, movie: Int) {
+        entries.append((movie, records.count))
+        records.append(counted: key)
+        scores.encode(to: records)
+    }
+
+    /// Takes the sweep `limit` listings further.
+    func saveMore(limit: Int) throws -> Counts {
+        if swept == 0 { entries.sort { $0.movie < $1.movie } }
+        let step = entries[swept...].prefix(limit)
+        lastChanges = [:]
+        var counts = Counts()
+        try editor.transaction {
+            var edits: [Edit] = []
+            for entry in step {
+                var record = ByteReader(records.bytes.slice(from: entry.offset))
+                let reference = Listing.Reference(feed: feed, key: record.counted())
+                if try save(Scores.decode(record.rest).scores, of: reference, in: entry.movie, edits: &edits) {
+                    counts.updated += 1
+                }
+            }
+            try EditBatch.apply(edits, with: editor)
+        }
+        counts.unchanged = step.count - counts.updated
+        swept += step.count
+        if waiting == 0 {
+            entries = []
+            records = ByteBuffer()
+            swept = 0
+        }
+        return counts
+    }
+
+    /// Where a listing's scores are: those in `shared` are the movie's, and the others are in its row of `member`.
+    private struct Stored {
+        let movie: Int
+        let shown: Scores
+        let hidden: Scores
+        /// Nil for a movie's only listing.
+        let shared: SharedValues?
+    }
+
+    /// Returns whether they are new.
+    private func save(_ new: Scores, of reference: Listing.Reference, in likelyMovie: Int, edits: inout [Edit]) throws
+        -> Bool
+    {
+        // Another feed's batch may have moved the listing since it was scanned.
+        guard
+            let stored = try stored(reference, in: likelyMovie)
+                ?? connection.movie(of: reference).flatMap({ try stored(reference, in: $0) })
+        else { throw Failure.corruptStore("a listing is missing") }
+        let shared = stored.shared ?? [.rating, .votes, .popularity]
+        let old = stored.hidden.replacing(shared, from: stored.shown)
+        guard old != new else { return false }
+        guard stored.shared == nil || old.present == new.present else {
+            // A score that has come or gone can change which listing gives the movie's.
+            edits.append(Edit(reference: reference, movie: stored.movie, action: .setScores(new)))
+            return true
+        }
+        let hidden = new.replacing(shared, from: Scores())
+        if hidden != stored.hidden {
+            try connection.run(
+                "UPDATE member SET rating = ?, votes = ?, popularity = ? WHERE movie = ? AND feed = ? AND key = ?",
+                hidden.rating, hidden.votes, hidden.popularity, stored.movie, feed, reference.key)
+        }
+        try show(stored.shown.replacing(shared, from: new), for: stored)
+        return true
+    }
+
+    /// Nil if the listing is not in this movie.
+    private func stored(_ reference: Listing.Reference, in movie: Int) throws -> Stored? {
+        let statement = try connection.statement(
+            """
+            SELECT s.rating, s.votes, s.popularity, l.rating, l.votes, l.popularity, l.shared
+            FROM score s LEFT JOIN member l ON l.movie = ?1 AND l.feed = ?2 AND l.key = ?3
+            WHERE s.movie = ?1 AND (l.shared IS NOT NULL OR EXISTS (
+                SELECT 1 FROM movie m LEFT JOIN detail d ON d.movie = m.id
+                WHERE m.id = ?1 AND m.feed = ?2 AND ifnull(d.key, m.imdb_id) = ?3))
+            """)
+        defer { statement.reset() }
+        statement.bind(.integer(movie), at: 1)
+        statement.bind(.integer(feed), at: 2)
+        statement.bind(.text(reference.key), at: 3)
+        guard try statement.step() else { return nil }
+        return Stored(
+            movie: movie, shown: statement.scores(from: 0), hidden: statement.scores(from: 3),
+            shared: statement.integer(6).map(SharedValues.init))
+    }
+
+    /// Each column is written on its own, so that the indexes of the others stay as they are.
+    private func show(_ scores: Scores, for stored: Stored) throws {
+        guard scores != stored.shown else { return }
+        // The movie is loaded only if its place in the search index moves.
+        if SearchDocument.tier(scores: scores, kind: nil) != SearchDocument.tier(scores: stored.shown, kind: nil) {
+            defer { editor.arena.reset() }
+            let old = try editor.load(stored.movie)
+            var new = old
+            new.facts.scores = scores
+            editor.reindex(stored.movie, old, as: new)
+        }
+        let changed = scores.differences(from: stored.shown)
+        func write(_ score: SharedValues, _ value: Value, _ sql: String) throws {
+            guard changed.contains(score) else { return }
+            let statement = try connection.statement(sql)
+            statement.bind(value, at: 1)
+            statement.bind(.integer(stored.movie), at: 2)
+            try statement.run()
+            lastChanges[score.rawValue, default: 0] += 1
+        }
+        try write(.rating, Value(scores.rating), "UPDATE score SET rating = ? WHERE movie = ?")
+        try write(.votes, Value(scores.votes), "UPDATE score SET votes = ? WHERE movie = ?")
+        try write(.popularity, Value(scores.popularity), "UPDATE score SET popularity = ? WHERE movie = ?")
+        editor.history.noteChange(to: stored.movie, scoresOnly: true)
+    }
+}

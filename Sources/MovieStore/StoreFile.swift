@@ -59,7 +59,7 @@ struct StoreFile {
 
     private func migrate(_ connection: Connection, from format: Int) throws {
         for (index, migration) in migrations.enumerated().dropFirst(format) {
-            try migration.apply(to: connection, at: path, as: index + 1)
+            try migration.apply(to: connection, at: path, as: index + 1, isUpgrade: format > 0)
         }
     }
 

@@ -78,4 +78,8 @@ import Testing
         try shell("cp \(Folder.repository)/etc/sample-films.csv sample.csv", in: daemon.folder)
         for feed in ["imdb", "sample"] { #expect(try daemon.sync(feed).error == nil) }
     }
+
+    @Test func aNewStoreIsNotCalledAMigration() throws {
+        #expect(try !TestDaemon().log.received.text.contains("migrating"))
+    }
 }

@@ -9,9 +9,9 @@ struct Migration: Sendable {
     var room: @Sendable (_ storeBytes: Int) -> Int = { _ in 0 }
     let perform: @Sendable (_ progress: MigrationProgress) throws -> Void
 
-    func apply(to connection: Connection, at path: String, as format: Int) throws {
+    /// A new store goes through every migration too, but has nothing to say about that.
+    func apply(to connection: Connection, at path: String, as format: Int, isUpgrade: Bool) throws {
         let progress = MigrationProgress(connection: connection, purpose: "migrating the store to format \(format)")
-        let isUpgrade = format > 1
         let started = ContinuousClock.now
         if isUpgrade {
             try requireRoom(at: path, for: format)

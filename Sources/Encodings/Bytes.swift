@@ -215,6 +215,7 @@ extension UInt8 {
 }
 
 extension String {
+    @inlinable
     package func withBytes<Result>(_ body: (Bytes) throws -> Result) rethrows -> Result {
         var copy = self
         return try copy.withUTF8(body)

@@ -45,22 +45,23 @@ package struct Identity {
     }
 
     /// False if no listing can be in a conflict, since no two have different ids of one provider.
-    package static func mayConflict(_ claims: some Sequence<ExternalIDs>) -> Bool {
+    package static func mayConflict(_ claims: [ExternalIDs]) -> Bool {
         var seen = ExternalIDs()
-        func disagrees<ID: Equatable>(_ id: ID?, with known: inout ID?) -> Bool {
-            known = known ?? id
-            return id != nil && id != known
+        for ids in claims {
+            let first = ExternalIDs(
+                imdb: seen.imdb ?? ids.imdb, tmdb: seen.tmdb ?? ids.tmdb, wikidata: seen.wikidata ?? ids.wikidata)
+            let last = ExternalIDs(
+                imdb: ids.imdb ?? seen.imdb, tmdb: ids.tmdb ?? seen.tmdb, wikidata: ids.wikidata ?? seen.wikidata)
+            if first != last { return true }
+            seen = first
         }
-        return claims.contains { ids in
-            disagrees(ids.imdb, with: &seen.imdb) || disagrees(ids.tmdb, with: &seen.tmdb)
-                || disagrees(ids.wikidata, with: &seen.wikidata)
-        }
+        return false
     }
 
     /// The usual case, told without a search: the ids agree, and one listing has one in common with each other.
     private static func isPlainlyOneMovie(_ claims: [Claim]) -> Bool {
         guard let hub = claims.indices.max(by: { claims[$0].ids.count < claims[$1].ids.count }),
-            !mayConflict(claims.lazy.map(\.ids)), claims[hub].follows == nil
+            !mayConflict(claims.map(\.ids)), claims[hub].follows == nil
         else { return false }
         func touchesHub(_ index: Int) -> Bool { index == hub || claims[index].ids.overlaps(claims[hub].ids) }
         return claims.indices.allSatisfy { touchesHub(claims[$0].follows ?? $0) }

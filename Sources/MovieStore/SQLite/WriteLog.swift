@@ -7,7 +7,7 @@ final class WriteLog {
     private enum Tag: UInt8 { case null, integer, real, text, blob }
 
     private let connection: Connection
-    private var statements: [Statement] = []
+    private var statements: [(first: Statement, fallback: Statement?)] = []
     private var records: ByteBuffer = ByteBuffer()
     private var entries: [(row: Int, offset: Int)] = []
 
@@ -28,8 +28,13 @@ final class WriteLog {
         }
     }
 
-    func prepare(_ sql: String) throws -> Write {
-        statements.append(try Statement(sql, connection: connection.handle))
+    /// `fallback` takes the same values, and runs if `sql` has changed no row.
+    ///
+    /// That is an upsert without its cost. For any statement that could abort half-way, as an upsert or a REPLACE with
+    /// NOT NULL columns can, SQLite first copies each page that it touches to a journal.
+    func prepare(_ sql: String, orElse fallback: String? = nil) throws -> Write {
+        let first = try Statement(sql, connection: connection.handle)
+        statements.append((first, try fallback.map { try Statement($0, connection: connection.handle) }))
         return Write(log: self, number: statements.count - 1)
     }
 
@@ -45,11 +50,9 @@ final class WriteLog {
         for entry in entries {
             var record = ByteReader(bytes.slice(from: entry.offset))
             _ = record.counted()
-            let statement = statements[record.integer()]
-            for index in 0..<Int32(statement.parameterCount) {
-                statement.bind(Self.value(from: &record), at: index + 1)
-            }
-            try statement.run()
+            let (first, fallback) = statements[record.integer()]
+            try Self.run(first, with: record)
+            if let fallback, connection.changes == 0 { try Self.run(fallback, with: record) }
         }
     }
 
@@ -82,6 +85,12 @@ final class WriteLog {
             records.append(Tag.blob.rawValue)
             records.append(counted: bytes)
         }
+    }
+
+    private static func run(_ statement: Statement, with values: ByteReader) throws {
+        var values = values
+        for index in 0..<Int32(statement.parameterCount) { statement.bind(value(from: &values), at: index + 1) }
+        try statement.run()
     }
 
     private static func value(from record: inout ByteReader) -> Value {

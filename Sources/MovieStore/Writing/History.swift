@@ -15,8 +15,13 @@ final class History {
         self.age = age
         let log = logs.newLog()
         noteScores = try log.prepare(
-            "INSERT INTO change (movie, number) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET number = ?2")
-        noteContent = try log.prepare("INSERT OR REPLACE INTO change VALUES (?1, ?2, ?2, ?3, ?4)")
+            "UPDATE OR FAIL change SET number = ?2 WHERE movie = ?1",
+            orElse: "INSERT OR FAIL INTO change (movie, number) VALUES (?1, ?2)")
+        noteContent = try log.prepare(
+            "INSERT OR IGNORE INTO change VALUES (?1, ?2, ?2, ?3, ?4)",
+            orElse:
+                "UPDATE OR FAIL change SET number = ?2, content_number = ?2, removed_at = ?3, merged_into = ?4 WHERE movie = ?1"
+        )
     }
 
     var nextMovie: Int { head.movie + 1 }

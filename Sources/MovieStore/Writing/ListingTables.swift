@@ -21,15 +21,20 @@ final class ListingTables {
         inserter = try RowInserter(into: "listing", columns: ["feed", "key", "movie", "hash"], connection: connection)
         let listings = logs.newLog()
         putListing = try listings.prepare("INSERT OR REPLACE INTO listing VALUES (?, ?, ?, ?)")
-        moveListing = try listings.prepare("UPDATE listing SET movie = ? WHERE feed = ? AND key = ?")
+        moveListing = try listings.prepare("UPDATE OR FAIL listing SET movie = ? WHERE feed = ? AND key = ?")
         deleteListing = try listings.prepare("DELETE FROM listing WHERE feed = ? AND key = ?")
         let members = logs.newLog()
         putMember = try members.prepare(
-            "INSERT OR REPLACE INTO member VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+            "INSERT OR IGNORE INTO member VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            orElse: """
+                UPDATE OR FAIL member SET (age, shared, rating, votes, popularity, tmdb_id, wikidata_id, year,
+                    follows_feed, follows_key, rest) = (?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+                WHERE movie = ?1 AND feed = ?2 AND key = ?3
+                """)
         deleteMember = try members.prepare("DELETE FROM member WHERE movie = ? AND feed = ? AND key = ?")
         let conflicts = logs.newLog()
         putConflict = try conflicts.prepare(
-            "INSERT INTO conflict VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET message = ?4 WHERE message != ?4")
+            "INSERT OR REPLACE INTO conflict VALUES (?, ?, ?, ?)")
         deleteConflict = try conflicts.prepare("DELETE FROM conflict WHERE feed = ? AND key = ? AND is_match = ?")
     }
 

@@ -77,7 +77,7 @@ struct Regrouping {
         for (index, movie) in movies.enumerated() where !survives[index] {
             try editor.remove(movie.id, movie.row, mergedInto: heirs[index])
         }
-        guard !identity.conflicts.isEmpty || Identity.mayConflict(stored.lazy.map(\.facts.ids)) else { return }
+        guard !identity.conflicts.isEmpty || Identity.mayConflict(stored.map(\.facts.ids)) else { return }
         for index in drafts.indices {
             editor.listingTables.noteConflict(
                 identity.conflicts[index], of: drafts[index].listing.reference, about: .ids)

@@ -56,8 +56,8 @@ final class SoughtTitles {
     func flush() throws {
         defer { discard() }
         for (places, sql) in [
-            (sought, "INSERT INTO sought VALUES (?, 1) ON CONFLICT DO UPDATE SET is_owed = 1 WHERE NOT is_owed"),
-            (touched, "UPDATE sought SET is_owed = 1 WHERE id = ? AND NOT is_owed"),
+            (sought, "INSERT OR IGNORE INTO sought VALUES (?, 1)"),
+            (sought + touched, "UPDATE OR FAIL sought SET is_owed = 1 WHERE id = ? AND NOT is_owed"),
         ] where !places.isEmpty {
             let statement = try connection.statement(sql)
             for place in places.sorted() {
@@ -79,7 +79,8 @@ final class SoughtTitles {
     }
 
     func markSettled(_ place: TitleAndYear, isStillSought: Bool) throws {
-        let sql = isStillSought ? "UPDATE sought SET is_owed = 0 WHERE id = ?" : "DELETE FROM sought WHERE id = ?"
+        let sql =
+            isStillSought ? "UPDATE OR FAIL sought SET is_owed = 0 WHERE id = ?" : "DELETE FROM sought WHERE id = ?"
         try connection.run(sql, place.number)
     }
 }

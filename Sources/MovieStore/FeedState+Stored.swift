@@ -23,6 +23,7 @@ extension FeedState {
         imported = Imported(
             reading: json["reading"].string, digests: json["digests"].dictionary(of: \.string),
             memo: json["memo"].dictionary(of: \.string),
+            gap: json["gap"].string,
             baseline: json["baseline"].nonNull.map(ImportGuard.Baseline.init(stored:)),
             held: json["held"].elements.map(Loss.init(stored:)))
     }
@@ -32,7 +33,7 @@ extension FeedState {
             "stage": Self.stageNames[stage], "paused": isPaused, "plan": plan?.stored, "failures": failures,
             "deaths": deaths, "last_success": lastSuccess?.timeIntervalSince1970,
             "unfinished": unfinished.map { ["force": $0.force, "accept_removals": $0.acceptRemovals] as JSON },
-            "reading": imported.reading, "digests": imported.digests, "memo": imported.memo,
+            "reading": imported.reading, "digests": imported.digests, "memo": imported.memo, "gap": imported.gap,
             "baseline": imported.baseline?.stored, "held": imported.held.map(\.stored),
         ]
     }

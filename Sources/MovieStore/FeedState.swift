@@ -35,6 +35,8 @@ package struct FeedState: Sendable, Equatable {
         /// By file. Emptied before an import's first write and set after its last, so they never hide half of one.
         package var digests: [String: String] = [:]
         package var memo: [String: String] = [:]
+        /// What the last import said of a gap in its pages.
+        package var gap: String?
         package var baseline: ImportGuard.Baseline?
         /// What waits for approval.
         package var held: [Loss] = []

@@ -131,6 +131,7 @@ actor FeedRun {
         self.snapshot = snapshot
         guard snapshot.digests != last.digests else {
             report.run.outcome = .notModified
+            report.run.gap = order.previous.gap
             return
         }
         monitor.enter(.reading)
@@ -150,11 +151,23 @@ actor FeedRun {
     {
         let feed = settings.name
         let isWindow = settings.isWindow(format: summary.format)
-        let importGuard = ImportGuard(maxRemoval: settings.maxRemoval, isWindow: isWindow)
-        let baseline = order.previous.baseline
-        if case .holdEverything(let hold) = importGuard.decide(on: summary.shape, after: baseline, approval: approval) {
-            return end(with: hold)
+        let gap = isWindow ? nil : snapshot.gap(given: summary)
+        if let gap, summary.counts.read == 0, summary.records == 0 {
+            throw Failure(.paging, "no page has a record, and \(gap.cause)", hint: Failure.triedAgainLater)
         }
+        let importGuard = ImportGuard(maxRemoval: settings.maxRemoval)
+        var blanking: [String: ImportGuard.Blanking]?
+        func decide(removal: ImportGuard.Removal? = nil, approval: Approval) -> ImportGuard.Decision {
+            importGuard.decide(
+                on: summary.shape, blanking: blanking, removal: removal, after: order.previous.baseline,
+                approval: approval)
+        }
+        // The shape of a feed with several files counts rows that belong to no listing, so listings cannot refute it.
+        if decide(approval: .none) != .proceed, summary.shape.goodRows.isEmpty {
+            blanking = try await measureBlanking(from: worker)
+            _ = try await worker.open(snapshot, last: last)
+        }
+        if case .holdEverything(let hold) = decide(approval: approval) { return end(with: hold) }
 
         try await recorder.recordFirstWrite(of: feed, monitor: monitor)
         monitor.enter(.importing)
@@ -162,20 +175,33 @@ actor FeedRun {
         try await saveBatches(from: worker, expectingNew: stored == 0)
 
         if !isWindow {
-            let gap = snapshot.gap(given: summary)
             report.run.gap = gap?.message
             let completeness: Completeness =
                 gap.map { .partial($0, answer: Digest.of(snapshot.digests.json.text)) } ?? .whole
             let absent = try await change { try $0.countAbsentListings(of: feed, from: completeness) }
             let listed = saved.listings.added + saved.listings.updated + saved.listings.unchanged
             let removal = ImportGuard.Removal(absent: absent, stored: stored, isEmpty: listed == 0)
-            let decision = importGuard.decide(on: summary.shape, removal: removal, after: baseline, approval: approval)
-            if case .holdRemovals(let hold) = decision { return end(with: hold) }
+            if case .holdRemovals(let hold) = decide(removal: removal, approval: approval) { return end(with: hold) }
             var counts = saved
             defer { saved = counts }
             try await aftercare.removeAbsent(absent, of: feed, batchSize: settings.batchSize, saved: &counts)
         }
-        accept(snapshot, shape: summary.shape, listings: stored + saved.listings.added - saved.listings.removed)
+        accept(
+            snapshot, shape: summary.shape, listings: stored + saved.listings.added - saved.listings.removed,
+            wasApproved: decide(approval: .none) != .proceed)
+    }
+
+    /// It uses up the worker's batches.
+    private func measureBlanking(from worker: FeedWorker) async throws -> [String: ImportGuard.Blanking] {
+        var tally: [String: ImportGuard.Blanking] = [:]
+        while let batch = try await worker.nextBatch(limit: 5000, expectingNew: false) {
+            try Task.checkCancellation()
+            guard case .listings(let listings) = batch.content else { continue }
+            tally = try await services.importer.take(.metadata, for: monitor) { [tally, feed = settings.name] in
+                try $0.blanking(by: listings, feed: feed, addedTo: tally)
+            }
+        }
+        return tally
     }
 
     /// Reads the next batch while the last one is saved.
@@ -214,15 +240,16 @@ actor FeedRun {
         try await services.importer.take(.catalogue, for: monitor, body)
     }
 
-    private func accept(_ snapshot: Snapshot, shape: ImportShape, listings: Int) {
+    private func accept(_ snapshot: Snapshot, shape: ImportShape, listings: Int, wasApproved: Bool) {
         var imported = order.previous
         imported.reading = settings.readingSignature
         imported.digests = snapshot.digests
         imported.memo = snapshot.memo
         imported.held = []
-        // An empty answer says nothing about the fields of the listings that stay.
-        let lastShape = shape.records == 0 ? imported.baseline?.shape : nil
-        imported.baseline = ImportGuard.Baseline(shape: lastShape ?? shape, listings: listings)
+        imported.gap = report.run.gap
+        imported.baseline =
+            imported.baseline?.succeeded(by: shape, listings: listings, wasApproved: wasApproved)
+            ?? ImportGuard.Baseline(shape: shape, listings: listings)
         report.imported = imported
         report.run.outcome = .imported
     }

@@ -7,11 +7,11 @@ import Testing
         let expected: String
         var old: ImportShape? = shape()
         var new = shape()
+        var blanked: Int?
         var absent: Int?
         var stored = 100
         var approval = Approval.none
         var maxRemoval = 0.25
-        var isWindow = false
     }
 
     /// `rated` records have a rating; with nil there is no such column.
@@ -61,10 +61,15 @@ import Testing
         Case(
             testDescription: "a short list", expected: "everything field-lost 2", old: shape(records: 2, rated: 2),
             new: shape(records: 2, rated: 0)),
-        Case(testDescription: "a window's churn", expected: "proceed", new: shape(rated: 30), isWindow: true),
+        Case(testDescription: "other films", expected: "proceed", new: shape(rated: 30), blanked: 10),
         Case(
-            testDescription: "a window's loss", expected: "everything field-lost 75", new: shape(rated: 5),
-            isWindow: true),
+            testDescription: "rated films scroll out", expected: "proceed", old: shape(rated: 12), new: shape(rated: 0),
+            blanked: 0),
+        Case(
+            testDescription: "a usual value, whatever the keys", expected: "everything field-lost 80",
+            new: shape(rated: 0), blanked: 0),
+        Case(
+            testDescription: "the same films", expected: "everything field-lost 75", new: shape(rated: 5), blanked: 11),
         Case(testDescription: "a part's rows", expected: "everything too-many-removals 51", new: shape(rows: 149)),
         Case(testDescription: "a part that is dropped", expected: "proceed", new: shape(rows: nil)),
         Case(testDescription: "the format", expected: "everything format-changed 100", new: shape(format: "json")),
@@ -83,8 +88,11 @@ import Testing
         Case(testDescription: "as shown", expected: "proceed", absent: 40, approval: .of([listings])),
         Case(testDescription: "a little worse", expected: "proceed", absent: 50, approval: .of([listings])),
         Case(
-            testDescription: "much worse", expected: "removals too-many-removals 70", absent: 70,
+            testDescription: "much worse", expected: "removals too-many-removals 56", absent: 56,
             approval: .of([listings])),
+        Case(
+            testDescription: "the rest too", expected: "removals too-many-removals 100", absent: 100,
+            approval: .of([Loss(.listings, count: 95, of: 100)])),
         Case(testDescription: "values as shown", expected: "proceed", new: shape(rated: 40), approval: .of([ratings])),
         Case(
             testDescription: "more values", expected: "everything field-lost 80", new: shape(rated: 0),
@@ -101,8 +109,8 @@ import Testing
     ]
 
     @Test(arguments: removals + values + approvals) func decides(_ test: Case) {
-        let decision = ImportGuard(maxRemoval: test.maxRemoval, isWindow: test.isWindow).decide(
-            on: test.new,
+        let decision = ImportGuard(maxRemoval: test.maxRemoval).decide(
+            on: test.new, blanking: test.blanked.map { ["rating": ImportGuard.Blanking(had: 40, wouldLose: $0)] },
             removal: test.absent.map {
                 ImportGuard.Removal(absent: $0, stored: test.stored, isEmpty: test.new.records == 0)
             },

@@ -63,7 +63,8 @@ import Testing
         let text = """
             {"stage":"partly-imported","paused":true,"plan":{"next_run":9.5,"made_at":8.0,"reading":"r","schedule":"s"},\
             "failures":1,"deaths":2,"last_success":7.0,"unfinished":{"force":true,"accept_removals":false},\
-            "reading":"q","digests":{"a":"b"},"memo":{"c":"d"},"baseline":{"listings":3,"settings":"f","format":"csv",\
+            "reading":"q","digests":{"a":"b"},"memo":{"c":"d"},"gap":"g",\
+            "baseline":{"listings":3,"settings":"f","format":"csv",\
             "records":4,"mapped":["year"],"filled":{"year":5},"good_rows":{"p":6}},"held":[\
             {"of":"listings","count":1,"total":2},{"of":"field","name":"year","count":1,"total":2},\
             {"of":"part","name":"p","count":1,"total":2},{"of":"format","name":"csv","to":"json","count":1,"total":2}]}

@@ -127,4 +127,22 @@ import Testing
             #expect(try await engine.list("min_votes=1").count == 40)
         }
     }
+
+    @Test func anAnswerOfMostlyRejectedRecordsDoesNotDisarmTheGuard() async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine in
+            try await engine.sync("a", table("rating") { _ in "7" })
+            #expect(try await engine.sync("a", table("rating") { $0 == 1 ? "7" : "7,8,9" }).counts.rejected == 39)
+            #expect(try await engine.sync("a", table("rating") { $0 == 1 ? "7" : "" }).outcome == .held)
+        }
+    }
+
+    @Test(arguments: ["window", "snapshot"]) func filmsThatTakeTheirValuesWithThemAreNoLoss(mode: String) async throws {
+        func list(_ numbers: ClosedRange<Int>) -> String {
+            "imdb_id,rating\n" + numbers.map { "tt\($0),\($0 <= 12 ? "7" : "")\n" }.joined()
+        }
+        try await TestEngine.run(TestEngine.feeds("a\nmode = \(mode)")) { engine in
+            try await engine.sync("a", list(1...50))
+            #expect(try await engine.sync("a", list(13...62)).counts.added == 12)
+        }
+    }
 }

@@ -16,6 +16,12 @@ package struct FieldCensus {
         for member in JSON(parsing: extra)?.members ?? [] { extras[member.key, default: 0] += weight }
     }
 
+    /// The names of the fields and extras that these facts have.
+    package static func names(in facts: Facts) -> [String] {
+        let extras = facts.extra.flatMap { JSON(parsing: $0) }?.members ?? []
+        return fields.filter(facts.has).map(\.name) + extras.map { "extra.\($0.key)" }
+    }
+
     /// By the field's name, or `extra.NAME`. An extra that no record had is missing.
     package var filled: [String: Int] {
         let fields = Self.fields.map { ($0.name, counts[$0.rawValue]) }

@@ -20,6 +20,24 @@ package struct ImportGuard: Sendable {
             self.shape = shape
             self.listings = listings
         }
+
+        /// The baseline once `new` has been accepted, which leaves the feed with so many listings.
+        ///
+        /// Listings stay without being read when pages are missing or records are rejected. They keep their share of
+        /// this baseline, so that a thin answer does not disarm the guard.
+        package func succeeded(by new: ImportShape, listings: Int, wasApproved: Bool) -> Baseline {
+            let unread = min(listings, shape.records) - new.records
+            guard unread > 0, !wasApproved || new.records == 0 else { return Baseline(shape: new, listings: listings) }
+            var whole = new.records == 0 ? shape : new
+            whole.records = new.records + unread
+            for (name, count) in new.filled {
+                whole.filled[name] = count + (shape.filled[name] ?? 0) * unread / shape.records
+            }
+            for (name, count) in new.goodRows {
+                whole.goodRows[name] = max(count, (shape.goodRows[name] ?? 0) * whole.records / shape.records)
+            }
+            return Baseline(shape: whole, listings: listings)
+        }
     }
 
     /// What comparing a snapshot with the store has shown.
@@ -37,23 +55,34 @@ package struct ImportGuard: Sendable {
         }
     }
 
+    /// What comparing a snapshot's records with their stored listings has shown of one field.
+    package struct Blanking: Sendable {
+        /// The listings that are in the snapshot again and have the field.
+        package var had: Int = 0
+        package var wouldLose: Int = 0
+
+        package init(had: Int = 0, wouldLose: Int = 0) {
+            self.had = had
+            self.wouldLose = wouldLose
+        }
+    }
+
     /// So few may always go, unless they are all that there is.
     private static let smallLoss: Int = 10
-    /// A window's records come and go, and with them the share that has a field.
-    private static let leastShareInWindow: Double = 0.75
 
     private let share: Double
 
     /// `maxRemoval` is a share from 0 to 1.
-    package init(maxRemoval: Double, isWindow: Bool) {
-        share = isWindow ? max(maxRemoval, Self.leastShareInWindow) : maxRemoval
-    }
+    package init(maxRemoval: Double) { share = maxRemoval }
 
     /// Ask before an import's first write, and again with its `removal` once that is known.
-    package func decide(on shape: ImportShape, removal: Removal? = nil, after baseline: Baseline?, approval: Approval)
-        -> Decision
-    {
-        let values = baseline.map { lostValues(in: shape, since: $0) } ?? []
+    ///
+    /// Shapes also differ when films that have a field leave and others arrive. `blanking` tells that from a loss.
+    package func decide(
+        on shape: ImportShape, blanking: [String: Blanking]? = nil, removal: Removal? = nil, after baseline: Baseline?,
+        approval: Approval
+    ) -> Decision {
+        let values = baseline.map { lostValues(in: shape, blanking: blanking, since: $0) } ?? []
         let listings = removal.flatMap { lostListings($0, since: baseline) }
         let losses = values + [listings].compactMap(\.self)
         let unapproved = losses.filter { !isApproved($0, by: approval) }
@@ -79,9 +108,14 @@ package struct ImportGuard: Sendable {
         switch approval {
         case .none: false
         case .ofAnything: true
-        case .of(let shown):
-            shown.contains { $0.subject == loss.subject && !isLarge(loss.count - $0.count, of: loss.total) }
+        case .of(let shown): shown.contains { $0.subject == loss.subject && !isMuchWorse(loss, than: $0) }
         }
+    }
+
+    /// It is judged against what the approval would have left.
+    private func isMuchWorse(_ loss: Loss, than shown: Loss) -> Bool {
+        let takesTheRest = loss.count >= loss.total && shown.count < shown.total
+        return takesTheRest || isLarge(loss.count - shown.count, of: loss.total - shown.count)
     }
 
     private func lostListings(_ removal: Removal, since baseline: Baseline?) -> Loss? {
@@ -91,7 +125,7 @@ package struct ImportGuard: Sendable {
         return isEmptied || isLarge(removal.absent, of: total) ? Loss(.listings, count: removal.absent, of: total) : nil
     }
 
-    private func lostValues(in new: ImportShape, since baseline: Baseline) -> [Loss] {
+    private func lostValues(in new: ImportShape, blanking: [String: Blanking]?, since baseline: Baseline) -> [Loss] {
         let old = baseline.shape
         // With no listings there is nothing to blank, and no records blank nothing.
         guard baseline.listings > 0, new.records > 0 else { return [] }
@@ -111,10 +145,11 @@ package struct ImportGuard: Sendable {
         }
         for (name, count) in new.filled.sorted(by: <) {
             let total = expected(old.filled[name] ?? 0)
-            let hasVanished = count == 0 && total > 0 && isTelling(vanishing: name, from: old, in: new)
-            if hasVanished || isLarge(total - count, of: total) {
-                losses.append(Loss(.field(name), count: total - count, of: total))
-            }
+            let hasVanished = count == 0 && total > 0
+            let isCertain = hasVanished && cannotVanishByChance(name, from: old, in: new)
+            let isLikely = (hasVanished && total > Self.smallLoss) || isLarge(total - count, of: total)
+            guard isCertain || (isLikely && confirms(blanking, field: name)) else { continue }
+            losses.append(Loss(.field(name), count: total - count, of: total))
         }
         return losses
     }
@@ -127,13 +162,19 @@ package struct ImportGuard: Sendable {
         return !isOneLine
     }
 
-    /// Whether a field that no record has any more is a sign of a fault, and not of the few that had it being edited.
-    private func isTelling(vanishing field: String, from old: ImportShape, in new: ImportShape) -> Bool {
+    private func confirms(_ blanking: [String: Blanking]?, field: String) -> Bool {
+        guard let blanking else { return true }
+        let found = blanking[field] ?? Blanking()
+        return isLarge(found.wouldLose, of: found.had) || (found.wouldLose > 0 && found.wouldLose == found.had)
+    }
+
+    /// Whether a field that no record has any more is a fault, and not the few that had it leaving or being edited.
+    private func cannotVanishByChance(_ field: String, from old: ImportShape, in new: ImportShape) -> Bool {
         let count = old.filled[field] ?? 0
         let isTable = new.format == "csv" || new.format == "tsv"
         let hasLostColumn = isTable && old.mappedFields.contains(field) && !new.mappedFields.contains(field)
         let wasUsual = count > 1 && count * 2 >= old.records
-        return hasLostColumn || wasUsual || count > Self.smallLoss
+        return hasLostColumn || wasUsual
     }
 }
 

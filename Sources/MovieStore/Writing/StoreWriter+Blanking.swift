@@ -1,0 +1,28 @@
+import Encodings
+import MovieModel
+
+extension StoreWriter {
+    /// Adds to `tally` which stored values a batch would blank. It writes nothing.
+    package func blanking(by batch: PreparedBatch, feed name: String, addedTo tally: [String: ImportGuard.Blanking])
+        throws -> [String: ImportGuard.Blanking]
+    {
+        let feed = try id(ofFeed: name)
+        var tally = tally
+        try connection.transaction(writing: false) {
+            for entry in batch.listings.entries {
+                defer { editor.arena.reset() }
+                let reference = Listing.Reference(feed: feed, key: entry.key)
+                guard let encoded = entry.encoded, let movie = try connection.movie(of: reference) else { continue }
+                let listings = try Listing.all(of: movie, row: editor.load(movie), from: connection, into: editor.arena)
+                guard let stored = listings.first(where: { $0.reference == reference }) else { continue }
+                let kept = FieldCensus.names(in: Facts(encoded: encoded))
+                for field in FieldCensus.names(in: stored.facts) {
+                    tally[field, default: ImportGuard.Blanking()].had += 1
+                    if !kept.contains(field) { tally[field]?.wouldLose += 1 }
+                }
+            }
+        }
+        extendLifetime(batch)
+        return tally
+    }
+}

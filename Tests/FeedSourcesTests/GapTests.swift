@@ -32,6 +32,7 @@ import Testing
         "last page missing": [tmdb([7, 1], page: 1, of: 2)],
         "count changes": [tmdb([7, 1], page: 1, of: 3), tmdb([3, 4], page: 2, of: 2)],
         "total changes": [trakt([7, 1], page: 1, of: 2, items: 3), trakt([3, 4], page: 2, of: 2, items: 4)],
+        "link lost": [.ok(#"{"results":\#(films([7, 1])),"total_results":6}"#)],
         "total not reached": [trakt([7, 1], page: 1, of: 2, items: 4), trakt([3], page: 2, of: 2, items: 4)],
     ]
 
@@ -56,6 +57,41 @@ import Testing
 
             server.answer { Self.trakt($0.page == 1 ? [1, 7] : [3], page: $0.page, of: 2) }
             #expect(try await engine.sync("a").counts.removed == 4)
+        }
+    }
+
+    @Test func aGapStillShowsWhenTheSameAnswerComesAgain() async throws {
+        try await withList { engine, server async throws in
+            server.answer { Self.trakt([1, $0.page + 1], page: $0.page, of: 2) }
+            try await engine.sync("a")
+            let again = try await engine.sync("a")
+            #expect(again.outcome == .notModified)
+            #expect(again.gap?.contains("overlap") == true)
+        }
+    }
+
+    @Test func pagesThatAnnounceFilmsAndHaveNoneFail() async throws {
+        try await withList { engine, server async throws in
+            server.answer { Self.tmdb([], page: $0.page, of: 3) }
+            #expect(try await engine.sync("a").error?.code == .paging)
+        }
+    }
+
+    @Test(arguments: [Reply.response(403), .response(500), .response(204), .ok("<html>"), .ok(#"{"error":"no"}"#)])
+    func aFileThatOnlyCallsItselfPageOneImports(second: Reply) async throws {
+        let server = LoopbackServer { $0.page == 1 ? Self.tmdb([1, 2], page: 1, of: nil) : second }
+        try await TestEngine.run("[feed a]\nurl = \(server.url)\nretries = 0") { engine async throws in
+            #expect(try await engine.sync("a").counts.added == 2)
+        }
+    }
+
+    @Test func linksAreFollowedThroughEmptyPagesWhateverTheirNumbers() async throws {
+        let server = LoopbackServer { request in
+            let body = #"{"page":1,"results":\#(films([1, 4].filter { $0 == request.page }))}"#
+            return .ok(body, headers: request.page < 4 ? ["Link": "<?page=\(request.page + 1)>; rel=next"] : [:])
+        }
+        try await TestEngine.run("[feed a]\nurl = \(server.url)") { engine async throws in
+            #expect(try await engine.sync("a").counts.added == 2)
         }
     }
 

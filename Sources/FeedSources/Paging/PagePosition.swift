@@ -11,6 +11,8 @@ struct PagePosition {
     let pageCount: Int?
     let recordCount: Int?
 
+    var isNumbered: Bool { page != nil || pageCount != nil }
+
     /// From Trakt's headers.
     init?(traktHeadersOf response: HTTPClient.Response) {
         func number(_ name: String) -> Int? {
@@ -19,16 +21,16 @@ struct PagePosition {
         page = number("page")
         pageCount = number("page-count")
         recordCount = number("item-count")
-        guard page != nil || pageCount != nil else { return nil }
+        guard page != nil || pageCount != nil || recordCount != nil else { return nil }
     }
 
     /// From the numbers beside TMDB's `results`. A `page` alone is too common a key to mean paging elsewhere.
     init?(tmdbBodyOf file: FeedFile, settings: FeedSettings) {
         // What is wrong with a page's content is for its reader to say.
         guard let (numbers, recordsPath) = try? file.envelope(settings) else { return nil }
-        page = numbers["page"]
         pageCount = numbers["total_pages"]
+        page = pageCount != nil || recordsPath == ["results"] ? numbers["page"] : nil
         recordCount = numbers["total_results"]
-        guard pageCount != nil || (page != nil && recordsPath == ["results"]) else { return nil }
+        guard page != nil || pageCount != nil || recordCount != nil else { return nil }
     }
 }

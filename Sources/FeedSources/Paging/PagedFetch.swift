@@ -69,7 +69,9 @@ struct PagedFetch {
         do {
             return try download(address)
         } catch let error as FetchFailure {
-            guard !error.isTransient, let status = error.status, pager.ends(withStatus: status) else { throw error }
+            guard let status = error.status, pager.ends(withStatus: status, isTransient: error.isTransient) else {
+                throw error
+            }
             return nil
         }
     }
@@ -98,9 +100,8 @@ struct PagedFetch {
             PagePosition(traktHeadersOf: answer.response) ?? PagePosition(tmdbBodyOf: file, settings: settings)
         let link = answer.response.nextLink
         let isPaged = position != nil || link != nil || files.count > 1
-        // A page that cannot be read counts as full here, and fails the run once it is read.
-        let records = isPaged ? try? file.recordCount(settings, upTo: position?.recordCount == nil ? 1 : .max) : nil
-        return Pager.Page(digest: answer.file.digest, position: position, nextLink: link, records: records ?? 1)
+        let records = isPaged ? try? file.recordCount(settings, upTo: position?.recordCount == nil ? 1 : .max) : 1
+        return Pager.Page(digest: answer.file.digest, position: position, nextLink: link, records: records)
     }
 
     private mutating func mayGoOn() -> Bool {

@@ -8,7 +8,10 @@ struct Pager {
         let position: PagePosition?
         let nextLink: String?
         /// How many records it has. If the list announces no total, any number above zero will do.
-        let records: Int
+        /// Nil if it cannot be read, which fails the run later if it is kept.
+        let records: Int?
+
+        var isEmpty: Bool { records == 0 }
     }
 
     enum Step: Equatable {
@@ -36,38 +39,40 @@ struct Pager {
     init(hadNumberedPages: Bool) { self.hadNumberedPages = hadNumberedPages }
 
     /// What `hadNumberedPages` should be at the next fetch.
-    var hasNumberedPages: Bool { isNumbered && pageCount != nil ? pagesSeen > 1 : hadNumberedPages }
+    var hasNumberedPages: Bool {
+        let hasSeveral = isNumbered && pagesSeen > 1
+        return pageCount == nil ? hasSeveral || hadNumberedPages : hasSeveral
+    }
 
     /// Whether the next page is asked for only because nothing says that there is none.
     private var isGuessing: Bool { pagesSeen > 0 && pageCount == nil && !followsLinks }
 
     mutating func step(after page: Page) throws -> Step {
-        guard follows(page) else {
+        let isNoPage = isGuessing && page.records == nil
+        guard follows(page), !isNoPage else {
             guard isGuessing else {
                 throw Failure(.paging, "the server repeats or skips a page", hint: Failure.triedAgainLater)
             }
-            // One file that only calls itself page 1 is whole.
-            if pagesSeen > 1 || hadNumberedPages { note(Self.uncounted) }
+            endGuessing()
             return .endWithoutThisPage
         }
         take(page)
-        // A count that is far too high should not cost a request for every page.
-        if emptyPagesInARow < 2 {
-            if let link = page.nextLink {
-                followsLinks = true
-                return .follow(link: link)
-            }
-            if let pageCount, number < pageCount { return .ask(page: number + 1) }
-            if isNumbered, isGuessing, page.records > 0 { return .ask(page: number + 1) }
+        if let link = page.nextLink {
+            followsLinks = true
+            return .follow(link: link)
         }
+        // A count that is far too high should not cost a request for every page.
+        if let pageCount, number < pageCount, emptyPagesInARow < 2 { return .ask(page: number + 1) }
+        if isNumbered, isGuessing, !page.isEmpty { return .ask(page: number + 1) }
         noteGapsAtEnd(of: page)
         return .end
     }
 
-    /// Returns whether a server's refusal of the next page ends the list, rather than failing the fetch.
-    mutating func ends(withStatus status: Int) -> Bool {
-        if isGuessing, (400..<500).contains(status) {
-            note(Self.uncounted)
+    /// Returns whether a server's failure to give the next page ends the list, rather than failing the fetch.
+    mutating func ends(withStatus status: Int, isTransient: Bool) -> Bool {
+        if isGuessing {
+            if isTransient { note(Self.uncounted) }
+            endGuessing()
         } else if number == PagePosition.lastPageOfTMDB, [400, 422].contains(status) {
             cutOffAtLastPageOfTMDB()
         } else if pageCount != nil, status == 404 {
@@ -92,9 +97,16 @@ struct Pager {
 
     private static let uncounted: Gap = Gap("the server does not say how many pages there are")
 
+    /// One file that only calls itself page 1 is whole.
+    private mutating func endGuessing() {
+        if pagesSeen > 1 || hadNumberedPages { note(Self.uncounted) }
+        noteShortfall()
+    }
+
     private func follows(_ page: Page) -> Bool {
-        if page.records > 0, digests.contains(page.digest) { return false }
-        guard isNumbered, let stated = page.position?.page else { return true }
+        if !page.isEmpty, digests.contains(page.digest) { return false }
+        // Where links lead the way and nothing counts the pages, their numbers mean little.
+        guard isNumbered, pageCount != nil || !followsLinks, let stated = page.position?.page else { return true }
         return stated == number + 1
     }
 
@@ -103,23 +115,26 @@ struct Pager {
         {
             note(Gap("the list's size changed between its pages"))
         }
-        if emptyPagesInARow > 0, page.records > 0 { note(Gap("a page before the last is empty", isLasting: true)) }
+        if emptyPagesInARow > 0, !page.isEmpty { note(Gap("a page before the last is empty", isLasting: true)) }
         digests.insert(page.digest)
         number = page.position?.page ?? number + 1
         pageCount = page.position?.pageCount ?? pageCount
         recordCount = page.position?.recordCount ?? recordCount
-        isNumbered = isNumbered || page.position != nil
+        isNumbered = isNumbered || page.position?.isNumbered == true
         pagesSeen += 1
-        recordsSeen += page.records
-        emptyPagesInARow = page.records == 0 ? emptyPagesInARow + 1 : 0
+        recordsSeen += page.records ?? 0
+        emptyPagesInARow = page.isEmpty ? emptyPagesInARow + 1 : 0
     }
 
     private mutating func noteGapsAtEnd(of page: Page) {
         if isGuessing, isNumbered || hadNumberedPages { note(Self.uncounted) }
-        if page.records == 0, pagesSeen > 1, pageCount != nil {
+        if page.isEmpty, pagesSeen > 1, pageCount != nil {
             note(Gap("the server announces more pages than it fills"))
         }
-        if page.records == 0, page.nextLink != nil { note(Gap("a page before the last is empty", isLasting: true)) }
+        noteShortfall()
+    }
+
+    private mutating func noteShortfall() {
         // An address that starts at a later page never sees every record.
         let startedAtFirstPage = number <= pagesSeen
         if let recordCount, startedAtFirstPage, recordsSeen < recordCount {

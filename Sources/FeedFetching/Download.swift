@@ -123,8 +123,11 @@ final class Download {
             try slot.partial.discard()
             throw Failure.exceedsMaxSize(settings.maxSize)
         }
-        try file.write(bytes)
-        digest.update(bytes)
+        let isStartOfGzip = size == bytes.count && note.coding?.lowercased() == "gzip"
+        try bytes.withGzipTime(cleared: isStartOfGzip) { bytes in
+            try file.write(bytes)
+            digest.update(bytes)
+        }
         received += bytes.count
         fetcher.report(bytes: size, of: note.length, for: request)
         if let rate = settings.maxDownloadRate {
@@ -205,4 +208,15 @@ final class Download {
 /// Ends the reading of an error page that goes on and on.
 private struct EndlessBody: Error {
     let response: HTTPClient.Response
+}
+
+extension Bytes {
+    /// A server that packs as it sends may stamp the time into the header, which would make every answer look new.
+    fileprivate func withGzipTime(cleared: Bool, _ body: (Bytes) throws -> Void) rethrows {
+        // With no flags, the header has no checksum that the time is part of.
+        guard cleared, count >= 8, starts(with: [0x1F, 0x8B, 8, 0]) else { return try body(self) }
+        var copy = Array(self)
+        copy.replaceSubrange(4..<8, with: [0, 0, 0, 0])
+        try copy.withUnsafeBufferPointer(body)
+    }
 }

@@ -1,13 +1,14 @@
 import CCurl
 import Encodings
 import FoundationEssentials
+import LinuxSystem
 import MovieModel
 
 /// The headers that need more than a look-up.
 extension HTTPClient.Response {
     /// Packings that the readers tell by their first bytes, and words that servers use for no packing at all.
     private static let readableCodings: Set<String> = [
-        "gzip", "x-gzip", "zstd", "xz", "bzip2", "identity", "none", "binary", "7bit", "8bit", "utf-8", "utf8",
+        "gzip", "x-gzip", "zstd", "xz", "bzip2", "identity", "none", "binary", "7bit", "8bit",
         "aws-chunked",
     ]
 
@@ -25,8 +26,12 @@ extension HTTPClient.Response {
     }
 
     func requireKnownCoding() throws {
+        // Some servers name the character set here.
+        func isReadable(_ coding: String) -> Bool {
+            Self.readableCodings.contains(coding) || CharacterConverter(from: coding) != nil
+        }
         let codings = (self["content-encoding"] ?? "").split(separator: ",").map { $0.trimmed.lowercased() }
-        guard let unknown = codings.first(where: { !Self.readableCodings.contains($0) }) else { return }
+        guard let unknown = codings.first(where: { !isReadable($0) }) else { return }
         throw Failure(
             .notAFeed, "the server sent Content-Encoding \(unknown.quoted()), which moviesync cannot unpack",
             hint: "Ask for none with header = Accept-Encoding: identity, or use another address.")

@@ -139,4 +139,23 @@ import Testing
             #expect(try await engine.list("min_votes=5000").map(\.title) == ["North Pier"])
         }
     }
+
+    @Test func theTimeInAServersGzipDoesNotMakeAnAnswerNew() async throws {
+        let packed = try shell("printf 'title\\nPier\\n' | gzip", in: Folder()).bytes
+        let server = LoopbackServer()
+        try await withFeed(at: server.url) { engine async throws in
+            for (second, outcome) in [(1, Run.Outcome.imported), (2, .notModified)] {
+                let body = packed.prefix(4) + [UInt8(second), 0, 0, 0] + packed.dropFirst(8)
+                server.answer { _ in .response(200, headers: ["Content-Encoding": "gzip"], body: Array(body)) }
+                #expect(try await engine.sync("a").outcome == outcome)
+            }
+        }
+    }
+
+    @Test func aCharacterSetThatIsSentAsACodingIsIgnored() async throws {
+        let server = LoopbackServer { _ in .ok(films(1...2), headers: ["Content-Encoding": "ISO-8859-1"]) }
+        try await withFeed(at: server.url) { engine async throws in
+            #expect(try await engine.sync("a").counts.added == 2)
+        }
+    }
 }

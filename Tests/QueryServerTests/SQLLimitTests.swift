@@ -30,4 +30,9 @@ import Testing
         #expect(try holding(megabytes: 1200).errors.contains("temporary"))
         #expect(try holding(megabytes: 30).output.contains("30000000"))
     }
+
+    @Test func anErrorDoesNotQuoteAHugeValueWhole() throws {
+        let answer = try TestDaemon()("sql", "SELECT json_extract('{}', printf('%.8000000c', 'x'))")
+        #expect((1..<1000).contains(answer.errors.count))
+    }
 }

@@ -132,7 +132,9 @@ final class Connection {
     /// The error of the last call on a connection.
     static func error(of handle: OpaquePointer?) -> any Error {
         let systemError = errno
-        let message = String(cString: sqlite3_errmsg(handle))
+        // A message can quote a value of any length.
+        let text = sqlite3_errmsg(handle)
+        let message = Bytes(text, count: text.map { strnlen($0, 500) } ?? 0).string
         switch sqlite3_errcode(handle) {
         case SQLITE_INTERRUPT:
             return CancellationError()

@@ -26,6 +26,8 @@ struct ScheduledFeed {
     var isJustAdded: Bool = false
     /// An import that nobody asked for, and that whoever asks next is likely to be waiting for.
     var unreported: (run: Run, until: Duration)?
+    /// Whether `state` has been corrected for a wrong clock since it was last stored.
+    var hasUnsavedCorrection: Bool = false
     private var configuredAt: Date = .distantPast
 
     struct Removal {
@@ -90,6 +92,7 @@ struct ScheduledFeed {
         configuredAt = min(configuredAt, now)
         state.lastSuccess = state.lastSuccess.map { min($0, now) }
         guard let settings, let old = state.plan, old.madeAt > now + 60 else { return }
+        hasUnsavedCorrection = true
         let wasDueAtOnce = old.nextRun == old.madeAt
         plan(wasDueAtOnce ? now : Schedule(settings).next(after: now, failures: state.failures), now: now)
     }

@@ -8,6 +8,7 @@ extension Scheduler {
     /// The daemon starts even if the store cannot take the feeds yet, since it can still answer.
     func adoptAtStart(_ settings: [FeedSettings]) async {
         await schedule(settings)
+        await storeClockCorrections()
         do {
             try await registerFeedsIfOwed()
         } catch {

@@ -44,7 +44,7 @@ package actor Scheduler {
         await withDiscardingTaskGroup { group in
             // Work that goes on after a crash settles the store itself. Settling may also be what caused the crashes.
             let isSettledLater = feeds.values.contains {
-                $0.keepsDying || ($0.state.unfinished != nil && due($0) != nil)
+                ($0.keepsDying && $0.settings != nil) || ($0.state.unfinished != nil && due($0) != nil)
             }
             if !isSettledLater { group.addTask { await self.catchUp() } }
             while !Task.isCancelled {
@@ -94,6 +94,15 @@ package actor Scheduler {
         feed.settings.flatMap(services.embargoes.wait).map { clock.now + $0.seconds }
     }
 
+    /// Without this, each restart would put the next run off again.
+    func storeClockCorrections() async {
+        correctForClock()
+        for (name, feed) in feeds where feed.hasUnsavedCorrection {
+            feeds[name]?.hasUnsavedCorrection = false
+            await Log(feed: name).attempt("record the new plan") { try await store(name) }
+        }
+    }
+
     private func correctForClock() {
         for name in feeds.keys { feeds[name]?.correctForClock(now: clock.now) }
     }
@@ -104,6 +113,7 @@ package actor Scheduler {
     private func beginDueWork() -> [Job] {
         correctForClock()
         var jobs: [Job] = []
+        if feeds.values.contains(where: \.hasUnsavedCorrection) { jobs.append { await self.storeClockCorrections() } }
         for (name, feed) in feeds.sorted(by: { $0.key < $1.key }) {
             if feed.isRemovalDue(at: clock.uptime) {
                 let monitor = WorkMonitor(phase: .removing, log: Log(feed: name), activity: activity)

@@ -40,4 +40,18 @@ import Testing
             #expect(try await engine.changes(since: token).map(\.id) == [3])
         }
     }
+
+    @Test func restartsDoNotPutOffARunThatAWrongClockPlanned() async throws {
+        let (folder, start, feed) = (try Folder(), clock.now, TestEngine.feeds("a\ninterval = 1d"))
+        try folder.write("a", films(1...2))
+        clock.misset(to: start + Self.year)
+        _ = try await TestEngine.run(feed, in: folder, clock: clock) { try await $0.status(afterRun: 1) }
+        var plans: [Date?] = []
+        for hours in [0.0, 20] {
+            clock.misset(to: start + hours * 3600)
+            plans.append(
+                try await TestEngine.run(feed, in: folder, clock: clock) { try await $0.status(afterRun: 1).nextRun })
+        }
+        #expect(try #require(plans[1]) < start + 86400 + 200)
+    }
 }

@@ -93,6 +93,8 @@ package actor MainContext {
     package nonisolated func backup() async throws -> File {
         defer { ThisProcess.releaseFreedMemory() }
         return try await backupThread.read(for: .backup) { [scratchFolder] store in
+            // It may have been deleted along with the store.
+            try FileSystem.makeFolder(scratchFolder, mode: 0o700)
             let copy = Self.backupCopy(in: scratchFolder)
             let file = Result {
                 try store.backUp(to: copy)

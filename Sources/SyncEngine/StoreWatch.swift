@@ -64,8 +64,9 @@ final class StoreWatch: Sendable {
         while true {
             try await race { [self] in
                 try await asked.wait { state.withLock { $0.checksDone < $0.checksAsked } }
-            } against: {
+            } against: { [self] in
                 try await Task.sleep(for: .seconds(86400))
+                askForCheck()
             }
             let number = state.withLock { $0.checksAsked }
             if inspect().damage == nil { try await checkPages() }

@@ -39,7 +39,7 @@ import Testing
         #expect(FileSystem.size(earlier) == 15)
     }
 
-    @Test(arguments: ["rm movies.db", "rm movies.db*", "cp movies.db new; mv new movies.db"])
+    @Test(arguments: ["rm movies.db", "rm -r *", "cp movies.db new; mv new movies.db"])
     func aDeletedStoreFailsTheCheckAndCanStillBeSaved(damage: String) throws {
         let daemon = try TestDaemon(feed: "films.json")
         try daemon.folder.write("films.json", films(1...3))

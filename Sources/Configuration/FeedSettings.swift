@@ -94,6 +94,7 @@ package enum IMDbPart: String, CaseIterable, Sendable {
 package struct DaemonSettings: Sendable, Equatable {
     package var maxWAL: Int = 256 << 20
     package var keepRemovals: Duration = .seconds(90 * 86400)
+    package var queryTimeout: Duration = .seconds(30)
 
     package init() {}
 }

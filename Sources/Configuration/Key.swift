@@ -37,6 +37,9 @@ extension DaemonSettings {
         Key("max-wal", "Imports wait while a reader holds the write-ahead log above this size. Default 256M.") {
             $0.maxWAL = try $1.size()
         },
+        Key("query-timeout", "A list, search or lookup that takes longer fails. Default 30s.") {
+            $0.queryTimeout = try $1.duration()
+        },
         Key("keep-removals", "How long the history remembers a removal or merge, in running time. Default 90d.") {
             $0.keepRemovals = try $1.duration()
         },

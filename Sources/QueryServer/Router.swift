@@ -78,7 +78,7 @@ package struct Router: Sendable {
         case .conflict, .paused, .ambiguousID: 409
         case .tokenInvalid: 410
         case .requestTooLarge: 413
-        case .interrupted, .busy, .notReady: 503
+        case .interrupted, .busy, .notReady, .timeout: 503
         default: 500
         }
     }

@@ -2,6 +2,7 @@ import Encodings
 import MovieModel
 import MovieStore
 import SyncAPI
+import SyncEngine
 
 extension Route {
     private static let paging: [Parameter] = [
@@ -17,7 +18,7 @@ extension Route {
             method: "GET", path: "/v1/movies", summary: "Movies, filtered and sorted",
             parameters: MovieQuery.parameters + paging, response: page
         ) { call in
-            try await call.sendMovies { try $0.list($1, after: $2, limit: $3) }
+            try await call.sendMovies(in: .list) { try $0.list($1, after: $2, limit: $3) }
         },
         Route(
             method: "GET", path: "/v1/search", summary: "Movies by title, best first",
@@ -28,13 +29,15 @@ extension Route {
             guard let text = call.arguments["q"] else {
                 throw Failure(.usage, "q is missing", hint: "Ask for /v1/search?q=TITLE.")
             }
-            try await call.sendMovies { try $0.search(text, $1, after: $2, limit: $3) }
+            // A sorted search reads every match, as a list may.
+            let lane: MainContext.Lane = call.arguments["sort"] == nil ? .search : .list
+            try await call.sendMovies(in: lane) { try $0.search(text, $1, after: $2, limit: $3) }
         },
         Route(
             method: "GET", path: "/v1/movies/{id}", summary: "One movie in full",
             response: (.json, .schema("MovieCard"))
         ) { call in
-            call.reply(try await call.engine.mainContext.read { try $0.show(call.subject) })
+            call.reply(try await call.engine.mainContext.read(in: .lookup) { try $0.show(call.subject) })
         },
         Route(
             method: "POST", path: "/v1/sql", summary: "One SELECT over the documented views",
@@ -64,6 +67,7 @@ private enum MovieFormat: String, CaseIterable {
 extension Call {
     /// Reads a page, lets go of the store, and only then writes to the client; so any limit takes flat memory.
     fileprivate func sendMovies(
+        in lane: MainContext.Lane,
         _ read: @Sendable (StoreReader, MovieQuery, _ cursor: String?, _ limit: Int) throws -> MoviePage
     ) async throws {
         let isRadarr = try arguments.choice("format") == MovieFormat.radarr
@@ -76,7 +80,7 @@ extension Call {
         while true {
             // It is asked for each page, so a first import that begins meanwhile breaks the list off.
             if isRadarr { try await engine.scheduler.requireCompleteCatalogue(for: query) }
-            let page = try await engine.mainContext.read { [cursor, remaining] in
+            let page = try await engine.mainContext.read(in: lane) { [cursor, remaining] in
                 try read($0, query, cursor, min(remaining, 1000))
             }
             for case let entry? in page.movies.lazy.map({ isRadarr ? Radarr.entry(for: $0.json) : $0.json }) {

@@ -18,9 +18,14 @@ actor BackgroundImporter {
     /// When the writer last showed a sign of life; nil while it has nothing to do.
     private final class Pulse: Sendable {
         let last: Mutex<ContinuousClock.Instant?> = Mutex(nil)
+        let lastRest: Mutex<ContinuousClock.Instant> = Mutex(.now)
 
         func beat() { last.withLock { $0 = .now } }
-        func rest() { last.withLock { $0 = nil } }
+
+        func rest() {
+            lastRest.withLock { $0 = .now }
+            last.withLock { $0 = nil }
+        }
     }
 
     nonisolated let watch: StoreWatch
@@ -49,6 +54,11 @@ actor BackgroundImporter {
     /// Answers even while the writer is deep in building an index.
     nonisolated func isAlive(within limit: Duration) -> Bool {
         pulse.last.withLock { $0.map { .now - $0 < limit } ?? true }
+    }
+
+    /// Whether it is at work, or between two turns of the same work.
+    nonisolated var isBusy: Bool {
+        pulse.last.withLock { $0 != nil } || pulse.lastRest.withLock { .now - $0 < .milliseconds(250) }
     }
 
     /// The one way to the writer. `monitor` is told of every wait.

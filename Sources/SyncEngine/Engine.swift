@@ -39,7 +39,7 @@ package final class Engine: Sendable {
         importer = try BackgroundImporter(path: storePath, scratchFolder: scratch, clock: clock, activity: activity)
         importer.settings = configuration.daemon
         mainContext = try MainContext(
-            path: storePath, scratchFolder: scratch, didSave: importer.didSave, watch: importer.watch)
+            path: storePath, scratchFolder: scratch, importer: importer)
         scheduler = try await Scheduler(
             services: Services(importer: importer, clock: clock, spoolFolder: spool), activity: activity)
         await scheduler.adoptAtStart(configuration.feeds)

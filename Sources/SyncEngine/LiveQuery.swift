@@ -13,17 +13,21 @@ package actor LiveQuery {
         let digest: UInt64
     }
 
+    /// Takes the time that the last fetch took, if there was one, and gives that of this one.
+    typealias Fetch = @Sendable (_ lastTime: Duration?) async throws -> (result: Result, time: Duration)
+
     /// The least time between fetches, which is what makes a burst of saves cost one.
     private static let spacing: Duration = .milliseconds(100)
     private static let maximumMovies: Int = 10_000
 
     private let didSave: Broadcast
-    private let fetch: @Sendable () async throws -> Result
+    private let fetch: Fetch
+    private var lastFetchTime: Duration?
     private var latest: (result: Result, save: Int, time: ContinuousClock.Instant)?
     private var isFetching: Bool = false
     private let didFetch: Broadcast = Broadcast()
 
-    init(didSave: Broadcast, fetch: @escaping @Sendable () async throws -> Result) {
+    init(didSave: Broadcast, fetch: @escaping Fetch) {
         self.didSave = didSave
         self.fetch = fetch
     }
@@ -53,7 +57,9 @@ package actor LiveQuery {
             }
             if let latest { try await Task.sleep(until: latest.time + Self.spacing) }
             let current = didSave.generation
-            latest = (try await fetch(), current, .now)
+            let (result, time) = try await fetch(lastFetchTime)
+            lastFetchTime = time
+            latest = (result, current, .now)
         }
     }
 

@@ -1,3 +1,4 @@
+import Configuration
 import Encodings
 import LinuxSystem
 import MovieModel
@@ -8,57 +9,64 @@ import SyncAPI
 ///
 /// It caches no movies. Reads go to read-only connections, each on a thread of its own.
 package actor MainContext {
-    /// A read-only connection, and the thread that blocks on it.
-    private actor ReadingThread {
-        private let executor: ThreadExecutor
-        private let store: StoreReader
-        private let watch: StoreWatch
-
-        init(name: String, priority: ThreadExecutor.Priority = .normal, path: String, watch: StoreWatch) throws {
-            executor = ThreadExecutor(name: name, priority: priority)
-            store = try StoreReader(path: path)
-            self.watch = watch
-        }
-
-        nonisolated var unownedExecutor: UnownedSerialExecutor { executor.asUnownedSerialExecutor() }
-
-        func read<Result: Sendable>(
-            for purpose: OpenReads.Purpose = .query, _ body: @Sendable (StoreReader) throws -> Result
-        ) throws -> Result {
-            try watch.reading(for: purpose) { try body(store) }
-        }
+    /// Each lane has connections of its own, so that slow work of one sort cannot starve another.
+    package enum Lane: Sendable {
+        /// One movie by its id.
+        case lookup
+        /// Titles by relevance.
+        case search
+        /// Whatever may have to walk the catalogue.
+        case list
     }
 
     /// Posted after each of the importer's transactions.
     package nonisolated let didSave: Broadcast
 
+    /// A live query that takes no longer than this need not queue behind the slow ones.
+    private static let quickFetch: Duration = .milliseconds(20)
+
     private let path: String
     private let scratchFolder: String
-    private let storeWatch: StoreWatch
-    private let queryThreads: Pool<ReadingThread>
-    // Each of these is apart from the pool, so that slow work of one sort cannot starve another.
+    private let importer: BackgroundImporter
+    private let lookupThreads: Pool<ReadingThread>
+    private let searchThreads: Pool<ReadingThread>
+    private let listThreads: Pool<ReadingThread>
     private let statusThread: ReadingThread
-    private let liveThreads: Pool<ReadingThread>
+    private let quickLane: RefetchLane
+    private let slowLane: RefetchLane
     private let sqlThreads: Pool<BlockingThread> = Pool([BlockingThread(name: "sql"), BlockingThread(name: "sql")])
     /// Its connection is open from the start, so a store that has been deleted since can still be saved.
     private let backupThread: ReadingThread
     private var liveQueries: [MovieQuery: (query: LiveQuery, watchers: Int)] = [:]
 
-    init(path: String, scratchFolder: String, didSave: Broadcast, watch: StoreWatch) throws {
+    init(path: String, scratchFolder: String, importer: BackgroundImporter) throws {
+        func thread(_ name: String, priority: ThreadExecutor.Priority = .normal) throws -> ReadingThread {
+            try ReadingThread(name: name, priority: priority, path: path, watch: importer.watch)
+        }
         self.path = path
         self.scratchFolder = scratchFolder
-        self.didSave = didSave
-        storeWatch = watch
-        queryThreads = Pool(try (0..<4).map { _ in try ReadingThread(name: "query", path: path, watch: watch) })
-        statusThread = try ReadingThread(name: "status", path: path, watch: watch)
-        liveThreads = Pool(try (0..<2).map { _ in try ReadingThread(name: "live query", path: path, watch: watch) })
-        backupThread = try ReadingThread(name: "backup", priority: .background, path: path, watch: watch)
+        self.importer = importer
+        didSave = importer.didSave
+        lookupThreads = Pool([try thread("lookup")])
+        searchThreads = Pool(try (0..<2).map { _ in try thread("search") })
+        listThreads = Pool(try (0..<3).map { _ in try thread("list") })
+        statusThread = try thread("status")
+        quickLane = RefetchLane(try thread("live query")) { importer.isBusy }
+        slowLane = RefetchLane(try thread("live query")) { importer.isBusy }
+        backupThread = try thread("backup", priority: .background)
     }
 
-    package nonisolated func read<Result: Sendable>(_ body: @Sendable (StoreReader) throws -> Result) async throws
-        -> Result
-    {
-        try await queryThreads.borrow { try await $0.read(body) }
+    package nonisolated func read<Result: Sendable>(
+        in lane: Lane = .list, _ body: @Sendable (StoreReader) throws -> Result
+    ) async throws -> Result {
+        let deadline = Deadline(after: importer.settings.queryTimeout)
+        let threads =
+            switch lane {
+            case .lookup: lookupThreads
+            case .search: searchThreads
+            case .list: listThreads
+            }
+        return try await threads.borrow { try await $0.read(by: deadline, body) }
     }
 
     func overview() async throws -> (movies: Int, token: Token, listings: [String: Int]) {
@@ -70,10 +78,7 @@ package actor MainContext {
         async throws -> Result
     {
         let live =
-            liveQueries[query]?.query
-            ?? LiveQuery(didSave: didSave) { [liveThreads] in
-                try await liveThreads.borrow { try await $0.read { try LiveQuery.fetch(query, from: $0) } }
-            }
+            liveQueries[query]?.query ?? LiveQuery(didSave: didSave) { try await self.fetch(query, lastTime: $0) }
         liveQueries[query, default: (live, 0)].watchers += 1
         defer {
             liveQueries[query]?.watchers -= 1
@@ -82,9 +87,25 @@ package actor MainContext {
         return try await body(live)
     }
 
+    /// A first result is a list like any other. Later ones are fetched in the lane that suits the last one's time.
+    private nonisolated func fetch(_ query: MovieQuery, lastTime: Duration?) async throws -> (
+        result: LiveQuery.Result, time: Duration
+    ) {
+        let body = { @Sendable (store: StoreReader) in try LiveQuery.fetch(query, from: store) }
+        guard let lastTime else { return (try await read(body), .zero) }
+        if lastTime <= Self.quickFetch {
+            do {
+                return try await quickLane.read(within: Self.quickFetch, body)
+            } catch let failure as Failure where failure.code == .timeout {
+                // It has become slow, as a query does when the catalogue grows or an index is dropped.
+            }
+        }
+        return try await slowLane.read(within: importer.settings.queryTimeout, body)
+    }
+
     package nonisolated func run(_ query: GuardedQuery) async throws -> [UInt8] {
         defer { ThisProcess.releaseFreedMemory() }
-        return try await sqlThreads.borrow { [path, storeWatch] thread in
+        return try await sqlThreads.borrow { [path, storeWatch = importer.watch] thread in
             try await thread.run { try storeWatch.reading(for: .sql) { try query.run(onStoreAt: path) } }
         }
     }

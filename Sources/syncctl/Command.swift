@@ -59,9 +59,7 @@ struct Invocation: Sendable {
             throw Failure.noSuchFeed(unknown, among: known)
         }
         if known.isEmpty, !wantsJSON { Console.note("There are no feeds yet. Try: syncctl add imdb") }
-        guard !operands.isEmpty else { return known }
-        var seen: Set<String> = []
-        return operands.filter { seen.insert($0).inserted }
+        return operands.isEmpty ? known : operands.distinct()
     }
 
     /// Prints one payload, as JSON or for a person.

@@ -26,23 +26,22 @@ struct Conditions {
         if let votes = query.minVotes, votes > 0 { add("+s.votes >= ?", votes) }
         needsScores = query.minRating != nil || (query.minVotes ?? 0) > 0
 
-        for genre in query.genres {
-            let (hash, other) = Self.hashes(ofGenre: genre)
+        for (hash, other) in query.genres.map(Self.hashes).distinct(by: \.0) {
             add("EXISTS (SELECT 1 FROM genre_member WHERE genre_set = m.genre_set AND +hash IN (?, ?))", hash, other)
             if try connection.integer("SELECT 1 FROM genre_member WHERE hash IN (?, ?) LIMIT 1", hash, other) == nil {
                 matchesNothing = true
             }
         }
         let isListed = "ifnull(m.feed = ?, EXISTS (SELECT 1 FROM member WHERE movie = m.id AND feed = ?))"
-        for feed in try query.excludedFeeds.map(reader.id(ofFeed:)) { add("NOT \(isListed)", feed, feed) }
-        for feed in try query.feeds.map(reader.id(ofFeed:)) {
+        for feed in try query.excludedFeeds.distinct().map(reader.id(ofFeed:)) { add("NOT \(isListed)", feed, feed) }
+        for feed in try query.feeds.distinct().map(reader.id(ofFeed:)) {
             add(isListed, feed, feed)
             let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", feed) ?? 0
             if listings <= Self.narrowLimit {
                 narrowest = ("SELECT movie FROM listing WHERE feed = ?", [feed])
             }
         }
-        let credited = try query.people.map { try Self.expression(forPerson: $0, connection: connection) }
+        let credited = try query.people.map { try Self.expression(forPerson: $0, connection: connection) }.distinct()
         if !credited.isEmpty {
             let sql = "SELECT rowid FROM person_search WHERE person_search MATCH ?"
             let match = credited.joined(separator: " AND ")

@@ -75,7 +75,8 @@ struct Search {
             try reader.connection.integer(
                 "SELECT rowid FROM title_search WHERE title_search MATCH ? LIMIT 1", all([reading.words[index]])) == nil
         }
-        for index in unknown.isEmpty ? Array(reading.words.indices) : Array(unknown.prefix(1)) {
+        let suspects = reading.words.indices.distinct { reading.words[$0] }
+        for index in unknown.isEmpty ? suspects : Array(unknown.prefix(1)) {
             var others = reading.words
             let typoVariants = SearchText.typoVariants(of: others.remove(at: index))
             if unknown.count == 2, unknown[1] == reading.words.count - 1 { others.removeLast() }
@@ -87,7 +88,7 @@ struct Search {
     }
 
     // Words hold only letters and digits, so in quotes no text can be FTS5 syntax.
-    private func all(_ terms: [String]) -> String { terms.map { "\"\($0)\"" }.joined(separator: " AND ") }
+    private func all(_ terms: [String]) -> String { terms.distinct().map { "\"\($0)\"" }.joined(separator: " AND ") }
     private func any(_ terms: [String]) -> String { "(" + terms.map { "\"\($0)\"" }.joined(separator: " OR ") + ")" }
 
     /// Judges the first candidates that the index has for `match`, and returns their number.

@@ -16,6 +16,14 @@ package final class StoreReader {
         connection.onProgress { Task.isCancelled }
     }
 
+    /// Runs `body`, whose statements end with `CancellationError` once `end` has passed.
+    package func stopping<Result>(at end: ContinuousClock.Instant?, _ body: () throws -> Result) rethrows -> Result {
+        guard let end else { return try body() }
+        connection.onProgress(every: 2000) { Task.isCancelled || .now > end }
+        defer { connection.onProgress { Task.isCancelled } }
+        return try body()
+    }
+
     package func overview() throws -> (movies: Int, token: Token, listings: [String: Int]) {
         try connection.transaction(writing: false) {
             let listings = try connection.all("SELECT name, listings FROM feed") { ($0.string(0) ?? "", $0[1]) }

@@ -1,0 +1,11 @@
+extension Sequence {
+    /// The first element with each key, in their order.
+    package func distinct<Key: Hashable>(by key: (Element) -> Key) -> [Element] {
+        var seen: Set<Key> = []
+        return filter { seen.insert(key($0)).inserted }
+    }
+}
+
+extension Sequence where Element: Hashable {
+    package func distinct() -> [Element] { distinct(by: \.self) }
+}

@@ -120,12 +120,19 @@ package final class StoreWriter {
 
     /// Does one step of what an import or a change of settings has left to do.
     package func settle() throws {
-        guard let index = try owedIndex else { return try settlement.step() }
+        guard let index = try owedIndex else {
+            // Matching reads all over the catalogue, and the run's own buffers are free by now.
+            return try withCache(kibibytes: 28_000) { try settlement.step() }
+        }
         // SQLite sorts in runs of the cache's size, and short ones stay in the processor's cache.
-        try connection.execute("PRAGMA cache_size = -2000")
-        let built = Result { try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)") }
-        try connection.execute(Self.usualCache)
-        try built.get()
+        try withCache(kibibytes: 2000) { try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)") }
+    }
+
+    private func withCache(kibibytes: Int, _ body: () throws -> Void) throws {
+        try connection.execute("PRAGMA cache_size = -\(kibibytes)")
+        let result = Result(catching: body)
+        try uninterrupted { try connection.execute(Self.usualCache) }
+        try result.get()
     }
 
     /// While a feed is still in its large first import, the indexes are that feed's to build.

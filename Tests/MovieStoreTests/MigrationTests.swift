@@ -19,7 +19,7 @@ import Testing
 
     @Test func itChecksForRoomFirst() throws {
         let daemon = try Format1Tests.daemon(starts: false)
-        let greedy = Migration(name: "greedy", room: { _ in .max }) { _ in Issue.record("it began") }
+        let greedy = Migration(name: "greedy", room: { _ in .max }, perform: { _ in Issue.record("it began") })
         let failure = #expect(throws: Failure.self) {
             try StoreFile(path: daemon.store, migrations: [Format1.migration, greedy]).open()
         }

@@ -5,8 +5,9 @@ import MovieModel
 /// Runs get columns of their own, each feed a baseline for the import guard, and merged listings lose their copies.
 enum Format2 {
     static let migration: Migration = Migration(
-        name: "runs, baselines and merged listings", room: { (8 << 20) + $0 / 2 }
-    ) { progress in
+        name: "runs, baselines and merged listings", room: { (8 << 20) + $0 / 2 }, perform: perform)
+
+    private static func perform(_ progress: MigrationProgress) throws {
         let connection = progress.connection
         try convertFeedStates(in: connection, censuses: censuses(progress))
         try connection.execute(runs + problems + history + gaps + settling + views)

@@ -54,7 +54,7 @@ fuzz:
 	@$(NEED) $(BUILD_PACKAGES)
 	Tests/Fuzz/run $(FUZZ_SECONDS)
 
-# full, quick, scale or tiny: see docs/performance.md.
+# full, quick, feeds, scale or tiny: see docs/performance.md.
 MODE ?= full
 bench: build $(VENV)/bin/imdb-sqlite
 	@$(NEED) sqlite3

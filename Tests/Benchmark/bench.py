@@ -16,6 +16,8 @@ from pathlib import Path
 from statistics import median
 from timeit import repeat
 
+import crowd
+import feeds
 import inputs
 import latency
 import verify
@@ -28,13 +30,14 @@ class Mode:
     titles: int
     titles_with_all_parts: int
     json_movies: int
+    shared_films: int
     rounds: int
 
 
 MODES = {
-    "full": Mode(2_000_000, 1_000_000, 100_000, rounds=3),
-    "quick": Mode(300_000, 100_000, 100_000, rounds=3),
-    "tiny": Mode(5_000, 2_000, 1_000, rounds=1),
+    "full": Mode(2_000_000, 1_000_000, 100_000, 200_000, rounds=3),
+    "quick": Mode(300_000, 100_000, 100_000, 50_000, rounds=3),
+    "tiny": Mode(5_000, 2_000, 1_000, 2_000, rounds=1),
 }
 BASELINE = str(Path(__file__).with_name("sqlite3-baseline"))
 PEERS = Path(sys.executable).parent
@@ -176,6 +179,26 @@ class Benchmark:
         downloads = sum(path.stat().st_size for path in days[0].glob("*.gz")) / 1e6
         report.within("The same, with each one's downloads", ours.disk_megabytes, "imdb-sqlite", size + downloads, 0.5, "MB")
 
+    def several_feeds(self, count: int) -> None:
+        large = feeds.report_sharing(self.report, self.work, feeds.generated(count), self.rounds)
+        small = feeds.medians(self.work, feeds.generated(count // 10), list(feeds.KEYS), self.rounds)
+        feeds.report_growth(self.report, small, large, count)
+
+    def crowd(self, count: int) -> None:
+        self.server.serve(inputs.imdb(count))
+        quiet, watched = [], []
+        for _ in range(self.rounds):
+            with self.imdb_daemon("kinds = all") as daemon, crowd.watchers(daemon, 200):
+                watched.append(daemon.sync()[0])
+            with self.imdb_daemon("kinds = all") as daemon:
+                quiet.append(daemon.sync()[0])
+                lookup, slow = crowd.worst_lookup_beside_slow_queries(daemon)
+        work = f"First import of {count:,} titles with 200 watchers"
+        self.report.within(work, median(watched), "none", median(quiet), 1.5, "s")
+        against = f"each of those, {slow:.2f} s"
+        work = "The slowest lookup beside four slow lists"
+        self.report.row(work, f"{lookup * 1000:.0f} ms", against, "", "under 100 ms", lookup < 0.1)
+
     def scale(self, small: int, large: int) -> None:
         """Principals for 12 million titles take long to generate, so a small feed beside them gives the people."""
         people = inputs.json_movies(100_000)
@@ -206,19 +229,24 @@ class Benchmark:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mode", choices=[*MODES, "scale"])
-    mode = MODES.get(parser.parse_args().mode)
+    parser.add_argument("mode", choices=[*MODES, "feeds", "scale"])
+    name = parser.parse_args().mode
+    mode = MODES.get(name, MODES["full"])
     with tempfile.TemporaryDirectory(prefix="moviesync-bench-", dir="/var/tmp") as work:
-        benchmark = Benchmark(Path(work), mode.rounds if mode else 1)
-        if mode:
+        benchmark = Benchmark(Path(work), 1 if name == "scale" else mode.rounds)
+        if name == "scale":
+            benchmark.scale(1_200_000, 12_000_000)
+        elif name != "feeds":
             benchmark.titles(mode.titles)
             benchmark.json(mode.json_movies)
             benchmark.all_parts(mode.titles_with_all_parts)
             benchmark.report.write_chart(inputs.DATA.parent / "performance.svg")
-        else:
-            benchmark.scale(1_200_000, 12_000_000)
-        benchmark.report.memory("Peak memory, in any of these imports", max(benchmark.peaks), 100)
-        benchmark.report.memory("Memory once idle again", max(benchmark.idles), 40)
+        if benchmark.peaks:
+            benchmark.report.memory("Peak memory, in any of these imports", max(benchmark.peaks), 100)
+            benchmark.report.memory("Memory once idle again", max(benchmark.idles), 40)
+        if name != "scale":
+            benchmark.several_feeds(mode.shared_films)
+            benchmark.crowd(mode.titles)
 
 
 if __name__ == "__main__":

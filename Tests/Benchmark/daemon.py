@@ -103,6 +103,15 @@ class Daemon:
     def megabytes(self, name: str) -> float:
         return self.kernel_figure(name) * 1024 / 1e6
 
+    def cpu_seconds(self) -> float:
+        """Of all its threads, also those that have ended. The number is that of Linux's clock for the process."""
+        return time.clock_gettime(~self.process.pid << 3 | 2)
+
+    def written_bytes(self) -> int:
+        """All that it has handed to the kernel: the store, the WAL, the spool and temporary files."""
+        lines = Path(f"/proc/{self.process.pid}/io").read_text().splitlines()
+        return next(int(line.split()[1]) for line in lines if line.startswith("wchar:"))
+
     def disk_megabytes(self) -> float:
         """All of the state folder, with the spool."""
         return sum(path.stat().st_size for path in self.folder.rglob("*") if path.is_file()) / 1e6

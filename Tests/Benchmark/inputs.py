@@ -59,3 +59,23 @@ def json_movies(count: int) -> Path:
 def first_actor(path: Path) -> str:
     """As a query parameter."""
     return quote(json.loads(path.read_text())[0]["cast"][0])
+
+
+def films(count: int) -> Path:
+    """IMDb's titles and ratings with only films, three in five of them rated."""
+    folder = DATA / f"films-{count}"
+    if not (folder / "title.ratings.tsv.gz").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        basics = ["\t".join(make_imdb.DATASETS["basics"].columns.split()) + "\n"]
+        ratings = ["tconst\taverageRating\tnumVotes\n"]
+        for index in range(count):
+            r = make_imdb.draws(b"film", index)
+            key, title = f"tt{1 + index * 3:07d}", make_imdb.phrase(r[: 1 + r[15] % 4], skip=10)
+            genres = ",".join(sorted({make_imdb.GENRES[n % 28] for n in r[12:14]}))
+            basics.append(f"{key}\tmovie\t{title}\t{title}\t0\t{1920 + r[4] % 105}\t\\N\t{70 + r[5] % 60}\t{genres}\n")
+            if r[6] % 5 < 3:
+                votes = min(3_000_000, int(5 * (2**32 / (r[7] + 1)) ** 1.4))
+                ratings.append(f"{key}\t{(20 + r[8] % 75) / 10}\t{votes}\n")
+        for name, lines in (("basics", basics), ("ratings", ratings)):
+            (folder / f"title.{name}.tsv.gz").write_bytes(gzip.compress("".join(lines).encode(), compresslevel=5))
+    return folder

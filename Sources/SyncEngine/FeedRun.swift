@@ -7,16 +7,6 @@ import LinuxSystem
 import MovieModel
 import MovieStore
 
-/// What all work on feeds shares.
-struct Services: Sendable {
-    let importer: BackgroundImporter
-    let clock: any DaemonClock
-    let spoolFolder: String
-    let embargoes: Embargoes = Embargoes()
-
-    func spool(of feed: String) -> Spool { Spool(folder: "\(spoolFolder)/\(feed)") }
-}
-
 /// Keeps a feed's state for its run. Each call has stored it by the time that it returns.
 protocol RunRecorder: Sendable {
     func recordStart(of run: Run, monitor: WorkMonitor) async throws
@@ -56,7 +46,7 @@ actor FeedRun {
     private let last: LastImport
     private var report: Report
     private var snapshot: Snapshot?
-    private var saved: SavedCounts = SavedCounts()
+    private var feedImport: FeedImport?
     private var held: Int = 0
 
     private var settings: FeedSettings { order.settings }
@@ -111,7 +101,7 @@ actor FeedRun {
             fail(with: error)
         }
         if let (summary, problems) = await worker.close() {
-            count(summary)
+            count(summary, saved: await feedImport?.saved ?? SavedCounts())
             report.problems = [report.run.gap].compactMap(\.self).map { Problem(message: $0) } + problems
         }
         guard let secrets else { return }
@@ -135,9 +125,11 @@ actor FeedRun {
             return
         }
         monitor.enter(.reading)
-        let summary = try await worker.open(snapshot, last: last)
-        try await guardAndImport(
-            snapshot, summary: summary, from: worker, approval: approval(isSameAnswer: resumed != nil))
+        let feedImport = FeedImport(
+            settings: settings, baseline: order.previous.baseline, approval: approval(isSameAnswer: resumed != nil),
+            worker: worker, services: services, recorder: recorder, monitor: monitor)
+        self.feedImport = feedImport
+        record(try await feedImport.perform(snapshot, last: last), of: snapshot)
     }
 
     private func approval(isSameAnswer: Bool) -> Approval {
@@ -146,123 +138,27 @@ actor FeedRun {
         return order.inheritsApproval && !isSameAnswer ? .none : .ofAnything
     }
 
-    private func guardAndImport(_ snapshot: Snapshot, summary: FeedSummary, from worker: FeedWorker, approval: Approval)
-        async throws
-    {
-        let feed = settings.name
-        let isWindow = settings.isWindow(format: summary.format)
-        let gap = isWindow ? nil : snapshot.gap(given: summary)
-        if let gap, summary.counts.read == 0, summary.records == 0 {
-            throw Failure(.paging, "no page has a record, and \(gap.cause)", hint: Failure.triedAgainLater)
-        }
-        let importGuard = ImportGuard(maxRemoval: settings.maxRemoval)
-        var blanking: [String: ImportGuard.Blanking]?
-        func decide(removal: ImportGuard.Removal? = nil, approval: Approval) -> ImportGuard.Decision {
-            importGuard.decide(
-                on: summary.shape, blanking: blanking, removal: removal, after: order.previous.baseline,
-                approval: approval)
-        }
-        // The shape of a feed with several files counts rows that belong to no listing, so listings cannot refute it.
-        if decide(approval: .none) != .proceed, summary.shape.goodRows.isEmpty {
-            blanking = try await measureBlanking(from: worker)
-            _ = try await worker.open(snapshot, last: last)
-        }
-        if case .holdEverything(let hold) = decide(approval: approval) { return end(with: hold) }
-
-        try await recorder.recordFirstWrite(of: feed, monitor: monitor)
-        monitor.enter(.importing)
-        let stored = try await change { try $0.beginImport(of: feed, expecting: summary.records) }
-        try await saveBatches(from: worker, expectingNew: stored == 0)
-
-        if !isWindow {
+    private func record(_ outcome: FeedImport.Outcome, of snapshot: Snapshot) {
+        var imported = order.previous
+        switch outcome {
+        case .accepted(let baseline, let gap):
+            imported.reading = settings.readingSignature
+            imported.digests = snapshot.digests
+            imported.memo = snapshot.memo
+            imported.gap = gap?.message
+            imported.baseline = baseline
+            imported.held = []
+            report.run.outcome = .imported
             report.run.gap = gap?.message
-            let completeness: Completeness =
-                gap.map { .partial($0, answer: Digest.of(snapshot.digests.json.text)) } ?? .whole
-            let absent = try await change { try $0.countAbsentListings(of: feed, from: completeness) }
-            let listed = saved.listings.added + saved.listings.updated + saved.listings.unchanged
-            let removal = ImportGuard.Removal(absent: absent, stored: stored, isEmpty: listed == 0)
-            if case .holdRemovals(let hold) = decide(removal: removal, approval: approval) { return end(with: hold) }
-            var counts = saved
-            defer { saved = counts }
-            try await aftercare.removeAbsent(absent, of: feed, batchSize: settings.batchSize, saved: &counts)
+        case .held(let hold):
+            // The baseline stays, so that a held answer is never what the next one is measured against.
+            imported.digests = [:]
+            imported.held = hold.losses
+            report.run.outcome = .held
+            report.run.error = hold.failure(of: settings.name)
+            held = hold.count
         }
-        accept(
-            snapshot, shape: summary.shape, listings: stored + saved.listings.added - saved.listings.removed,
-            wasApproved: decide(approval: .none) != .proceed)
-    }
-
-    /// It uses up the worker's batches.
-    private func measureBlanking(from worker: FeedWorker) async throws -> [String: ImportGuard.Blanking] {
-        var tally: [String: ImportGuard.Blanking] = [:]
-        while let batch = try await worker.nextBatch(limit: 5000, expectingNew: false) {
-            try Task.checkCancellation()
-            guard case .listings(let listings) = batch.content else { continue }
-            tally = try await services.importer.take(.metadata, for: monitor) { [tally, feed = settings.name] in
-                try $0.blanking(by: listings, feed: feed, addedTo: tally)
-            }
-        }
-        return tally
-    }
-
-    /// Reads the next batch while the last one is saved.
-    private func saveBatches(from worker: FeedWorker, expectingNew: Bool) async throws {
-        let feed = settings.name
-        let clock = services.clock
-        var throttle = Throttle(rate: settings.maxRate, now: clock.uptime)
-        let limit = throttle.batchLimit(settings.batchSize)
-        var next = try await worker.nextBatch(limit: limit, expectingNew: expectingNew)
-        while let batch = next {
-            async let following = worker.nextBatch(limit: limit, expectingNew: expectingNew)
-            if let due = throttle.admit(batch.count, now: clock.uptime) { try await clock.sleep(untilUptime: due) }
-            switch batch.content {
-            case .people(let people): saved.people += try await change { try $0.save(people, feed: feed) }
-            case .listings(let listings): saved.listings += try await change { try $0.save(listings, feed: feed) }
-            }
-            next = try await following
-            // Under max-rate nothing is put off, since that would let it come in a burst.
-            try await saveScores(unlessFew: next != nil && settings.maxRate == nil, progress: batch.progress)
-        }
-    }
-
-    private func saveScores(unlessFew: Bool, progress: (done: Int, total: Int)) async throws {
-        let feed = settings.name
-        let limit = settings.batchSize
-        while true {
-            let waiting = try await services.importer.take(.metadata, for: monitor) { try $0.waitingScores(of: feed) }
-            // Reading a score counts as half of its work, so that progress shows in both steps.
-            monitor.report(done: progress.done - waiting.count / 2, of: progress.total)
-            if waiting.count == 0 || (unlessFew && !waiting.isFull) { return }
-            saved.listings += try await change { try $0.saveScores(of: feed, limit: limit) }
-        }
-    }
-
-    private func change<Result: Sendable>(_ body: @Sendable (StoreWriter) throws -> Result) async throws -> Result {
-        try await services.importer.take(.catalogue, for: monitor, body)
-    }
-
-    private func accept(_ snapshot: Snapshot, shape: ImportShape, listings: Int, wasApproved: Bool) {
-        var imported = order.previous
-        imported.reading = settings.readingSignature
-        imported.digests = snapshot.digests
-        imported.memo = snapshot.memo
-        imported.held = []
-        imported.gap = report.run.gap
-        imported.baseline =
-            imported.baseline?.succeeded(by: shape, listings: listings, wasApproved: wasApproved)
-            ?? ImportGuard.Baseline(shape: shape, listings: listings)
         report.imported = imported
-        report.run.outcome = .imported
-    }
-
-    /// The baseline stays, so that a held answer is never what the next one is measured against.
-    private func end(with hold: Hold) {
-        var imported = order.previous
-        imported.digests = [:]
-        imported.held = hold.losses
-        report.imported = imported
-        report.run.outcome = .held
-        report.run.error = hold.failure(of: settings.name)
-        held = hold.count
     }
 
     private func fail(with error: any Error) {
@@ -272,7 +168,7 @@ actor FeedRun {
         report.run.error = failure.code == .interrupted ? nil : failure
     }
 
-    private func count(_ summary: FeedSummary) {
+    private func count(_ summary: FeedSummary, saved: SavedCounts) {
         let modified = snapshot?.files.filter { $0.digest != last.digests[$0.name] } ?? []
         source.count(summary, saved: saved, modifiedFiles: Set(modified.map(\.name)), into: &report.run)
         report.run.counts.held = held

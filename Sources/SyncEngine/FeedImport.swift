@@ -1,0 +1,141 @@
+import Configuration
+import Encodings
+import FeedFetching
+import FeedReading
+import FeedSources
+import MovieModel
+import MovieStore
+
+/// The middle of a run: it reads a snapshot, asks the guard, saves the batches and removes what is gone.
+actor FeedImport {
+    enum Outcome {
+        case accepted(ImportGuard.Baseline, gap: Gap?)
+        case held(Hold)
+    }
+
+    /// It holds after a failure too, since saved batches stay.
+    private(set) var saved: SavedCounts = SavedCounts()
+
+    private let settings: FeedSettings
+    private let baseline: ImportGuard.Baseline?
+    private let approval: Approval
+    private let worker: FeedWorker
+    private let services: Services
+    private let recorder: any RunRecorder
+    private let monitor: WorkMonitor
+    private var shape: ImportShape = ImportShape()
+    private var blanking: [String: ImportGuard.Blanking]?
+
+    init(
+        settings: FeedSettings, baseline: ImportGuard.Baseline?, approval: Approval, worker: FeedWorker,
+        services: Services, recorder: any RunRecorder, monitor: WorkMonitor
+    ) {
+        self.settings = settings
+        self.baseline = baseline
+        self.approval = approval
+        self.worker = worker
+        self.services = services
+        self.recorder = recorder
+        self.monitor = monitor
+    }
+
+    func perform(_ snapshot: Snapshot, last: LastImport) async throws -> Outcome {
+        let feed = settings.name
+        let summary = try await worker.open(snapshot, last: last)
+        let isWindow = settings.isWindow(format: summary.format)
+        let gap = isWindow ? nil : snapshot.gap(given: summary)
+        if let gap, summary.counts.read == 0, summary.records == 0 {
+            throw Failure(.paging, "no page has a record, and \(gap.cause)", hint: Failure.triedAgainLater)
+        }
+        shape = summary.shape
+        // The shape of a feed with several files counts rows that belong to no listing, so listings cannot refute it.
+        if losesValues, shape.goodRows.isEmpty {
+            blanking = try await measureBlanking()
+            _ = try await worker.open(snapshot, last: last)
+        }
+        if case .holdEverything(let hold) = decide(approval: approval) { return .held(hold) }
+
+        try await recorder.recordFirstWrite(of: feed, monitor: monitor)
+        monitor.enter(.importing)
+        let stored = try await change { try $0.beginImport(of: feed, expecting: summary.records) }
+        try await saveBatches(expectingNew: stored == 0)
+        let completeness: Completeness =
+            gap.map { .partial($0, answer: Digest.of(snapshot.digests.json.text)) } ?? .whole
+        if !isWindow, let hold = try await removeAbsent(of: stored, completeness: completeness) { return .held(hold) }
+
+        let listings = stored + saved.listings.added - saved.listings.removed
+        let next = baseline?.succeeded(by: shape, listings: listings, wasApproved: losesValues)
+        return .accepted(next ?? ImportGuard.Baseline(shape: shape, listings: listings), gap: gap)
+    }
+
+    private var losesValues: Bool { decide(approval: .none) != .proceed }
+
+    private func decide(removal: ImportGuard.Removal? = nil, approval: Approval) -> ImportGuard.Decision {
+        ImportGuard(maxRemoval: settings.maxRemoval).decide(
+            on: shape, blanking: blanking, removal: removal, after: baseline, approval: approval)
+    }
+
+    /// It uses up the worker's batches.
+    private func measureBlanking() async throws -> [String: ImportGuard.Blanking] {
+        var tally: [String: ImportGuard.Blanking] = [:]
+        while let batch = try await worker.nextBatch(limit: 5000, expectingNew: false) {
+            try Task.checkCancellation()
+            guard case .listings(let listings) = batch.content else { continue }
+            tally = try await services.importer.take(.metadata, for: monitor) { [tally, feed = settings.name] in
+                try $0.blanking(by: listings, feed: feed, addedTo: tally)
+            }
+        }
+        return tally
+    }
+
+    /// Reads the next batch while the last one is saved.
+    private func saveBatches(expectingNew: Bool) async throws {
+        let feed = settings.name
+        let clock = services.clock
+        var throttle = Throttle(rate: settings.maxRate, now: clock.uptime)
+        let limit = throttle.batchLimit(settings.batchSize)
+        var next = try await worker.nextBatch(limit: limit, expectingNew: expectingNew)
+        while let batch = next {
+            async let following = worker.nextBatch(limit: limit, expectingNew: expectingNew)
+            if let due = throttle.admit(batch.count, now: clock.uptime) { try await clock.sleep(untilUptime: due) }
+            switch batch.content {
+            case .people(let people): saved.people += try await change { try $0.save(people, feed: feed) }
+            case .listings(let listings): saved.listings += try await change { try $0.save(listings, feed: feed) }
+            }
+            next = try await following
+            // Under max-rate nothing is put off, since that would let it come in a burst.
+            try await saveScores(unlessFew: next != nil && settings.maxRate == nil, progress: batch.progress)
+        }
+    }
+
+    private func saveScores(unlessFew: Bool, progress: (done: Int, total: Int)) async throws {
+        let feed = settings.name
+        let limit = settings.batchSize
+        while true {
+            let waiting = try await services.importer.take(.metadata, for: monitor) { try $0.waitingScores(of: feed) }
+            // Reading a score counts as half of its work, so that progress shows in both steps.
+            monitor.report(done: progress.done - waiting.count / 2, of: progress.total)
+            if waiting.count == 0 || (unlessFew && !waiting.isFull) { return }
+            saved.listings += try await change { try $0.saveScores(of: feed, limit: limit) }
+        }
+    }
+
+    /// `stored` is the number of listings before this run. Returns the hold, if the guard does not let them go.
+    private func removeAbsent(of stored: Int, completeness: Completeness) async throws -> Hold? {
+        let feed = settings.name
+        let absent = try await change { try $0.countAbsentListings(of: feed, from: completeness) }
+        let listed = saved.listings.added + saved.listings.updated + saved.listings.unchanged
+        let removal = ImportGuard.Removal(absent: absent, stored: stored, isEmpty: listed == 0)
+        if case .holdRemovals(let hold) = decide(removal: removal, approval: approval) { return hold }
+        // An actor's property cannot be lent across a suspension.
+        var counts = saved
+        defer { saved = counts }
+        try await Aftercare(importer: services.importer, monitor: monitor).removeAbsent(
+            absent, of: feed, batchSize: settings.batchSize, saved: &counts)
+        return nil
+    }
+
+    private func change<Result: Sendable>(_ body: @Sendable (StoreWriter) throws -> Result) async throws -> Result {
+        try await services.importer.take(.catalogue, for: monitor, body)
+    }
+}

@@ -77,4 +77,16 @@ import Testing
                 .listings, .field("year"), .part("p"), .format(from: "csv", to: "json"),
             ])
     }
+
+    @Test func theBitsOfSharedValuesAndASoughtTitle() {
+        var movie = Facts()
+        movie.ids.tmdb = 603
+        movie.year = 1999
+        movie.extra = Bytes("{}")
+        var listing = Self.facts
+        #expect(listing.removeValues(sharedWith: movie, scores: .votes).rawValue == 2 | 1 << 4 | 1 << 9 | 1 << 21)
+        #expect(
+            TitleAndYear(squashed: Bytes("oceans"), year: 2001).number == 0b11111_10000_00100_00111_01000_00000 << 12
+                | 2001)
+    }
 }

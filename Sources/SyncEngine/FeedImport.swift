@@ -95,6 +95,7 @@ actor FeedImport {
         var throttle = Throttle(rate: settings.maxRate, now: clock.uptime)
         let limit = throttle.batchLimit(settings.batchSize)
         var next = try await worker.nextBatch(limit: limit, expectingNew: expectingNew)
+        var progress = (done: 0, total: 0)
         while let batch = next {
             async let following = worker.nextBatch(limit: limit, expectingNew: expectingNew)
             if let due = throttle.admit(batch.count, now: clock.uptime) { try await clock.sleep(untilUptime: due) }
@@ -102,20 +103,22 @@ actor FeedImport {
             case .people(let people): saved.people += try await change { try $0.save(people, feed: feed) }
             case .listings(let listings): saved.listings += try await change { try $0.save(listings, feed: feed) }
             }
-            next = try await following
+            progress = batch.progress
             // Under max-rate nothing is put off, since that would let it come in a burst.
-            try await saveScores(unlessFew: next != nil && settings.maxRate == nil, progress: batch.progress)
+            try await saveScores(onlyIfDue: settings.maxRate == nil, progress: progress)
+            next = try await following
         }
+        try await saveScores(onlyIfDue: false, progress: progress)
     }
 
-    private func saveScores(unlessFew: Bool, progress: (done: Int, total: Int)) async throws {
+    private func saveScores(onlyIfDue: Bool, progress: (done: Int, total: Int)) async throws {
         let feed = settings.name
         let limit = settings.batchSize
         while true {
             let waiting = try await services.importer.take(.metadata, for: monitor) { try $0.waitingScores(of: feed) }
             // Reading a score counts as half of its work, so that progress shows in both steps.
             monitor.report(done: progress.done - waiting.count / 2, of: progress.total)
-            if waiting.count == 0 || (unlessFew && !waiting.isFull) { return }
+            if waiting.count == 0 || (onlyIfDue && !waiting.isDue) { return }
             saved.listings += try await change { try $0.saveScores(of: feed, limit: limit) }
         }
     }

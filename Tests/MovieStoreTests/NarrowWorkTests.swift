@@ -117,4 +117,18 @@ import Testing
             for step in ["SCAN", "MATERIALIZE", "(feed=?)"] { #expect(!plan.contains(step), "\(plan)") }
         }
     }
+
+    @Test func scoresThatWaitAcrossBatchesAllArrive() async throws {
+        func export(day: Int) -> String { table("tmdb_id,popularity") { "\($0),\($0 % 5 == 0 ? $0 : $0 + day)" } }
+        try await TestEngine.run(TestEngine.feeds("links", "tmdb\nbatch-size = 4")) { engine in
+            // The movies' ids run against the export's keys.
+            try await engine.sync("links", table("imdb_id,tmdb_id") { "tt\($0),\(31 - $0)" })
+            try await engine.sync("tmdb", export(day: 0))
+            let run = try await engine.sync("tmdb", export(day: 1))
+            #expect([run.counts.updated, run.counts.unchanged] == [24, 6])
+            let rows = try await engine.sql(
+                "SELECT count(*) FROM movies WHERE popularity = tmdb_id + (tmdb_id % 5 > 0)")
+            #expect(rows == "[[30]]")
+        }
+    }
 }

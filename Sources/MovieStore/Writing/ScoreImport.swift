@@ -12,6 +12,8 @@ final class ScoreImport {
     private let feed: Int
     private var records: ByteBuffer = ByteBuffer()
     private var entries: [(movie: Int, offset: Int)] = []
+    /// How often a movie's id was lower than the one before.
+    private var descents: Int = 0
     /// How many of the entries the sweep has been through.
     private var swept: Int = 0
     /// How many movies the last step gave a new value of each score.
@@ -24,10 +26,14 @@ final class ScoreImport {
     }
 
     var waiting: Int { entries.count - swept }
-    /// It stays so until its sweep has ended.
-    var isFull: Bool { records.count + entries.count * 16 >= Self.mostWaitingBytes }
+
+    /// Whether waiting longer gains nothing, or costs too much memory. It stays so until the sweep has ended.
+    ///
+    /// Scores that come nearly in order are best written at once, while the next batch is being read.
+    var isDue: Bool { descents * 4 < entries.count || records.count + entries.count * 16 >= Self.mostWaitingBytes }
 
     func add(_ scores: Scores, key: Bytes, movie: Int) {
+        if let last = entries.last, movie < last.movie { descents += 1 }
         entries.append((movie, records.count))
         records.append(counted: key)
         scores.encode(to: records)
@@ -56,6 +62,7 @@ final class ScoreImport {
             entries = []
             records = ByteBuffer()
             swept = 0
+            descents = 0
         }
         return counts
     }

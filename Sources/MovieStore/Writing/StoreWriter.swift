@@ -67,10 +67,10 @@ package final class StoreWriter {
         return try pass(feed).people.save(batch)
     }
 
-    /// The listings whose scores have yet to be compared, and whether they are too many to wait any longer.
-    package func waitingScores(of feed: String) throws -> (count: Int, isFull: Bool) {
+    /// The listings whose scores have yet to be compared, and whether that should be done now.
+    package func waitingScores(of feed: String) throws -> (count: Int, isDue: Bool) {
         let scores = try pass(feed).listings.scores
-        return (scores.waiting, scores.isFull)
+        return (scores.waiting, scores.isDue)
     }
 
     /// Saves up to `limit` of them. Once begun, it must be called until none waits.

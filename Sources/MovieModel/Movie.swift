@@ -23,8 +23,7 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
     /// `id` is nil for a movie that is only previewed.
     package init(id: Int?, facts: Facts, credits: [Credit], feeds: [String]) {
         func names(in group: CreditGroup) -> [String] {
-            var seen: Set<Credit.Person> = []
-            return credits.filter { CreditGroup(role: $0.role) == group && seen.insert($0.person).inserted }
+            credits.filter { CreditGroup(role: $0.role) == group }.distinct(by: \.person)
                 .compactMap(\.name)
         }
         self.id = id

@@ -39,8 +39,9 @@ struct MovieCard {
         let place = [("season", "season"), ("episode", "number")].compactMap { word, key in
             episode[key].integer.map { "\(word) \($0)" }
         }
-        var seen: Set<String> = [movie["title"].plain, movie["original_title"].plain]
-        let others = movie["alternate_titles"].elements.filter { seen.insert($0["title"].plain).inserted }
+        let shown = [movie["title"].plain, movie["original_title"].plain]
+        let others = movie["alternate_titles"].elements.distinct { $0["title"].plain }
+            .filter { !shown.contains($0["title"].plain) }
         return [
             ("Original title", movie["original_title"] == movie["title"] ? "" : movie["original_title"].plain),
             (

@@ -78,7 +78,8 @@ package struct Merge {
     private mutating func mergeScores() -> Scores {
         var scores = Scores(popularity: first(Field.popularity.name) { $0.scores.popularity })
         popularitySource = listings.firstIndex { $0.scores.popularity != nil }
-        ratingSource = listings.firstIndex { $0.scores.rating != nil } ?? listings.firstIndex { $0.scores.votes != nil }
+        ratingSource = listings.firstIndex { $0.scores.rating != nil }
+        if ratingSource == nil { ratingSource = listings.firstIndex { $0.scores.votes != nil } }
         guard let rated = ratingSource else { return scores }
         scores.rating = listings[rated].scores.rating
         scores.votes = listings[rated].scores.votes
@@ -109,7 +110,8 @@ package struct Merge {
         var values: [String: JSON] = [:]
         for index in listings.indices {
             guard let extra = listings[index].extra else { continue }
-            for member in JSON(parsing: extra)?.members ?? [] where values[member.key] == nil {
+            let members = JSON(parsing: extra)?.members ?? []
+            for member in members where values[member.key] == nil {
                 values[member.key] = member.value
                 noteSource(index, of: "extra.\(member.key)")
             }

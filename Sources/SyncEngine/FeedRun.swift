@@ -102,7 +102,8 @@ actor FeedRun {
         }
         if let (summary, problems) = await worker.close() {
             count(summary, saved: await feedImport?.saved ?? SavedCounts())
-            report.problems = [report.run.gap].compactMap(\.self).map { Problem(message: $0) } + problems
+            report.problems = problems
+            if let gap = report.run.gap { report.problems?.insert(Problem(message: gap), at: 0) }
         }
         guard let secrets else { return }
         report.run.error = report.run.error.map(secrets.redact)

@@ -82,6 +82,10 @@ final class CatalogueEditor {
         return row
     }
 
+    func listings(of movie: Int) throws -> [Listing] {
+        try Listing.all(of: movie, row: load(movie), from: connection, into: arena)
+    }
+
     /// Whether `match` looks for a movie for this listing.
     func seeksMatch(_ facts: Facts, feed: Int) -> Bool { facts.ids.isEmpty && feeds[feed]?.matches == true }
 

@@ -13,7 +13,7 @@ extension StoreWriter {
                 defer { editor.arena.reset() }
                 let reference = Listing.Reference(feed: feed, key: entry.key)
                 guard let encoded = entry.encoded, let movie = try connection.movie(of: reference) else { continue }
-                let listings = try Listing.all(of: movie, row: editor.load(movie), from: connection, into: editor.arena)
+                let listings = try editor.listings(of: movie)
                 guard let stored = listings.first(where: { $0.reference == reference }) else { continue }
                 let kept = FieldCensus.names(in: Facts(encoded: encoded))
                 for field in FieldCensus.names(in: stored.facts) {

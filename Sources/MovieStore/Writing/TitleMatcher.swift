@@ -90,9 +90,7 @@ struct TitleMatcher {
         let years = places.map(\.year)
         var groups: [Name: Namesakes] = [:]
         for movie in try movies(withTitle: titleHash, in: years) {
-            for listing in try Listing.all(
-                of: movie, row: editor.load(movie), from: editor.connection, into: editor.arena)
-            {
+            for listing in try editor.listings(of: movie) {
                 let facts = listing.facts
                 guard let year = facts.year, years.contains(year), facts.kind != .tvEpisode else { continue }
                 let isSeeker = editor.seeksMatch(facts, feed: listing.reference.feed)

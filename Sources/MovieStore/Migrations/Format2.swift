@@ -161,7 +161,7 @@ enum Format2 {
                 tables.put(listing, in: movie)
                 tables.putMember(listing, of: movie, shared: shared, rest: rest)
             }
-            guard logs.byteCount > 12 << 20 else { continue }
+            guard logs.isFull else { continue }
             try logs.flush()
             progress.advance(to: 0.5 + Double(movie) / Double(lastMovie) / 2)
         }

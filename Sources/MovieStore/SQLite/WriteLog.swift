@@ -7,13 +7,14 @@ final class WriteLog {
     private enum Tag: UInt8 { case null, integer, real, text, blob }
 
     private let connection: Connection
-    private var statements: [(first: Statement, fallback: Statement?)] = []
+    private var statements: [Upsert] = []
+    /// Each has its row, whether it has a key, the key, the number of its statement, and the other values.
     private var records: ByteBuffer = ByteBuffer()
-    private var entries: [(row: Int, offset: Int)] = []
+    private var offsets: [Int] = []
 
     init(_ connection: Connection) { self.connection = connection }
 
-    var byteCount: Int { records.count + entries.count * 16 }
+    var byteCount: Int { records.count + offsets.count * 8 }
 
     /// One of the statements that a log can hold.
     struct Write {
@@ -21,50 +22,67 @@ final class WriteLog {
         fileprivate let number: Int
 
         /// Sorts by `row` and then `key`. Writes to the same row keep their order. The values are copied.
+        ///
+        /// The statement's parameters are `row`, then `key` if there is one, and then the other values.
         @inline(__always)
-        func callAsFunction(row: Int, key: Bytes = .empty, _ values: Value...) {
+        func callAsFunction(row: Int, key: Bytes? = nil, _ values: Value...) {
             log.begin(number, row: row, key: key)
             for value in values { log.append(value) }
         }
     }
 
-    /// `fallback` takes the same values, and runs if `sql` has changed no row.
-    ///
-    /// That is an upsert without its cost. For any statement that could abort half-way, as an upsert or a REPLACE with
-    /// NOT NULL columns can, SQLite first copies each page that it touches to a journal.
     func prepare(_ sql: String, orElse fallback: String? = nil) throws -> Write {
-        let first = try Statement(sql, connection: connection.handle)
-        statements.append((first, try fallback.map { try Statement($0, connection: connection.handle) }))
+        statements.append(try Upsert(sql, orElse: fallback, connection: connection))
         return Write(log: self, number: statements.count - 1)
     }
 
     func flush() throws {
         defer { discard() }
-        let bytes = records.bytes
-        func key(at offset: Int) -> Bytes {
-            var record = ByteReader(bytes.slice(from: offset))
-            return record.counted()
-        }
+        var entries = offsets.map { (row: Record(records.bytes, at: $0).row, offset: $0) }
         // The sort is stable.
         entries.sort { $0.row != $1.row ? $0.row < $1.row : key(at: $0.offset).compare(key(at: $1.offset)) < 0 }
         for entry in entries {
-            var record = ByteReader(bytes.slice(from: entry.offset))
-            _ = record.counted()
-            let (first, fallback) = statements[record.integer()]
-            try Self.run(first, with: record)
-            if let fallback, connection.changes == 0 { try Self.run(fallback, with: record) }
+            let record = Record(records.bytes, at: entry.offset)
+            try statements[record.statement].run(binding: record.bind)
         }
     }
 
     func discard() {
-        guard !entries.isEmpty else { return }
-        entries = []
+        guard !offsets.isEmpty else { return }
+        offsets = []
         records = ByteBuffer()
     }
 
-    private func begin(_ statement: Int, row: Int, key: Bytes) {
-        entries.append((row, records.count))
-        records.append(counted: key)
+    private struct Record {
+        let row: Int
+        let key: Bytes?
+        let statement: Int
+        private var values: ByteReader
+
+        init(_ records: Bytes, at offset: Int) {
+            values = ByteReader(records.slice(from: offset))
+            row = values.integer()
+            key = values.integer() == 1 ? values.counted() : nil
+            statement = values.integer()
+        }
+
+        func bind(to statement: Statement) {
+            statement.bind(.integer(row), at: 1)
+            if let key { statement.bind(.text(key), at: 2) }
+            var values = values
+            for index in stride(from: key == nil ? 2 : 3, through: Int32(statement.parameterCount), by: 1) {
+                statement.bind(WriteLog.value(from: &values), at: index)
+            }
+        }
+    }
+
+    private func key(at offset: Int) -> Bytes { Record(records.bytes, at: offset).key ?? .empty }
+
+    private func begin(_ statement: Int, row: Int, key: Bytes?) {
+        offsets.append(records.count)
+        records.append(varint: UInt64(row))
+        records.append(varint: key == nil ? 0 : 1)
+        if let key { records.append(counted: key) }
         records.append(varint: UInt64(statement))
     }
 
@@ -87,12 +105,6 @@ final class WriteLog {
         }
     }
 
-    private static func run(_ statement: Statement, with values: ByteReader) throws {
-        var values = values
-        for index in 0..<Int32(statement.parameterCount) { statement.bind(value(from: &values), at: index + 1) }
-        try statement.run()
-    }
-
     private static func value(from record: inout ByteReader) -> Value {
         switch Tag(rawValue: UInt8(truncatingIfNeeded: record.varint())) {
         case .integer: .integer(record.integer())
@@ -111,7 +123,8 @@ final class WriteLogs {
 
     init(_ connection: Connection) { self.connection = connection }
 
-    var byteCount: Int { logs.reduce(0) { $0 + $1.byteCount } }
+    /// There is room for a whole batch of merges, since each flush writes pages all over the store.
+    var isFull: Bool { logs.reduce(0) { $0 + $1.byteCount } > 18 << 20 }
 
     func newLog() -> WriteLog {
         let log = WriteLog(connection)

@@ -28,7 +28,7 @@ final class CatalogueEditor {
         logs = WriteLogs(connection)
         tables = try MovieTables(connection, logs: logs)
         listingTables = try ListingTables(connection, logs: logs)
-        history = try History(connection, logs: logs, age: age)
+        history = try History(connection, age: age)
         soughtTitles = SoughtTitles(connection)
         titleSearch = try SearchIndex(table: "title_search", connection: connection)
         personSearch = try SearchIndex(table: "person_search", connection: connection)
@@ -73,6 +73,7 @@ final class CatalogueEditor {
     func flush() throws {
         try flushAdditions()
         try logs.flush()
+        try history.flush()
     }
 
     func load(_ movie: Int) throws -> MovieRow {

@@ -28,8 +28,6 @@ struct Edit {
 /// is put off to the next, together with all others that met the same one. That also makes many listings of one film
 /// cost two merges, and not one each.
 struct EditBatch {
-    private static var mostWaitingBytes: Int { 12 << 20 }
-
     private let editor: CatalogueEditor
     /// The regrouping of this round that has touched each movie and id, by `Claim`.
     private var touched: [Claim: Int32] = [:]
@@ -59,7 +57,7 @@ struct EditBatch {
             }
             regroupings += 1
             try regrouping.save { touched[$0] = regroupings }
-            if regroupings.isMultiple(of: 16), editor.logs.byteCount > Self.mostWaitingBytes { try flush() }
+            if regroupings.isMultiple(of: 16), editor.logs.isFull { try flush() }
         }
         try flush()
         return postponed.sorted { $0.key < $1.key }.map(\.value)

@@ -21,7 +21,7 @@ final class ListingTables {
         inserter = try RowInserter(into: "listing", columns: ["feed", "key", "movie", "hash"], connection: connection)
         let listings = logs.newLog()
         putListing = try listings.prepare("INSERT OR REPLACE INTO listing VALUES (?, ?, ?, ?)")
-        moveListing = try listings.prepare("UPDATE OR FAIL listing SET movie = ? WHERE feed = ? AND key = ?")
+        moveListing = try listings.prepare("UPDATE OR FAIL listing SET movie = ?3 WHERE feed = ?1 AND key = ?2")
         deleteListing = try listings.prepare("DELETE FROM listing WHERE feed = ? AND key = ?")
         let members = logs.newLog()
         putMember = try members.prepare(
@@ -44,18 +44,16 @@ final class ListingTables {
         buffer.removeAll()
         listing.facts.encode(to: buffer)
         let hash = ListingBatch.hash(of: buffer.bytes)
-        putListing(
-            row: reference.feed, key: reference.key, .integer(reference.feed), .text(reference.key), .integer(movie),
-            .integer(hash))
+        putListing(row: reference.feed, key: reference.key, .integer(movie), .integer(hash))
     }
 
     func move(_ reference: Listing.Reference, to movie: Int) {
         moveListing(
-            row: reference.feed, key: reference.key, .integer(movie), .integer(reference.feed), .text(reference.key))
+            row: reference.feed, key: reference.key, .integer(movie))
     }
 
     func delete(_ reference: Listing.Reference) {
-        deleteListing(row: reference.feed, key: reference.key, .integer(reference.feed), .text(reference.key))
+        deleteListing(row: reference.feed, key: reference.key)
     }
 
     /// `rest` is the listing's facts without those that it shares with its movie.
@@ -66,7 +64,7 @@ final class ListingTables {
         rest.encodeContent(to: buffer)
         rest.ids.wikidataText.withValue { wikidata in
             putMember(
-                row: movie, .integer(movie), .integer(listing.reference.feed), .text(listing.reference.key),
+                row: movie, .integer(listing.reference.feed), .text(listing.reference.key),
                 .integer(listing.age), .integer(shared.rawValue), Value(scores.rating), Value(scores.votes),
                 Value(scores.popularity), Value(rest.ids.tmdb), wikidata, Value(rest.year), Value(follows?.feed),
                 Value(follows?.key), .blob(buffer.bytes))
@@ -74,19 +72,18 @@ final class ListingTables {
     }
 
     func deleteMember(_ reference: Listing.Reference, of movie: Int) {
-        deleteMember(row: movie, .integer(movie), .integer(reference.feed), .text(reference.key))
+        deleteMember(row: movie, .integer(reference.feed), .text(reference.key))
     }
 
     /// Sets or clears what `problems` says of a listing's identity.
     func noteConflict(_ message: String?, of reference: Listing.Reference, about kind: ConflictKind) {
-        let feed = Value.integer(reference.feed)
         guard let message else {
             return deleteConflict(
-                row: reference.feed, key: reference.key, feed, .text(reference.key), .integer(kind.rawValue))
+                row: reference.feed, key: reference.key, .integer(kind.rawValue))
         }
         message.withBytes {
             putConflict(
-                row: reference.feed, key: reference.key, feed, .text(reference.key), .integer(kind.rawValue), .text($0))
+                row: reference.feed, key: reference.key, .integer(kind.rawValue), .text($0))
         }
     }
 }

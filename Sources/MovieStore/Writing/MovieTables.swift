@@ -22,6 +22,7 @@ final class MovieTables {
     private let movies: RowInserter
     private let putMovie: WriteLog.Write
     private let updateMovie: WriteLog.Write
+    private let updateOwner: WriteLog.Write
     private let deleteMovie: WriteLog.Write
     private let details: SideTable
     private let scores: SideTable
@@ -46,14 +47,17 @@ final class MovieTables {
         putMovie = try log.prepare(
             "INSERT OR REPLACE INTO movie (\(columns.joined(separator: ", "))) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
         updateMovie = try log.prepare(
-            "UPDATE movie SET kind = ?, title = ?, original_title = ?, runtime = ?, genre_set = ?, adult = ?, feed = ? WHERE id = ?"
-        )
+            """
+            UPDATE movie SET (kind, title, original_title, runtime, genre_set, adult, feed) = (?2, ?3, ?4, ?5, ?6, ?7, ?8)
+            WHERE id = ?1
+            """)
+        updateOwner = try log.prepare("UPDATE movie SET feed = ?2 WHERE id = ?1")
         deleteMovie = try log.prepare("DELETE FROM movie WHERE id = ?")
         details = try side(
             "detail", "key", "tmdb_id", "wikidata_id", "release_date", "losing_titles", "poster_url", "extra",
             "overview")
         scores = try side("score", "rating", "votes", "popularity")
-        updatePopularity = try scores.put.log.prepare("UPDATE score SET popularity = ? WHERE movie = ?")
+        updatePopularity = try scores.put.log.prepare("UPDATE score SET popularity = ?2 WHERE movie = ?1")
         credits = try side("credit_list", "list")
         titles = try side("title_list", "list")
         episodes = try side("episode", "series", "season", "number")
@@ -92,25 +96,24 @@ final class MovieTables {
 
     /// Logs writes to only those tables whose rows differ. `new` is nil for a movie that goes.
     func replace(_ movie: Int, _ old: MovieRow, with new: MovieRow?) throws {
-        if let new { try replaceMainRow(of: movie, old, with: new) } else { deleteMovie(row: movie, .integer(movie)) }
+        if let new { try replaceMainRow(of: movie, old, with: new) } else { deleteMovie(row: movie) }
         let row = new ?? MovieRow(facts: Facts())
         let facts = row.facts
-        let id = Value.integer(movie)
         replaceDetails(of: movie, old, with: row)
         replaceScores(of: movie, old.facts.scores, with: facts.scores)
         for (table, before, after) in [
             (credits, old.facts.credits, facts.credits), (titles, old.facts.alternateTitles, facts.alternateTitles),
         ]
         where !before.equals(after) {
-            if let after { table.put(row: movie, id, .text(after)) } else { table.delete(row: movie, id) }
+            if let after { table.put(row: movie, .text(after)) } else { table.delete(row: movie) }
         }
         guard
             (old.facts.series, old.facts.season, old.facts.episodeNumber) != (
                 facts.series, facts.season, facts.episodeNumber
             )
         else { return }
-        guard facts.hasEpisode else { return episodes.delete(row: movie, id) }
-        episodes.put(row: movie, id, Value(facts.series?.number), Value(facts.season), Value(facts.episodeNumber))
+        guard facts.hasEpisode else { return episodes.delete(row: movie) }
+        episodes.put(row: movie, Value(facts.series?.number), Value(facts.season), Value(facts.episodeNumber))
     }
 
     /// Makes the rows of `append` visible.
@@ -135,24 +138,24 @@ final class MovieTables {
             before.title.equals(facts.title) && before.originalTitle.equals(facts.originalTitle)
             && before.genres.equals(facts.genres)
         let hasSameNumbers =
-            (before.kind, before.runtimeMinutes, before.adult, old.owner?.feed) == (
-                facts.kind, facts.runtimeMinutes, facts.adult, new.owner?.feed
-            )
-        if hasSameIndexed && hasSameText && hasSameNumbers { return }
+            before.kind == facts.kind && before.runtimeMinutes == facts.runtimeMinutes && before.adult == facts.adult
+        let feed = Value(new.owner?.feed)
+        if hasSameIndexed && hasSameText && hasSameNumbers {
+            if old.owner?.feed != new.owner?.feed { updateOwner(row: movie, feed) }
+            return
+        }
 
         let kind = Value(facts.kind?.rawValue)
         let original = Value(facts.storedOriginalTitle)
         let runtime = Value(facts.runtimeMinutes)
         let genres = Value(try facts.genres.map(genreSets.id))
-        let feed = Value(new.owner?.feed)
         if hasSameIndexed {
             updateMovie(
-                row: movie, kind, Value(facts.title), original, runtime, genres, Value(facts.adult), feed,
-                .integer(movie))
+                row: movie, kind, Value(facts.title), original, runtime, genres, Value(facts.adult), feed)
         } else {
             (facts.ids.imdb?.description).withValue { imdb in
                 putMovie(
-                    row: movie, .integer(movie), imdb, Value(facts.year), kind, Value(facts.title), original, runtime,
+                    row: movie, imdb, Value(facts.year), kind, Value(facts.title), original, runtime,
                     genres, Value(facts.adult), feed)
             }
         }
@@ -169,10 +172,10 @@ final class MovieTables {
             && before.posterURL.equals(facts.posterURL) && before.extra.equals(facts.extra)
             && before.overview.equals(facts.overview)
         if hasSameIDs && hasSameText { return }
-        guard new.ownKey != nil || new.hasDetailsBesideKey else { return details.delete(row: movie, .integer(movie)) }
+        guard new.ownKey != nil || new.hasDetailsBesideKey else { return details.delete(row: movie) }
         facts.ids.wikidataText.withValue { wikidata in
             details.put(
-                row: movie, .integer(movie), Value(new.ownKey), Value(facts.ids.tmdb), wikidata,
+                row: movie, Value(new.ownKey), Value(facts.ids.tmdb), wikidata,
                 Value(facts.releaseDate),
                 Value(new.losingTitles), Value(facts.posterURL), Value(facts.extra), Value(facts.overview))
         }
@@ -180,11 +183,11 @@ final class MovieTables {
 
     private func replaceScores(of movie: Int, _ old: Scores, with new: Scores) {
         guard old != new else { return }
-        guard !new.isEmpty else { return scores.delete(row: movie, .integer(movie)) }
+        guard !new.isEmpty else { return scores.delete(row: movie) }
         if !old.isEmpty, old.differences(from: new) == .popularity {
-            updatePopularity(row: movie, Value(new.popularity), .integer(movie))
+            updatePopularity(row: movie, Value(new.popularity))
         } else {
-            scores.put(row: movie, .integer(movie), Value(new.rating), Value(new.votes), Value(new.popularity))
+            scores.put(row: movie, Value(new.rating), Value(new.votes), Value(new.popularity))
         }
     }
 }

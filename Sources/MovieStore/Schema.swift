@@ -18,8 +18,8 @@ enum Schema {
         ("episode_by_series", "episode (series)"), ("person_by_imdb_id", "person (printf('nm%07d', id))"),
     ]
 
-    /// A run that changes most values of one score drops its index too.
-    static let scoreIndexes: [(score: SharedValues, name: String)] = [
-        (.rating, "score_by_rating"), (.votes, "score_by_votes"), (.popularity, "score_by_popularity"),
+    /// A run that brings or changes most values of one score drops its index too, which is `score_by_COLUMN`.
+    static let scoreColumns: [(score: SharedValues, name: String)] = [
+        (.rating, "rating"), (.votes, "votes"), (.popularity, "popularity"),
     ]
 }

@@ -1,6 +1,7 @@
 import Encodings
 import LinuxSystem
 import MovieModel
+import MovieStore
 import SyncAPI
 import Testing
 
@@ -87,6 +88,24 @@ import Testing
             #expect(try await engine.engine.status().movies == 1501)
             #expect(try await engine.problems("list").count == 500)
         }
+    }
+
+    @Test func aLargeNewFeedPutsOffOnlyTheIndexesThatAreEmpty() async throws {
+        let folder = try Folder()
+        try await TestEngine.run(TestEngine.feeds("rated", "popular"), in: folder) { engine in
+            try await engine.sync("rated", "imdb_id,votes\n" + (1...5000).map { "tt\($0),\($0)\n" }.joined())
+        }
+        let path = folder["state/movies.db"]
+        func scoreIndexes() throws -> String {
+            try execute("sqlite3", path, "SELECT name FROM sqlite_schema WHERE name LIKE 'score_by_%' ORDER BY 1")
+                .output.trimmed
+        }
+        let writer = try StoreWriter(path: path, scratchFolder: folder.path, uptime: { .zero }, heartbeat: {})
+        _ = try writer.beginImport(of: "popular", expecting: 100_000)
+        #expect(try scoreIndexes() == "score_by_votes")
+        try writer.endImport(of: "popular")
+        while try writer.owedWork != nil { try writer.settle() }
+        #expect(try scoreIndexes() == "score_by_popularity\nscore_by_rating\nscore_by_votes")
     }
 
     @Test func removingAFeedGivesItsSpaceBack() async throws {

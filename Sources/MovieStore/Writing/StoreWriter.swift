@@ -52,9 +52,19 @@ package final class StoreWriter {
         let movies = try connection.integer("SELECT movies FROM totals") ?? 0
         if listings == 0, movies < records / 20 {
             for index in Schema.deferrableIndexes { try connection.execute("DROP INDEX IF EXISTS \(index.name)") }
+        } else if listings == 0 {
+            try dropEmptyScoreIndexes()
         }
         if try missingIndex != nil { deferringFeeds.insert(feed) }
         return listings
+    }
+
+    /// No query has anything to lose by that, and the feed may be about to fill them in no order.
+    private func dropEmptyScoreIndexes() throws {
+        for (_, column) in Schema.scoreColumns
+        where try connection.integer("SELECT 1 FROM score WHERE \(column) IS NOT NULL LIMIT 1") == nil {
+            try connection.execute("DROP INDEX IF EXISTS score_by_\(column)")
+        }
     }
 
     package func save(_ batch: PreparedBatch, feed: String) throws -> Counts {
@@ -79,14 +89,14 @@ package final class StoreWriter {
         let scores = try pass(feed).listings.scores
         let counts = try scores.saveMore(limit: limit)
         // Sorting an index afresh is far less to write than changing most of it in no order.
-        for (score, index) in Schema.scoreIndexes {
+        for (score, column) in Schema.scoreColumns {
             let expected =
                 scores.waiting * scores.lastChanges[score.rawValue, default: 0]
                 / max(1, counts.updated + counts.unchanged)
             guard expected >= Self.largeImport,
                 expected > (try connection.integer("SELECT movies FROM totals") ?? 0) / 20
             else { continue }
-            try connection.execute("DROP INDEX IF EXISTS \(index)")
+            try connection.execute("DROP INDEX IF EXISTS score_by_\(column)")
             deferringFeeds.insert(feed)
         }
         return counts

@@ -32,6 +32,9 @@ final class Connection {
 
     func setBusyTimeout(_ timeout: Duration) { sqlite3_busy_timeout(handle, Int32(timeout / .milliseconds(1))) }
 
+    /// A commit that leaves more than this in the WAL moves it into the main file.
+    func setCheckpointThreshold(pages: Int32) { sqlite3_wal_autocheckpoint(handle, pages) }
+
     /// Whether closing may move the WAL into the main file.
     func setCheckpointsOnClose(_ isOn: Bool) {
         sqlite_set_option(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, isOn ? 0 : 1)

@@ -5,6 +5,8 @@ import MovieModel
 ///
 /// Writes wait until `flush()`, and what is read before that does not show them.
 final class CatalogueEditor {
+    static var usualCheckpointPages: Int32 { 16_000 }
+
     let connection: Connection
     let logs: WriteLogs
     let tables: MovieTables
@@ -22,6 +24,8 @@ final class CatalogueEditor {
     private let termArena: Arena = Arena(blockSize: 64 << 10)
     private let oldContent: ByteBuffer = ByteBuffer()
     private let newContent: ByteBuffer = ByteBuffer()
+    /// How many movies this transaction has merged into others.
+    private var merges: Int = 0
 
     init(_ connection: Connection, age: StoreAge) throws {
         self.connection = connection
@@ -42,6 +46,7 @@ final class CatalogueEditor {
         do {
             return try connection.transaction(writing: true) {
                 feeds = try FeedRules.all(in: connection)
+                merges = 0
                 try history.begin()
                 try soughtTitles.begin()
                 let result = try body()
@@ -51,6 +56,8 @@ final class CatalogueEditor {
                 // These come last, since FTS5 writes a segment before any statement that might have to be undone.
                 try titleSearch.flush()
                 try personSearch.flush()
+                // The next batch of merges will write many of the same pages, which one checkpoint then copies once.
+                connection.setCheckpointThreshold(pages: Self.usualCheckpointPages * (merges >= 10_000 ? 3 : 1))
                 return result
             }
         } catch {
@@ -115,6 +122,7 @@ final class CatalogueEditor {
     func remove(_ movie: Int, _ row: MovieRow, mergedInto heir: Int?) throws {
         try tables.replace(movie, row, with: nil)
         unindex(row, as: movie)
+        if heir != nil { merges += 1 }
         try history.noteRemoval(of: movie, mergedInto: heir)
     }
 

@@ -30,10 +30,11 @@ package final class StoreWriter {
         try connection.execute(
             """
             PRAGMA temp_store_directory = '\(scratchFolder.replacing("'", with: "''"))';
-            \(Self.usualCache); PRAGMA threads = 1; PRAGMA wal_autocheckpoint = 16000;
+            \(Self.usualCache); PRAGMA threads = 1;
             PRAGMA temp.journal_mode = MEMORY;
             CREATE TEMP TABLE absent (feed INTEGER, key TEXT, PRIMARY KEY (feed, key)) WITHOUT ROWID;
             """)
+        connection.setCheckpointThreshold(pages: CatalogueEditor.usualCheckpointPages)
         connection.onProgress {
             heartbeat()
             return Task.isCancelled

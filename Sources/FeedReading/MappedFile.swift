@@ -16,7 +16,7 @@ final class MappedFile {
     init(_ file: FeedFile, context: ReadContext, provider: (any Provider)?) throws {
         self.file = file
         self.context = context
-        log = FileLog(file: file.name, context: context)
+        log = FileLog(file: file.name, isPage: true, context: context)
         let settings = context.settings
         (layout, columns) = try Self.reading(file.open(settings)) { window in
             let layout = try FileLayout(window, settings: settings)

@@ -48,8 +48,10 @@ package struct Preview: JSONRepresentable {
         let general = gap.map { [Problem(message: $0.message)] } ?? []
         problems =
             general
-            + contents.problems.map {
-                Problem(file: hasParts ? $0.file : nil, line: $0.line, field: $0.field, message: $0.message)
+            + contents.problems.map { found in
+                var problem = found
+                if !hasParts { problem.file = nil }
+                return problem
             }
     }
 

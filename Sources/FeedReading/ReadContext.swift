@@ -11,6 +11,15 @@ package final class ReadContext {
     package let scratchFolder: String
     let onProgress: @Sendable (_ fraction: Double) -> Void
     private(set) var problems: [Problem] = []
+    /// The place in `problems` of each cause.
+    private var places: [Cause: Int] = [:]
+
+    /// What makes problems the same. The pages of a list are one `part`.
+    struct Cause: Hashable {
+        let part: String
+        let field: Field?
+        let text: String
+    }
 
     package init(
         settings: FeedSettings, scratchFolder: String, onProgress: @escaping @Sendable (Double) -> Void = { _ in }
@@ -23,35 +32,14 @@ package final class ReadContext {
     func note(_ problem: @autoclosure () -> Problem) {
         if problems.count < Self.maximumProblems { problems.append(problem()) }
     }
-}
 
-/// Counts one file's records, and lists its problems with their lines.
-final class FileLog {
-    var counts: Counts = Counts()
-    var line: () -> Int = { 0 }
-    private let file: String
-    private var context: ReadContext?
-
-    /// Without a context, problems are only counted.
-    init(file: String, context: ReadContext?) {
-        self.file = file
-        self.context = context
-    }
-
-    func warn(_ message: @autoclosure () -> String, field: Field?) {
-        counts.warnings += 1
-        context?.note(Problem(file: file, line: line(), field: field?.name, message: message()))
-    }
-
-    func reject(_ message: String) {
-        counts.rejected += 1
-        context?.note(Problem(file: file, line: line(), message: message))
-    }
-
-    func silently(_ body: () -> Void) {
-        let before = (counts, context)
-        context = nil
-        body()
-        (counts, context) = before
+    /// The first of a cause is kept whole, and the others are counted.
+    func note(_ cause: Cause, in file: String, line: () -> Int, message: () -> String) {
+        if let place = places[cause] {
+            problems[place].recur(in: file, line: line())
+        } else if problems.count < Self.maximumProblems {
+            places[cause] = problems.count
+            problems.append(Problem(file: file, line: line(), field: cause.field?.name, message: message()))
+        }
     }
 }

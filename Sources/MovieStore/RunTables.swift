@@ -1,3 +1,4 @@
+import Encodings
 import FoundationEssentials
 import MovieModel
 
@@ -52,8 +53,12 @@ struct RunTables {
     }
 
     func problems(feed: Int) throws -> [Problem] {
-        try connection.all("SELECT file, line, field, message FROM problem WHERE feed = ? ORDER BY position", feed) {
-            Problem(file: $0.string(0), line: $0.integer(1), field: $0.string(2), message: $0.string(3) ?? "")
+        let query = "SELECT file, lines, field, message, count FROM problem WHERE feed = ? ORDER BY position"
+        return try connection.all(query, feed) { row in
+            Problem(json: [
+                "file": row.string(0), "lines": row.bytes(1).flatMap { JSON(parsing: $0) }, "field": row.string(2),
+                "message": row.string(3), "count": row[4],
+            ])
         }
     }
 
@@ -61,8 +66,8 @@ struct RunTables {
         try connection.run("DELETE FROM problem WHERE feed = ?", feed)
         for (position, problem) in problems.enumerated() {
             try connection.run(
-                "INSERT INTO problem VALUES (?, ?, ?, ?, ?, ?)", feed, position, problem.file, problem.line,
-                problem.field, problem.message)
+                "INSERT INTO problem VALUES (?, ?, ?, ?, ?, ?, ?)", feed, position, problem.file, problem.lines.json,
+                problem.field, problem.message, problem.count)
         }
     }
 

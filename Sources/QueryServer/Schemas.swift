@@ -70,7 +70,10 @@ enum Schemas {
                 "changed": integer, "error": error.orNull, "gap": text.orNull,
                 "parts": JSON.list(of: .record(["file": text, "outcome": outcome], counts)),
             ]),
-        "Problem": .record(["file": text.orNull, "line": integer.orNull, "field": text.orNull, "message": text]),
+        "Problem": .record([
+            "file": text.orNull, "line": integer.orNull, "field": text.orNull, "message": text, "count": integer,
+            "lines": JSON.list(of: integer),
+        ]),
         "Status": .record([
             "version": text, "healthy": flag, "uptime_seconds": integer, "uid": integer, "movies": integer,
             "token": text,

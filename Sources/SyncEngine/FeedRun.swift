@@ -107,8 +107,10 @@ actor FeedRun {
         }
         guard let secrets else { return }
         report.run.error = report.run.error.map(secrets.redact)
-        report.problems = report.problems?.map {
-            Problem(file: $0.file, line: $0.line, field: $0.field, message: secrets.redact($0.message))
+        report.problems = report.problems?.map { problem in
+            var redacted = problem
+            redacted.message = secrets.redact(problem.message)
+            return redacted
         }
     }
 

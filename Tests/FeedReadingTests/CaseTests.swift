@@ -29,7 +29,7 @@ import Testing
             #expect(movies.isEmpty)
             if expected["problem_lines"] != .null {
                 #expect(
-                    try await Set(engine.problems("case").compactMap(\.line)).sorted().json == expected["problem_lines"]
+                    try await Set(engine.problems("case").flatMap(\.lines)).sorted().json == expected["problem_lines"]
                 )
             }
         }

@@ -15,4 +15,16 @@ import Testing
             #expect(run.counts.removed == 0)
         }
     }
+
+    @Test func oneCauseIsOneProblemWithItsCountAndLines() async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine in
+            let rows = (1...50).map { "Film \($0),\($0.isMultiple(of: 2) ? "soon \($0)" : "1999")\n" }
+            let run = try await engine.sync("a", "title,year\n" + rows.joined() + "One,Too,Many\n")
+            let problems = try await engine.problems("a")
+            #expect(run.counts.warnings == 25)
+            #expect(problems.map(\.count) == [25, 1])
+            #expect(problems[0].message == #""soon 2" is not a year"#)
+            #expect(problems[0].lines == Array(stride(from: 3, through: 41, by: 2)))
+        }
+    }
 }

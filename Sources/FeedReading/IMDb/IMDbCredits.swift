@@ -43,7 +43,7 @@ final class IMDbCredits {
         let hash = role.stableHash
         NameList.forEachName(in: ids) { id in
             guard let person = ExternalIDs.person(id.trimmed) else {
-                return table.log.warn("\(id.string.quoted()) is not a person's id", field: nil)
+                return table.log.warn("is not a person's id", of: id, field: nil)
             }
             guard !credited.contains(where: { $0 == (person, hash) }) else { return }
             add(person, role: role, characters: nil, ordering: nil, from: table)

@@ -95,7 +95,7 @@ final class Mapper {
         do {
             return try parse(value)
         } catch {
-            log.warn("\(value.text.string.quoted()) \(error.cause)", field: field)
+            log.warn(error.cause, of: value.text, field: field)
             return nil
         }
     }

@@ -54,11 +54,13 @@ enum Format2 {
         """
 
     private static let problems: String = """
+        -- lines is a JSON array.
         CREATE TABLE problem (
-            feed INTEGER NOT NULL, position INTEGER NOT NULL, file TEXT, line INTEGER, field TEXT,
-            message TEXT NOT NULL, PRIMARY KEY (feed, position)) WITHOUT ROWID;
+            feed INTEGER NOT NULL, position INTEGER NOT NULL, file TEXT, lines TEXT NOT NULL, field TEXT,
+            message TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (feed, position)) WITHOUT ROWID;
         INSERT INTO problem
-        SELECT l.feed, p.key, p.value ->> 'file', p.value ->> 'line', p.value ->> 'field', p.value ->> 'message'
+        SELECT l.feed, p.key, p.value ->> 'file', '[' || ifnull(p.value ->> 'line', '') || ']', p.value ->> 'field',
+            p.value ->> 'message', 1
         FROM problem_list l, json_each(l.list) p;
         DROP TABLE problem_list;
 

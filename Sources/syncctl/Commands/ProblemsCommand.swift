@@ -9,7 +9,9 @@ extension Command {
         Syntax(
             "problems", operands: "FEED", completion: .feeds, summary: "Show a feed's bad records and conflicting ids",
             examples: ["syncctl problems watchlist"],
-            details: "It lists up to 1,000 problems of the last run that read the feed, and up to 1,000 conflicts.")
+            details:
+                "It lists up to 1,000 causes from the last run that read the feed, each with its count, and up to 1,000 conflicts."
+        )
     ) { invocation in
         let payload = try invocation.daemon.request(
             "GET", "/v1/feeds/\(invocation.operands[0].percentEncoded)/problems")
@@ -29,6 +31,13 @@ extension Problem {
     /// `movies.csv:4: year: …`, as compilers write it.
     var text: String {
         let place = file.map { name in line.map { "\(name):\($0)" } ?? name } ?? line.map { "line \($0)" }
-        return [place, field, message].compactMap(\.self).joined(separator: ": ").printable
+        return [place, field, message + repeats].compactMap(\.self).joined(separator: ": ").printable
+    }
+
+    private var repeats: String {
+        guard count > 1 else { return "" }
+        let others = lines.dropFirst().prefix(5).map(String.init) + (count > min(6, lines.count) ? ["…"] : [])
+        let places = lines.count > 1 ? ": \(count == 2 ? "line" : "lines") \(others.joined(separator: ", "))" : ""
+        return " (and \((count - 1).grouped) more like it\(places))"
     }
 }

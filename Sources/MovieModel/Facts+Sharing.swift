@@ -49,6 +49,8 @@ extension Facts {
         exchange.text(&overview, movie.overview)
         exchange.text(&posterURL, movie.posterURL)
         exchange.text(&extra, movie.extra)
+        exchange.text(&certification, movie.certification)
+        exchange.value(&myRating, movie.myRating)
     }
 }
 

@@ -41,6 +41,10 @@ package struct Facts {
     package var posterURL: Bytes?
     /// A JSON object.
     package var extra: Bytes?
+    /// An age rating, such as `PG-13`.
+    package var certification: Bytes?
+    /// The rating that the list's owner gave, out of 10. It is kept to three decimals.
+    package var myRating: Double?
     package var scores: Scores = Scores()
 
     package init() {}
@@ -87,6 +91,8 @@ extension Facts {
         text(overview)
         text(posterURL)
         text(extra)
+        text(certification)
+        number(myRating.map { Int(($0 * 1000).rounded()) })
     }
 
     /// Borrows its text from `content`.
@@ -111,6 +117,8 @@ extension Facts {
         overview = values.text()
         posterURL = values.text()
         extra = values.text()
+        certification = values.text()
+        myRating = values.number().map { Double($0) / 1000 }
         self.scores = scores
     }
 

@@ -29,6 +29,8 @@ package struct Merge {
         facts.posterURL = first(Field.posterURL.name) { $0.posterURL }
         facts.scores = mergeScores()
         facts.adult = first(Field.adult.name) { $0.adult }
+        facts.certification = first(Field.certification.name) { $0.certification }
+        facts.myRating = first(Field.myRating.name) { $0.myRating }
         facts.extra = mergeExtra(in: arena)
         facts.alternateTitles = first("alternate_titles") { $0.alternateTitles }
         if let episode = first("episode", { $0.hasEpisode ? $0 : nil }) {

@@ -17,6 +17,8 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
     package let posterURL: String?
     package let scores: Scores
     package let adult: Bool
+    package let certification: String?
+    package let myRating: Double?
     package let extra: JSON
     package let feeds: [String]
 
@@ -41,6 +43,8 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
         posterURL = facts.posterURL?.string
         scores = facts.scores
         adult = facts.adult ?? false
+        certification = facts.certification?.string
+        myRating = facts.myRating
         extra = facts.extra.flatMap { JSON(parsing: $0) } ?? [:]
         self.feeds = feeds
     }
@@ -53,6 +57,7 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
             "runtime_minutes": runtimeMinutes, "genres": genres, "cast": cast, "directors": directors,
             "overview": overview, "poster_url": posterURL, "rating": scores.rating, "votes": scores.votes,
             "popularity": scores.popularity, "adult": adult, "extra": extra, "feeds": feeds,
+            "certification": certification, "my_rating": myRating,
         ]
     }
 }

@@ -18,7 +18,7 @@ enum Schemas {
         "release_date": text.orNull, "runtime_minutes": integer.orNull, "genres": texts, "cast": texts,
         "directors": texts, "overview": text.orNull, "poster_url": text.orNull, "rating": number.orNull,
         "votes": integer.orNull, "popularity": number.orNull, "adult": flag, "extra": JSON.type("object"),
-        "feeds": texts,
+        "feeds": texts, "certification": text.orNull, "my_rating": number.orNull,
     ]
 
     private static let card: JSON = [

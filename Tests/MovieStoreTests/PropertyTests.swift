@@ -14,7 +14,7 @@ import Testing
     static func configuration(_ random: inout Seeded) -> String {
         let keys = ["key = id", "", "match = title-year", "match = title-year\nkey = id"]
         return zip(names, keys).map {
-            "[feed \($0)]\nurl = \($0)\npriority = \(random.below(2))\nbatch-size = \(1 + random.below(6))\n\($1)\n"
+            "[feed \($0)]\nurl = \($0)\npriority = \(random.below(2))\nbatch-size = \(1 + random.below(6))\nrating-scale = 10\n\($1)\n"
         }.joined()
     }
 
@@ -27,6 +27,7 @@ import Testing
             "wikidata_id": sometimes(odds + 1, 4).map { "Q\($0)" }, "title": random.pick(titles),
             "original_title": sometimes(4, 4).map { titles[$0 - 1] },
             "year": 2000 + random.below(2), "rating": sometimes(2, 10), "votes": sometimes(2, 40),
+            "certification": sometimes(4, 2).map { ["PG", "R"][$0 - 1] }, "my_rating": sometimes(4, 10),
             "cast": sometimes(3, 3).map { ["Actor \($0)x"] },
             "genres": sometimes(3, 2).map { [["Drama", "Comedy"][$0 - 1]] },
         ]

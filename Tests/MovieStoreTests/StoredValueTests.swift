@@ -42,6 +42,16 @@ import Testing
         #expect(ListingBatch.hash(of: buffer.bytes) == 110_744_549_269_993)
     }
 
+    @Test func aCertificationAndAnOwnRating() {
+        var facts = Facts()
+        facts.certification = Bytes("R")
+        facts.myRating = 7.5
+        let buffer = ByteBuffer()
+        facts.encodeContent(to: buffer)
+        #expect(buffer.bytes.hexadecimal == "8080600152cc3a")
+        #expect(facts.removeValues(sharedWith: facts, scores: []).rawValue == 1 << 22 | 1 << 23)
+    }
+
     @Test func searchTermsAndTiers() {
         let arena = Arena()
         let terms = SearchDocument().terms(of: MovieRow(facts: Self.facts), in: arena)

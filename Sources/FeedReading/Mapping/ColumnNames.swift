@@ -49,6 +49,8 @@ enum ColumnNames {
         ],
         .popularity: ["popularity"],
         .adult: ["adult", "isadult"],
+        .certification: ["certification", "certificate", "mpaarating", "contentrating", "officialrating", "agerating"],
+        .myRating: ["yourrating", "yourated", "myrating"],
     ]
 
     /// Names that things other than films have too.

@@ -155,6 +155,7 @@ final class Mapper {
         facts.posterURL = values[.posterURL].flatMap {
             $0.text.hasPrefix("http") || settings.fields[.posterURL] != nil ? $0.text : nil
         }
+        facts.certification = values[.certification]?.text
         facts.extra = values.extra
 
         buffer.removeAll()
@@ -181,6 +182,9 @@ final class Mapper {
 
     private func readScores() {
         facts.scores.rating = read(.rating) { value throws(Unreadable) in
+            try Numbers.rating(value.text, scale: ratingScale)
+        }
+        facts.myRating = read(.myRating) { value throws(Unreadable) in
             try Numbers.rating(value.text, scale: ratingScale)
         }
         facts.scores.votes = read(.votes) { value throws(Unreadable) in

@@ -52,6 +52,8 @@ extension Facts {
         case .votes: scores.votes != nil
         case .popularity: scores.popularity != nil
         case .adult: adult != nil
+        case .certification: certification != nil
+        case .myRating: myRating != nil
         }
     }
 }

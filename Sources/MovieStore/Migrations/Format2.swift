@@ -10,7 +10,7 @@ enum Format2 {
     private static func perform(_ progress: MigrationProgress) throws {
         let connection = progress.connection
         try convertFeedStates(in: connection, censuses: censuses(progress))
-        try connection.execute(runs + problems + history + gaps + settling + views)
+        try connection.execute(runs + problems + history + gaps + settling + fields + views)
         try convertSharedListings(progress)
     }
 
@@ -104,6 +104,23 @@ enum Format2 {
         ALTER TABLE feed DROP COLUMN has_matched;
         ALTER TABLE totals DROP COLUMN needs_merging;
         ALTER TABLE totals DROP COLUMN needs_matching;
+
+        """
+
+    private static let fields: String = """
+        ALTER TABLE detail ADD COLUMN certification TEXT;
+        ALTER TABLE detail ADD COLUMN my_rating REAL;
+        DROP VIEW movies;
+        CREATE VIEW movies AS
+        SELECT m.id, m.imdb_id, d.tmdb_id, d.wikidata_id, k.name AS kind, m.title,
+            CASE m.original_title WHEN '' THEN m.title ELSE m.original_title END AS original_title,
+            m.year, d.release_date, m.runtime AS runtime_minutes, d.overview, d.poster_url,
+            s.rating, s.votes, s.popularity, ifnull(m.adult, 0) AS adult, ifnull(d.extra, '{}') AS extra,
+            d.certification, d.my_rating
+        FROM movie m
+        LEFT JOIN score s ON s.movie = m.id
+        LEFT JOIN detail d ON d.movie = m.id
+        LEFT JOIN kind k ON k.id = ifnull(m.kind, 0);
 
         """
 

@@ -21,7 +21,8 @@ struct MovieCard {
         let facts: [String?] = [
             movie["kind"].string == Kind.movie.name ? nil : movie["kind"].string,
             movie["runtime_minutes"].integer.map { $0 < 60 ? "\($0) min" : "\($0 / 60) h \($0 % 60) min" },
-            movie["genres"].strings.joined(separator: ", "), movie["adult"].boolean == true ? "adult" : nil,
+            movie["certification"].string, movie["genres"].strings.joined(separator: ", "),
+            movie["adult"].boolean == true ? "adult" : nil,
             movie["rating"].number.map { rating in "★ \(rating.rounded(places: 1))" + (votes.map { " (\($0))" } ?? "") }
                 ?? votes,
         ]
@@ -49,7 +50,8 @@ struct MovieCard {
                 ([episode["series_title"].string ?? episode["series_imdb_id"].string].compactMap(\.self) + place)
                     .joined(separator: ", ")
             ),
-            ("Released", movie["release_date"].plain), ("Directed by", people(in: .directors, note: nil)),
+            ("My rating", movie["my_rating"].plain), ("Released", movie["release_date"].plain),
+            ("Directed by", people(in: .directors, note: nil)),
             ("Cast", people(in: .cast, note: "character")), ("Crew", people(in: .crew, note: "role")),
             ("Also known as", abridged(others.map { $0["title"].plain + ($0.detail("region") ?? "") })),
             ("Popularity", movie["popularity"].plain), ("Poster", movie["poster_url"].plain),

@@ -101,7 +101,9 @@ struct MovieOutput {
         ]
     }
 
-    private static let csvColumns: [String] = ["id"] + Field.names + ["extra", "feeds"]
+    /// New columns go at the end, since programs count them.
+    private static let csvColumns: [String] =
+        ["id"] + Field.names[...Field.adult.rawValue] + ["extra", "feeds"] + Field.names[(Field.adult.rawValue + 1)...]
 
     private static func csvCell(_ value: JSON) -> String {
         var text =

@@ -1,6 +1,8 @@
 import Encodings
 
 /// One movie made of several listings: for each field, the first listing with a value wins.
+///
+/// The rating is the exception: among listings of one priority, the one with the most votes gives it.
 package struct Merge {
     package private(set) var facts: Facts = Facts()
     /// For each field that has a value, the index of the listing that gave it. Empty unless it was asked for.
@@ -11,7 +13,7 @@ package struct Merge {
     private var popularitySource: Int?
 
     /// `listings` come in order of precedence. Text that had to be put together lives in `arena`.
-    package init(_ listings: [Facts], arena: Arena, notingSources: Bool = false) {
+    package init(_ listings: [Facts], priority: (_ listing: Int) -> Int, arena: Arena, notingSources: Bool = false) {
         self.listings = listings
         notesSources = notingSources
         facts.ids = ExternalIDs(
@@ -27,7 +29,7 @@ package struct Merge {
         facts.credits = mergeCredits(in: arena)
         facts.overview = first(Field.overview.name) { $0.overview }
         facts.posterURL = first(Field.posterURL.name) { $0.posterURL }
-        facts.scores = mergeScores()
+        facts.scores = mergeScores(priority: priority)
         facts.adult = first(Field.adult.name) { $0.adult }
         facts.certification = first(Field.certification.name) { $0.certification }
         facts.myRating = first(Field.myRating.name) { $0.myRating }
@@ -77,10 +79,10 @@ package struct Merge {
     }
 
     /// A rating means nothing beside another feed's votes, so the two travel together.
-    private mutating func mergeScores() -> Scores {
+    private mutating func mergeScores(priority: (Int) -> Int) -> Scores {
         var scores = Scores(popularity: first(Field.popularity.name) { $0.scores.popularity })
         popularitySource = listings.firstIndex { $0.scores.popularity != nil }
-        ratingSource = listings.firstIndex { $0.scores.rating != nil }
+        ratingSource = bestRated(priority: priority)
         if ratingSource == nil { ratingSource = listings.firstIndex { $0.scores.votes != nil } }
         guard let rated = ratingSource else { return scores }
         scores.rating = listings[rated].scores.rating
@@ -88,6 +90,15 @@ package struct Merge {
         if scores.rating != nil { noteSource(rated, of: Field.rating.name) }
         if scores.votes != nil { noteSource(rated, of: Field.votes.name) }
         return scores
+    }
+
+    private func bestRated(priority: (Int) -> Int) -> Int? {
+        guard var best = listings.firstIndex(where: { $0.scores.rating != nil }) else { return nil }
+        for rival in listings.indices[(best + 1)...] where listings[rival].scores.rating != nil {
+            let hasMoreVotes = listings[rival].scores.votes ?? 0 > listings[best].scores.votes ?? 0
+            if hasMoreVotes, priority(rival) == priority(best) { best = rival }
+        }
+        return best
     }
 
     /// Cast, directors and the other crew are a field each.

@@ -50,21 +50,26 @@ struct Listing {
 /// What the store knows of a feed that bears on merging.
 struct FeedRules {
     let name: String
+    let priority: Int
     let matches: Bool
     /// Its place in the order of priority and then name, from zero for the feed whose values win.
     let rank: Int
 
     static func all(in connection: Connection) throws -> [Int: FeedRules] {
         var rules: [Int: FeedRules] = [:]
-        try connection.statement("SELECT id, name, matches FROM feed ORDER BY priority DESC, name").forEachRow([]) {
-            row in
-            rules[row[0]] = FeedRules(name: row.string(1) ?? "", matches: row[2] == 1, rank: rules.count)
-        }
+        try connection.statement("SELECT id, name, matches, priority FROM feed ORDER BY priority DESC, name")
+            .forEachRow([]) {
+                row in
+                rules[row[0]] = FeedRules(
+                    name: row.string(1) ?? "", priority: row[3], matches: row[2] == 1, rank: rules.count)
+            }
         return rules
     }
 }
 
 extension [Int: FeedRules] {
+    func priority(of listing: Listing) -> Int { self[listing.reference.feed]?.priority ?? 0 }
+
     /// Whether the values of `left` win over those of `right`.
     func precedes(_ left: Listing.Reference, _ right: Listing.Reference) -> Bool {
         guard left.feed != right.feed else { return left.key.compare(right.key) < 0 }

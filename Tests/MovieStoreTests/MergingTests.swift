@@ -78,6 +78,22 @@ import Testing
         }
     }
 
+    @Test func atEqualPriorityTheRatingWithMoreVotesWins() async throws {
+        try await TestEngine.run(TestEngine.feeds("films", "imdb", "low\npriority = -1", "tmdb")) { engine async throws in
+            func source(after feed: String, rating: Double, votes: Int?) async throws -> String {
+                try await engine.sync(feed, "imdb_id,rating,votes\ntt1,\(rating),\(votes.map(String.init) ?? "")")
+                let movie = try await engine.show("tt1")
+                return "\(movie["sources"]["rating"].string ?? "") \(movie["rating"].text) \(movie["votes"].text)"
+            }
+            #expect(try await source(after: "films", rating: 4.4, votes: nil) == "films 4.4 null")
+            #expect(try await source(after: "imdb", rating: 8.8, votes: 900) == "imdb 8.8 900")
+            #expect(try await source(after: "low", rating: 6.5, votes: 5000) == "imdb 8.8 900")
+            #expect(try await source(after: "tmdb", rating: 8.1, votes: 800) == "imdb 8.8 900")
+            #expect(try await source(after: "tmdb", rating: 8.1, votes: 901) == "tmdb 8.1 901")
+            #expect(try await source(after: "tmdb", rating: 8.1, votes: 900) == "imdb 8.8 900")
+        }
+    }
+
     @Test func aRejectedRecordKeepsItsListingAndAWindowKeepsAll() async throws {
         try await TestEngine.run(TestEngine.feeds("list", "lines", "news\nmode = window")) { engine in
             try await engine.sync("list", "id,title\n1,One\n2,Two")

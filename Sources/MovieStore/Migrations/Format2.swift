@@ -170,7 +170,8 @@ enum Format2 {
                     movie: movie,
                     age: shared[3], follows: shared.integer(4).map { Listing.Reference(feed: $0, key: text(5)) })
             }
-            let merge = Merge(listings.map(\.facts), arena: arena)
+            // In format 1 the first listing with a rating gave it, as if no two had one priority.
+            let merge = Merge(listings.map(\.facts), priority: { -$0 }, arena: arena)
             for (position, listing) in listings.enumerated() {
                 // If a new priority has yet to be applied, the movie's scores may still be another listing's.
                 let scores = merge.scores(decidedBy: position).subtracting(
@@ -185,7 +186,12 @@ enum Format2 {
             progress.advance(to: 0.5 + Double(movie) / Double(lastMovie) / 2)
         }
         try logs.flush()
-        try connection.execute("DROP TABLE shared_listing")
+        try connection.execute(
+            """
+            DROP TABLE shared_listing;
+            -- A rating that lost a tie may now win it by its votes.
+            UPDATE feed SET owes = max(owes, 1) WHERE id IN (SELECT feed FROM member WHERE rating IS NOT NULL AND votes);
+            """)
     }
 
     /// What each feed's listings have. Without it, the first answer after the upgrade could blank any field.

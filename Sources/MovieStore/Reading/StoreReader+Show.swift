@@ -55,10 +55,9 @@ extension StoreReader {
         card["alternate_titles"] = titles.map { ["title": $0[0], "region": $0[1], "language": $0[2]] as JSON }.json
         card["episode"] = row.facts.hasEpisode ? try episode(row.facts) : .null
         card["listings"] = zip(feeds, listings).map { ["feed": $0, "key": $1.reference.key.string] as JSON }.json
-        card["sources"] = .object(
-            Merge(listings.map(\.facts), arena: arena, notingSources: true).sources.map {
-                .init($0.field, feeds[$0.listing].json)
-            })
+        let merge = Merge(
+            listings.map(\.facts), priority: { rules.priority(of: listings[$0]) }, arena: arena, notingSources: true)
+        card["sources"] = .object(merge.sources.map { .init($0.field, feeds[$0.listing].json) })
         return card
     }
 

@@ -200,7 +200,7 @@ struct Regrouping {
 
     /// Returns the movie's id.
     private func save(_ group: [Int], as kept: Int?) throws -> Int {
-        let merge = group.count > 1 ? Merge(group.map { drafts[$0].listing.facts }, arena: editor.arena) : nil
+        let merge = group.count > 1 ? merge(group) : nil
         let first = drafts[group[0]].listing
         let row =
             merge.map { MovieRow(facts: $0.facts, losingTitles: $0.losingTitles(in: editor.arena)) }
@@ -219,6 +219,12 @@ struct Regrouping {
             save(drafts[index], in: movie, row: row, deciding: merge?.scores(decidedBy: position))
         }
         return movie
+    }
+
+    private func merge(_ group: [Int]) -> Merge {
+        Merge(
+            group.map { drafts[$0].listing.facts }, priority: { editor.feeds.priority(of: drafts[group[$0]].listing) },
+            arena: editor.arena)
     }
 
     /// `scores` is nil for a movie's only listing, which needs no row in `member`.

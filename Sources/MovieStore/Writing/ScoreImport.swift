@@ -88,8 +88,7 @@ final class ScoreImport {
         let shared = stored.shared ?? [.rating, .votes, .popularity]
         let old = stored.hidden.replacing(shared, from: stored.shown)
         guard old != new else { return false }
-        guard stored.shared == nil || old.present == new.present else {
-            // A score that has come or gone can change which listing gives the movie's.
+        if try mayChangeSource(from: old, to: new, in: stored) {
             edits.append(Edit(reference: reference, movie: stored.movie, action: .setScores(new)))
             return true
         }
@@ -101,6 +100,19 @@ final class ScoreImport {
         }
         try show(stored.shown.replacing(shared, from: new), for: stored)
         return true
+    }
+
+    /// Whether another listing may now be the one that gives a score of the movie.
+    private func mayChangeSource(from old: Scores, to new: Scores, in stored: Stored) throws -> Bool {
+        guard let shared = stored.shared else { return false }
+        guard old.present == new.present else { return true }
+        guard new.rating != nil, let before = old.votes, let votes = new.votes else { return false }
+        guard shared.contains(.rating) else {
+            return votes > before && votes >= stored.shown.votes ?? 0
+        }
+        guard votes < before else { return false }
+        let rivals = "SELECT 1 FROM member WHERE movie = ? AND rating IS NOT NULL AND ifnull(votes, 0) >= ?"
+        return try connection.integer(rivals, stored.movie, votes) != nil
     }
 
     /// Nil if the listing is not in this movie.

@@ -26,11 +26,13 @@ struct Conditions {
         if let votes = query.minVotes, votes > 0 { add("+s.votes >= ?", votes) }
         needsScores = query.minRating != nil || (query.minVotes ?? 0) > 0
 
-        for (hash, other) in query.genres.map(Self.hashes).distinct(by: \.0) {
-            add("EXISTS (SELECT 1 FROM genre_member WHERE genre_set = m.genre_set AND +hash IN (?, ?))", hash, other)
-            if try connection.integer("SELECT 1 FROM genre_member WHERE hash IN (?, ?) LIMIT 1", hash, other) == nil {
-                matchesNothing = true
+        for synonyms in query.genres.map(Genres.synonyms).distinct() {
+            let stored = try synonyms.map { $0.withBytes(TitleWords().nameHash) }.filter {
+                try connection.integer("SELECT 1 FROM genre_member WHERE hash = ? LIMIT 1", $0) != nil
             }
+            let hashes = stored.map(String.init).joined(separator: ", ")
+            add("EXISTS (SELECT 1 FROM genre_member WHERE genre_set = m.genre_set AND +hash IN (\(hashes)))")
+            if stored.isEmpty { matchesNothing = true }
         }
         let isListed = "ifnull(m.feed = ?, EXISTS (SELECT 1 FROM member WHERE movie = m.id AND feed = ?))"
         for feed in try query.excludedFeeds.distinct().map(reader.id(ofFeed:)) { add("NOT \(isListed)", feed, feed) }
@@ -59,16 +61,6 @@ struct Conditions {
     private mutating func add(_ clause: String, _ values: any Bindable...) {
         clauses.append(clause)
         arguments += values
-    }
-
-    /// The genre's own, and that of the name that other providers give it.
-    private static func hashes(ofGenre genre: String) -> (Int, Int) {
-        func hash(_ name: String) -> Int { name.withBytes(TitleWords().nameHash) }
-        let pairs = [
-            ("Sci-Fi", "Science Fiction"), ("Animation", "Animated"), ("Film-Noir", "Noir"), ("Sport", "Sports"),
-        ]
-        let own = hash(genre)
-        return pairs.map { (hash($0), hash($1)) }.first { $0 == own || $1 == own } ?? (own, own)
     }
 
     private static func expression(forPerson name: String, connection: Connection) throws -> String {

@@ -36,6 +36,10 @@ package struct Preset: Sendable, JSONRepresentable {
                 "kinds = movie, tvMovie",
             ]),
         Preset(
+            name: "imdb-export", summary: "An IMDb member's CSV export of ratings or a list; give its file",
+            download: "under 1 MB", terms: "IMDb's conditions of use apply.",
+            lines: ["field.overview =", "rating-scale = 10", "priority = -5"]),
+        Preset(
             name: "tmdb-export", summary: "TMDB's daily list of film ids, with original titles and popularity",
             download: "about 25 MB a day", terms: "Non-commercial use, with attribution to TMDB.",
             lines: [

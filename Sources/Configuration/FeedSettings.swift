@@ -4,8 +4,22 @@ import MovieModel
 package struct FeedSettings: Sendable, Equatable {
     package enum Reader: String, CaseIterable, Sendable { case imdb, movielens, tmdb, letterboxd }
     package enum Mode: String, CaseIterable, Sendable { case snapshot, window }
-    package enum Format: String, CaseIterable, Sendable { case json, jsonl, csv, tsv, rss }
+    package enum Format: String, CaseIterable, Sendable { case json, jsonl, csv, tsv, rss, xml, text }
     package enum DateOrder: String, CaseIterable, Sendable { case dmy, mdy }
+
+    package enum RuntimeUnit: String, CaseIterable, Sendable {
+        case minutes, seconds, milliseconds, ticks
+
+        /// Jellyfin's tick is a ten-millionth of a second.
+        package var perMinute: Int {
+            switch self {
+            case .minutes: 1
+            case .seconds: 60
+            case .milliseconds: 60_000
+            case .ticks: 600_000_000
+            }
+        }
+    }
 
     package struct Header: Sendable, Equatable {
         package let name: String
@@ -34,7 +48,9 @@ package struct FeedSettings: Sendable, Equatable {
     package var format: Format?
     package var records: String?
     package var member: String?
-    package var delimiter: UInt8?
+    package var delimiter: String?
+    /// Names for the cells of a file with no header.
+    package var columns: [String]?
     package var quoting: Bool?
     package var encoding: String?
     package var key: String?
@@ -43,6 +59,7 @@ package struct FeedSettings: Sendable, Equatable {
     package var extras: [String: String] = [:]
     package var dateOrder: DateOrder?
     package var ratingScale: Int?
+    package var runtimeUnit: RuntimeUnit?
 
     package var filter: ListingFilter = ListingFilter()
 
@@ -53,6 +70,8 @@ package struct FeedSettings: Sendable, Equatable {
     package var maxDownloadRate: Int?
     package var maxSize: Int = 32 << 30
     package var maxPages: Int = 500
+    /// No further page is fetched once there are so many records. Only a preview sets it.
+    package var enoughRecords: Int?
     /// A share from 0 to 1.
     package var maxRemoval: Double = 0.25
     package var stallTimeout: Duration = .seconds(60)

@@ -78,13 +78,20 @@ extension FeedSettings {
     ]
 
     private static let readingKeys: [Key<FeedSettings>] = [
-        Key("format", shapesData: true, "json, jsonl, csv, tsv or rss (Atom too). Default: told from the content.") {
+        Key(
+            "format", shapesData: true, "json, jsonl, csv, tsv, rss (Atom too), xml or text. Default: from the content."
+        ) {
             $0.format = $1.isOff ? nil : try $1.choice()
         },
-        Key("records", shapesData: true, "The path of the JSON array, such as data.films.") { $0.records = $1.text },
+        Key("records", shapesData: true, "The path of the records in JSON or XML, such as data.films.") {
+            $0.records = $1.text
+        },
         Key("member", shapesData: true, "The file to read in a zip archive.") { $0.member = $1.text },
-        Key("delimiter", shapesData: true, "The character between cells, or tab.") {
+        Key("delimiter", shapesData: true, "What stands between cells, such as ; or ::, or tab.") {
             $0.delimiter = try $1.delimiter()
+        },
+        Key("columns", shapesData: true, "Names for the cells of a file with no header, such as id, title, genres.") {
+            $0.columns = try $1.columns()
         },
         Key("quoting", shapesData: true, "yes or no: whether double quotes wrap cells.") { $0.quoting = try $1.flag() },
         Key("encoding", shapesData: true, "The character set, if not UTF-8, UTF-16 or Windows-1252.") {
@@ -106,8 +113,11 @@ extension FeedSettings {
         Key("date-order", shapesData: true, "dmy or mdy: how to read a date such as 03/04/1999.") {
             $0.dateOrder = $1.isOff ? nil : try $1.choice()
         },
-        Key("rating-scale", shapesData: true, "The feed's best rating, such as 5 or 100. Default 10.") {
+        Key("rating-scale", shapesData: true, "The feed's best rating, such as 5 or 100. Default: from the values.") {
             $0.ratingScale = try $1.integer(in: 1...1000)
+        },
+        Key("runtime-unit", shapesData: true, "minutes, seconds, milliseconds or ticks. Default: from the values.") {
+            $0.runtimeUnit = $1.isOff ? nil : try $1.choice()
         },
     ]
 

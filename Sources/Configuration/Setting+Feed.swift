@@ -50,11 +50,23 @@ extension Setting {
         return Set(try words.map { try choice($0) } + [.basics])
     }
 
-    func delimiter() throws -> UInt8? {
-        let named: [String: UInt8] = ["tab": .tab, "\\t": .tab, "comma": .comma, "semicolon": 0x3B, "space": .space]
-        if let byte = named[value.lowercased()] { return byte }
-        guard value.utf8.count <= 1, value != "\"" else { throw invalid("Write one ASCII character, or tab.") }
-        return value.utf8.first
+    func delimiter() throws -> String? {
+        let named = ["tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "]
+        if let delimiter = named[value.lowercased()] { return delimiter }
+        guard value.utf8.count <= 16, !value.contains("\"") else {
+            throw invalid("Write what stands between two cells, such as ; or ::, or the word tab.")
+        }
+        return text
+    }
+
+    /// A name may be empty, for a cell that is of no use.
+    func columns() throws -> [String]? {
+        guard text != nil else { return nil }
+        let names = value.split(separator: ",", omittingEmptySubsequences: false).map(\.trimmed)
+        guard names.contains(where: { !$0.isEmpty }) else {
+            throw invalid("Write a name for each cell, such as id, title, genres.")
+        }
+        return names
     }
 
     func encoding() throws -> String? {

@@ -34,6 +34,9 @@ package struct FeedSummary: Sendable {
     /// Of the main file. The store adds what only it can tell.
     package var counts: Counts
     package var shape: ImportShape = ImportShape()
+    package var unusedColumns: [String] = []
+    /// What the next import has to keep to; nil where the columns are always the same.
+    package var precedent: Precedent?
     /// Whether a record came on more than one page.
     package var hasOverlappingPages: Bool = false
     /// Of each file of a feed that has several, by its name.

@@ -22,14 +22,23 @@ final class FileLog {
         note(cause, of: value, field: field)
     }
 
+    /// Counts as one warning, however often it comes.
+    func warnOnce(_ cause: String, field: Field?) {
+        if context?.hasNoted(self.cause(cause, field: field)) != true { counts.warnings += 1 }
+        note(cause, field: field)
+    }
+
     func reject(_ cause: String, of value: Bytes? = nil) {
         counts.rejected += 1
         note(cause, of: value, field: nil)
     }
 
-    /// Lists a problem that is neither a warning nor a rejection.
-    func note(_ cause: String, of value: Bytes? = nil, field: Field?) {
-        context?.note(ReadContext.Cause(part: part, field: field, text: cause), in: file, line: line) {
+    private func cause(_ text: String, field: Field?) -> ReadContext.Cause {
+        ReadContext.Cause(part: part, field: field, text: text)
+    }
+
+    private func note(_ cause: String, of value: Bytes? = nil, field: Field?) {
+        context?.note(self.cause(cause, field: field), in: file, line: line) {
             value.map { "\($0.string.quoted()) \(cause)" } ?? cause
         }
     }

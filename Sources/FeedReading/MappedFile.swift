@@ -10,38 +10,37 @@ final class MappedFile {
     private let context: ReadContext
     private let provider: (any Provider)?
     private let record: Record = Record()
-    /// The columns of the first records, so that the very first is mapped as its neighbours are.
-    private var columns: [String] = []
+    /// Of the first records, so that the very first is mapped as its neighbours are.
+    private var sample: Sample
+    private var columnsPassingFive: [Int: Bool] = [:]
 
     init(_ file: FeedFile, context: ReadContext, provider: (any Provider)?) throws {
         self.file = file
         self.context = context
         log = FileLog(file: file.name, isPage: true, context: context)
         let settings = context.settings
-        (layout, columns) = try Self.reading(file.open(settings)) { window in
-            let layout = try FileLayout(window, settings: settings)
-            let reader = try layout.reader(for: file.open(settings))
-            let record = Record()
-            for _ in 0..<1000 where try reader.next(into: record) {}
-            return (layout, reader.columns)
+        (layout, sample) = try Self.reading(file.open(settings)) { window in
+            let layout = try FileLayout(window, settings: settings, wasList: context.earlierPrecedent.isPlainList)
+            return (layout, try Sample(layout.reader(for: file.open(settings))))
         }
-        self.provider = provider ?? (Letterboxd.wrote(columns) ? Letterboxd() : nil)
+        self.provider = provider ?? sample.provider(format: layout.format)
     }
 
     /// Calls `body` after mapping each record, and fails if the file as a whole gave nothing.
     func forEachRecord(
         onProgress: @escaping @Sendable (Double) -> Void, _ body: (Mapper, Mapper.Outcome) throws -> Void
     ) throws {
-        var mapper = makeMapper()
-        if case .table = layout { try requireColumns(of: mapper) }
+        var mapper = try makeMapper()
+        if case .table = layout { try requireColumns(of: mapper.mapping) }
+        noteGuesses(of: mapper.mapping)
         try Self.reading(file.open(context.settings, onProgress: onProgress)) { window in
             let reader = try layout.reader(for: window)
             log.line = { reader.line }
             defer { log.line = { 0 } }
             while try reader.next(into: record) {
-                if reader.columns.count > columns.count {
-                    columns = reader.columns
-                    mapper = makeMapper()
+                if reader.columns.count > sample.columns.count {
+                    sample.add(columns: reader.columns)
+                    mapper = try makeMapper()
                 }
                 log.counts.read += 1
                 try body(mapper, mapper.map())
@@ -49,12 +48,13 @@ final class MappedFile {
             try window.drain()
         }
         guard log.counts.read > 0 else { return }
-        try requireColumns(of: mapper)
+        // Where no record is whole, it is their fault that says most.
+        if sample.records > 0 { try requireColumns(of: mapper.mapping) }
         guard log.counts.rejected < log.counts.read else {
-            let first = context.problems.last { $0.file == file.name }.map { "; line \($0.line ?? 0): \($0.message)" }
+            let first = context.problems.last { $0.line != nil }.map { "; line \($0.line ?? 0): \($0.message)" }
             throw unmapped("no record could be read\(first ?? "")")
         }
-        noteMissingColumns(of: mapper)
+        noteMissingColumns(of: mapper.mapping)
     }
 
     /// Damage shows first as nonsense, so a parser's complaint waits until the archive's checksum has been seen.
@@ -68,43 +68,94 @@ final class MappedFile {
         }
     }
 
-    private func makeMapper() -> Mapper {
-        Mapper(
-            record: record, columns: columns, layout: layout, settings: context.settings, provider: provider, log: log)
+    private func makeMapper() throws -> Mapper {
+        let settings = context.settings
+        let mapping = try FileMapping(
+            sample, settings: settings, provider: provider, after: context.earlierPrecedent.adding(context.precedent),
+            passesFive: passesFive)
+        context.precedent = context.precedent.adding(mapping.precedent)
+        context.precedent.isPlainList = layout.format == .text
+        return Mapper(
+            record: record, mapping: mapping, layout: layout, settings: settings, provider: provider, log: log)
+    }
+
+    /// A list that is sorted from its worst film shows its scale only near its end.
+    private func passesFive(_ column: Int) throws -> Bool {
+        if let known = columnsPassingFive[column] { return known }
+        let passes = try Self.reading(file.open(context.settings)) { window in
+            let reader = try layout.reader(for: window)
+            let record = Record()
+            while try reader.next(into: record) {
+                let rating = record[column].flatMap { try? Numbers.decimal($0.bytes.trimmed, .small) }
+                if record.defect == nil, rating ?? 0 > 5 { return true }
+            }
+            return false
+        }
+        columnsPassingFive[column] = passes
+        return passes
+    }
+
+    private func noteGuesses(of mapping: FileMapping) {
+        let settings = context.settings
+        var guess: String?
+        if case .table(let table) = layout, table.lacksHeaderByGuess {
+            let fields = mapping.fields(of: mapping.plans[0])
+            let names = sample.columns.prefix(30).map { column in
+                fields.first { $0.column == column.path }?.field ?? column.path
+            }
+            guess =
+                "the file seems to have no header, so its first row is read as a film; columns = \(names.joined(separator: ", ")) confirms that"
+        } else if layout.format == .text, settings.format != .text, settings.columns == nil {
+            guess = "the file seems to be a plain list, so each line is read as a film; format = text confirms that"
+        }
+        for problem in (guess.map { [Problem(message: $0)] } ?? []) + mapping.problems {
+            context.noteOnce(problem, in: file.name)
+        }
     }
 
     /// A vanished title or key column would quietly rewrite every listing, so it fails the run.
-    private func requireColumns(of mapper: Mapper) throws {
+    private func requireColumns(of mapping: FileMapping) throws {
         let settings = context.settings
-        if let title = settings.fields[.title], !title.isEmpty, !mapper.plans[0].has(.title) {
+        if let title = settings.fields[.title], !title.isEmpty, !mapping.plans[0].has(.title) {
             throw unmapped("field.title names the column \(title.quoted()), which the file lacks")
         }
-        guard mapper.plans.contains(where: { !$0.subjectColumns.isEmpty || !$0.links.isEmpty }) else {
-            throw unmapped("there is no title or id column")
+        guard mapping.identifiesFilms else {
+            let doubt = mapping.problems.first { $0.field == Field.title.name }.map {
+                " (for the title, \($0.message))"
+            }
+            throw unmapped("there is no title or id column\(doubt ?? "")")
         }
-        if let key = settings.key, mapper.plans[0].chosenKey == nil {
+        if let key = settings.key, mapping.plans[0].chosenKey == nil {
             throw unmapped("key names the column \(key.quoted()), which the file lacks", hint: "Correct key = COLUMN.")
         }
     }
 
-    private func noteMissingColumns(of mapper: Mapper) {
+    private func noteMissingColumns(of mapping: FileMapping) {
         let settings = context.settings
-        let plan = mapper.plans[0]
+        let plan = mapping.plans[0]
         let fields = settings.fields.filter { !$1.isEmpty && !plan.has($0) }.map { ($0.name, $1) }
         let extras = settings.extras.filter { name, _ in !plan.extras.contains { $0.name == name } }.map {
             ("extra.\($0)", $1)
         }
         for (field, column) in (fields + extras).sorted(by: <) {
-            let hint = column.suggestion(from: columns).map { ". \($0)" } ?? ""
-            context.note(
-                Problem(file: file.name, field: field, message: "there is no column \(column.quoted())\(hint)"))
+            let hint = column.suggestion(from: sample.columns.map(\.path)).map { ". \($0)" } ?? ""
+            context.noteOnce(
+                Problem(field: field, message: "there is no column \(column.quoted())\(hint)"), in: file.name)
         }
     }
 
     private func unmapped(_ cause: String, hint: String = "Name the title's column with field.title = COLUMN.")
         -> Failure
     {
-        let names = columns.prefix(40).map { $0.quoted() }.joined(separator: ", ")
+        let columns = sample.columns.prefix(40)
+        if case .table(let table) = layout, table.names != nil {
+            let cells = columns.map { "\($0.path) has \(($0.values.first ?? "").quoted(limit: 30))" }.joined(
+                separator: ", ")
+            return Failure(
+                .unmapped, "\(cause); the file is read as having no header, and \(cells)",
+                hint: "To map it, \(TableLayout.namingHint)")
+        }
+        let names = columns.map { $0.path.quoted() }.joined(separator: ", ")
         return Failure(.unmapped, columns.isEmpty ? cause : "\(cause); the columns are \(names)", hint: hint)
     }
 }

@@ -46,6 +46,7 @@ final class MappedListings: ListingStream {
         summary.shape = ImportShape(
             census, format: summary.format, mappedFields: mappedFields, settings: context.settings)
         summary.records = sort.count
+        summary.precedent = summary.counts.read > 0 ? context.precedent : context.earlierPrecedent
         sorted = try sort.sorted()
     }
 
@@ -86,7 +87,10 @@ final class MappedListings: ListingStream {
             }
             guard let form = ListingKey.write(for: mapper, to: key) else { return }
             if outcome == .listing {
-                if summary.mapping.isEmpty { summary.mapping = mapper.plan.mapping }
+                if summary.mapping.isEmpty {
+                    summary.mapping = mapper.fields
+                    summary.unusedColumns = mapper.mapping.unusedColumns
+                }
                 census.add(mapper.facts)
                 try add(key.bytes, form: form, facts: mapper.facts)
             } else {

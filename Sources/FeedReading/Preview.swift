@@ -9,8 +9,11 @@ package struct Preview: JSONRepresentable {
     /// The first movies, in the order of the file.
     package let movies: [Movie]
     package let problems: [Problem]
+    /// Whether the feed has further pages, which were not fetched.
+    package let isTruncated: Bool
 
-    package init(_ contents: FeedContents, limit: Int, gap: Gap? = nil) throws {
+    package init(_ contents: FeedContents, limit: Int, gap: Gap? = nil, isTruncated: Bool = false) throws {
+        self.isTruncated = isTruncated
         var kept: [(ordinal: Int, encoded: [UInt8])] = []
         func trim() { kept = Array(kept.sorted { $0.ordinal < $1.ordinal }.prefix(limit)) }
         var count = 0
@@ -63,6 +66,7 @@ package struct Preview: JSONRepresentable {
             "read": counts.read, "duplicates": counts.duplicates, "filtered": counts.filtered,
             "rejected": counts.rejected,
             "warnings": counts.warnings, "movies": movies, "problems": problems,
+            "unused": summary.unusedColumns, "truncated": isTruncated,
         ]
     }
 }

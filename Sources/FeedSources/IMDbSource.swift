@@ -8,7 +8,7 @@ import MovieModel
 /// IMDb's datasets: a folder of files, each of which changes on its own.
 struct IMDbSource: FeedSource {
     let settings: FeedSettings
-    let revision: Int = 1
+    let revision: Int = 2
     /// A change in one file needs the others.
     var keepsFiles: Bool { settings.isRemote }
 

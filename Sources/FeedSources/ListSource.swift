@@ -6,7 +6,7 @@ import MovieModel
 /// A list of films in one file, or in pages.
 struct ListSource: FeedSource {
     let settings: FeedSettings
-    let revision: Int = 1
+    let revision: Int = 2
     let keepsFiles: Bool = false
 
     func fetch(from location: Location, with fetcher: Fetcher, last: LastImport) throws -> Snapshot {

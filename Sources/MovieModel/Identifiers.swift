@@ -14,10 +14,10 @@ package struct IMDbID: Hashable, Sendable, CustomStringConvertible {
         self.number = number
     }
 
-    /// Reads a link to a title on imdb.com, and nothing else.
+    /// Reads a link to a title on imdb.com, or a media server's `imdb://tt0133093`, and nothing else.
     package init?(link: Bytes) {
-        guard let host = link.find("imdb.com/"), let number = link.slice(from: host).idNumber(after: "title/tt")
-        else { return nil }
+        let onSite = link.find("imdb.com/").flatMap { link.slice(from: $0).idNumber(after: "title/tt") }
+        guard let number = onSite ?? link.idNumber(after: "imdb://tt") else { return nil }
         self.number = number
     }
 
@@ -69,7 +69,10 @@ package struct ExternalIDs: Hashable, Sendable {
         text.slice(from: text.hasPrefix("tmdb:") ? 5 : 0).idNumber ?? tmdb(link: text)
     }
 
-    package static func tmdb(link: Bytes) -> Int? { link.idNumber(after: "themoviedb.org/movie/") }
+    package static func tmdb(link: Bytes) -> Int? {
+        link.idNumber(after: "themoviedb.org/movie/") ?? link.idNumber(after: "tmdb://")
+            ?? link.idNumber(after: "themoviedb://")
+    }
 
     /// Reads `Q83495`, or a link to the item.
     package static func wikidata(_ text: Bytes) -> Int? {

@@ -16,6 +16,12 @@ import Testing
         }
     }
 
+    @Test func atMostAThousandCausesAreListed() throws {
+        let read = try preview("title,type\nPier,movie\n" + (1...1200).map { "Thing,sort \($0)\n" }.joined())
+        #expect(read.summary.counts.filtered == 1200)
+        #expect(read.problems.count == 1000)
+    }
+
     @Test func oneCauseIsOneProblemWithItsCountAndLines() async throws {
         try await TestEngine.run(TestEngine.feeds("a")) { engine in
             let rows = (1...50).map { "Film \($0),\($0.isMultiple(of: 2) ? "soon \($0)" : "1999")\n" }

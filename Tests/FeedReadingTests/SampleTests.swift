@@ -37,7 +37,7 @@ private let samples = environment("MOVIESYNC_SAMPLES") ?? ""
         for name in try FileSystem.names(in: "\(samples)/csv-spectrum/csvs") {
             let rows = try contents(of: "\(samples)/csv-spectrum/csvs/\(name)").withUnsafeBufferPointer { bytes in
                 let (reader, record) = (
-                    try TableReader(InputWindow(MemorySource(bytes)), layout: TableLayout(delimiter: .comma)), Record()
+                    try TableReader(InputWindow(MemorySource(bytes)), layout: TableLayout(delimiter: ",")), Record()
                 )
                 var rows: [JSON] = []
                 while try reader.next(into: record) {

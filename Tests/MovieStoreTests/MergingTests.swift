@@ -79,7 +79,8 @@ import Testing
     }
 
     @Test func atEqualPriorityTheRatingWithMoreVotesWins() async throws {
-        try await TestEngine.run(TestEngine.feeds("films", "imdb", "low\npriority = -1", "tmdb")) { engine async throws in
+        try await TestEngine.run(TestEngine.feeds("films", "imdb", "low\npriority = -1", "tmdb")) {
+            engine async throws in
             func source(after feed: String, rating: Double, votes: Int?) async throws -> String {
                 try await engine.sync(feed, "imdb_id,rating,votes\ntt1,\(rating),\(votes.map(String.init) ?? "")")
                 let movie = try await engine.show("tt1")

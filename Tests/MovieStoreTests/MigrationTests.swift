@@ -57,7 +57,7 @@ import Testing
 
     @Test func theFirstAnswerAfterAnUpgradeCannotBlankAField() throws {
         let daemon = try Format1Tests.daemon()
-        try shell("sed 1s/runtime/dauer/ \(Folder.repository)/etc/sample-films.csv >sample.csv", in: daemon.folder)
+        try shell("sed 1s/runtime/spool/ \(Folder.repository)/etc/sample-films.csv >sample.csv", in: daemon.folder)
         #expect(try daemon.sync("sample").error?.message.hasPrefix("runtime_minutes has lost 36") == true)
     }
 

@@ -83,7 +83,7 @@ import Testing
             #expect(await failure { try await engine.changes(since: old) }?.code == .tokenInvalid)
             #expect(try await engine.changes(since: recent).isEmpty)
             #expect(try await engine.engine.runs(feed: "a", limit: .max).count == 200)
-            #expect(try await engine.problems("a").count == 1000)
+            #expect(try await engine.problems("a").map(\.count) == [1500])
         }
     }
 }

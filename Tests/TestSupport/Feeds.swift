@@ -27,6 +27,23 @@ func preview(_ bytes: some Sequence<UInt8>, _ keys: String = "") throws -> Previ
 
 func preview(_ text: String, _ keys: String = "") throws -> Preview { try preview(text.utf8, keys) }
 
+extension Preview {
+    /// These fields of each movie, parted by bars, with semicolons between the movies.
+    func rows(_ fields: String...) -> String {
+        movies.map { movie in
+            fields.map { field in
+                let value = movie.json[field]
+                return value.string
+                    ?? (value == .null ? "-" : value.number == nil ? value.strings.joined(separator: ",") : value.text)
+            }.joined(separator: "|")
+        }.joined(separator: "; ")
+    }
+
+    func problem(about field: String?) -> String {
+        problems.filter { $0.field == field }.map(\.message).joined(separator: " ")
+    }
+}
+
 /// A small set of IMDb's files, with a bar for each tab.
 enum IMDbFiles {
     static let all: [String: String] = [

@@ -6,12 +6,14 @@ import MovieModel
 package enum FileLayout {
     case json(JSONLayout)
     case table(TableLayout)
-    case xml
+    case list(ListLayout)
+    case xml(XMLLayout)
 
     /// How much of a file decides its format.
     static var headSize: Int { 64 << 10 }
 
-    package init(_ window: InputWindow, settings: FeedSettings) throws {
+    /// `wasList` is whether the feed's last import was of a plain list.
+    package init(_ window: InputWindow, settings: FeedSettings, wasList: Bool = false) throws {
         let head = try window.peek(Self.headSize)
         let text = head.trimmed
         guard !text.isEmpty else { throw Failure(.emptyResponse, "the file is empty", hint: Failure.mayMendItself) }
@@ -21,20 +23,40 @@ package enum FileLayout {
                 hint: "Check the url, and whether the site wants a sign-in or a key.")
         }
         guard head.prefix(512).count(where: { $0 < .tab }) < 16 else {
-            throw Failure(.notAFeed, "this is binary data, not a feed", hint: "Use JSON, CSV, TSV, RSS or Atom.")
+            throw Failure(.notAFeed, "this is binary data, not a feed", hint: "Use JSON, CSV, TSV, XML or plain text.")
         }
-        switch settings.format ?? (text[0] == "<" ? .rss : Self.isJSON(text) ? .json : .csv) {
-        case .rss: self = .xml
+        switch settings.format ?? (text[0] == "<" ? .xml : Self.isJSON(text) ? .json : .csv) {
+        case .rss, .xml: self = .xml(try XMLLayout(window, settings: settings))
         case .json, .jsonl: self = .json(try JSONLayout(window, settings: settings))
-        case .csv, .tsv: self = .table(try TableLayout(head: head, settings: settings))
+        case .csv, .tsv: self = try Self.tableOrList(head, settings: settings, wasList: wasList)
+        case .text: self = .list(ListLayout(head: head, isChosen: true))
         }
+    }
+
+    private static func tableOrList(_ head: Bytes, settings: FeedSettings, wasList: Bool) throws -> FileLayout {
+        let isChosen = settings.columns != nil
+        let list = ListLayout(head: head, isChosen: isChosen)
+        let table = Result { try TableLayout(head: head, settings: settings) }
+        // The lines of a numbered list can have commas in the same places, and a heading that reads as a header.
+        let hasHeader =
+            if case .success(let table?) = table { table.names == nil && !table.delimiter.isEmpty } else { false }
+        let isTabbed = (try? table.get())?.delimiter == "\t"
+        let isList =
+            list.isMarked && !hasHeader && !isChosen && settings.delimiter == nil && list.hasFirmMarks && !isTabbed
+        if !isList, let table = try table.get() { return .table(table) }
+        if !isChosen {
+            let opening = head.slice(0, min(head.count, 400)).string.split(whereSeparator: \.isWhitespace)
+            try list.requireFilms(opening: opening.joined(separator: " ").quoted(limit: 200), wasList: wasList)
+        }
+        return .list(list)
     }
 
     package var format: FeedSettings.Format {
         switch self {
         case .json(let layout): layout.shape == .lines ? .jsonl : .json
-        case .table(let layout): layout.delimiter == .tab ? .tsv : .csv
-        case .xml: .rss
+        case .table(let layout): layout.delimiter == "\t" ? .tsv : .csv
+        case .list: .text
+        case .xml(let layout): layout.records == .feedItems ? .rss : .xml
         }
     }
 
@@ -42,7 +64,8 @@ package enum FileLayout {
         switch self {
         case .json(let layout): try JSONRecordReader(window, shape: layout.shape)
         case .table(let layout): try TableReader(window, layout: layout)
-        case .xml: try XMLFeedReader(window)
+        case .list(let layout): ListReader(window, layout: layout)
+        case .xml(let layout): try XMLRecordReader(window, layout: layout)
         }
     }
 
@@ -56,6 +79,9 @@ package enum FileLayout {
     private static func isJSON(_ text: Bytes) -> Bool {
         var cursor = JSONCursor(text)
         guard let opener = try? cursor.peek(), opener == "{" || opener == "[" else { return text.spells("null") }
+        // A list's first box, ticked or not, is followed by a title.
+        let isBox = ["[ ] ", "[] "].contains(where: text.slice(0, min(4, text.count)).string.hasPrefix)
+        if isBox, text.find(.lineFeed) != nil { return false }
         cursor.open()
         guard opener == "[", let next = try? cursor.peek(), next.isLetter else { return true }
         return (try? cursor.scalar()) != nil

@@ -7,10 +7,19 @@ package struct JSONLayout {
     package enum Shape: Equatable {
         /// An array at the top, or under these keys.
         case array([String])
+        /// The values of the object at the top, or under these keys.
+        case members([String])
         /// One value after another.
         case lines
         /// The whole file is one record.
         case single
+
+        var path: [String]? {
+            switch self {
+            case .array(let path), .members(let path): path
+            case .lines, .single: nil
+            }
+        }
     }
 
     package private(set) var shape: Shape = .array([])
@@ -18,12 +27,14 @@ package struct JSONLayout {
     private(set) var topNumbers: [String: Int] = [:]
 
     private var lists: [(path: [String], isEmpty: Bool, isOfFilms: Bool)] = []
+    /// The objects whose members are all films, such as one that has them by their ids.
+    private var collections: [[String]] = []
     private var plainKeys: [String] = []
     private var listsErrors: Bool = false
 
     private static let listNames: Set<String> = [
         "results", "items", "movies", "films", "data", "records", "entries", "list", "parts", "docs", "hits", "rows",
-        "search", "titles", "edges",
+        "search", "titles", "edges", "bindings", "metadata",
     ]
 
     package init(_ window: InputWindow, settings: FeedSettings) throws {
@@ -44,9 +55,7 @@ package struct JSONLayout {
         if wanted != nil || lists.contains(where: \.isOfFilms) { try stream.expectEnd() }
         if try stream.peek() != nil {
             shape = .lines
-        } else if let shape = wanted.map({ path in lists.contains { $0.path == path } ? .array(path) : nil })
-            ?? likeliestShape(settings)
-        {
+        } else if let shape = wanted.map(shape(at:)) ?? likeliestShape(settings) {
             self.shape = shape
         } else {
             let arrays = lists.prefix(8).map { $0.path.joined(separator: ".") }.joined(separator: ", ").printable
@@ -71,6 +80,10 @@ package struct JSONLayout {
         return text.slice(from: first.count).trimmed.first == UInt8(ascii: "{")
     }
 
+    private func shape(at path: [String]) -> Shape? {
+        lists.contains { $0.path == path } ? .array(path) : collections.contains(path) ? .members(path) : nil
+    }
+
     private func likeliestShape(_ settings: FeedSettings) -> Shape? {
         func isWellKnown(_ path: [String]) -> Bool { Self.listNames.contains(path.last?.lowercased() ?? "") }
         let fields = Set(plainKeys.flatMap { ColumnNames.fields(for: $0, settings: settings, allowingVague: false) })
@@ -79,8 +92,15 @@ package struct JSONLayout {
             || plainKeys.contains { ["error", "status_message", "detail", "message"].contains($0.lowercased()) }
         let isFilm = fields.contains(where: \.identifies) && !isError
         let topList = lists.first { $0.path.count == 1 && isWellKnown($0.path) && $0.isOfFilms }
-        if isFilm, topList == nil, !fields.isDisjoint(with: [.year, .releaseDate, .imdbID, .originalTitle]) {
-            return .single
+        // A collection has an original name too, but no date.
+        let hasEmptyList = lists.contains { $0.path.count == 1 && isWellKnown($0.path) && $0.isEmpty }
+        let marksOfFilm: Set<Field> =
+            hasEmptyList ? [.year, .releaseDate, .imdbID] : [.year, .releaseDate, .imdbID, .originalTitle]
+        if isFilm, topList == nil, !fields.isDisjoint(with: marksOfFilm) { return .single }
+        if topList == nil, let path = collections.last,
+            !lists.contains(where: { $0.isOfFilms && !$0.path.starts(with: path) })
+        {
+            return .members(path)
         }
         let list =
             topList ?? lists.first { isWellKnown($0.path) && $0.isOfFilms }
@@ -91,15 +111,14 @@ package struct JSONLayout {
     }
 
     /// Walks the objects around the records, noting each array.
-    private mutating func survey(_ stream: JSONStream, path: [String], settings: FeedSettings) throws {
+    ///
+    /// Returns whether the value is an object that has a film's title or id.
+    @discardableResult
+    private mutating func survey(_ stream: JSONStream, path: [String], settings: FeedSettings) throws -> Bool {
         let opener = try stream.peek() ?? 0
         var isFirst = true
         if opener == "{", path.count < 8 {
-            try stream.open()
-            while let key = try stream.nextKey(isFirst: isFirst) {
-                try survey(stream, path: path + [String(key.prefix(200))], settings: settings)
-                isFirst = false
-            }
+            return try surveyObject(stream, path: path, settings: settings)
         } else if opener == "[" {
             var isOfFilms = false
             try stream.open()
@@ -114,19 +133,48 @@ package struct JSONLayout {
             if !isOfErrors, lists.count < 200 { lists.append((path, isFirst, isOfFilms)) }
         } else {
             let number = try stream.value().wholeNumber
-            guard path.count == 1, plainKeys.count < 200 else { return }
+            guard path.count == 1, plainKeys.count < 200 else { return false }
             plainKeys.append(path[0])
             topNumbers[path[0]] = number
         }
+        return false
+    }
+
+    private mutating func surveyObject(_ stream: JSONStream, path: [String], settings: FeedSettings) throws -> Bool {
+        var members = 0
+        var films = 0
+        var isFilm = false
+        try stream.open()
+        while let key = try stream.nextKey(isFirst: members == 0) {
+            members += 1
+            // After so many films, the other members are sure to be films too.
+            guard films < 20 || films < members - 1 else {
+                try stream.skipValue()
+                films += 1
+                continue
+            }
+            let name = String(key.prefix(200))
+            if try survey(stream, path: path + [name], settings: settings) { films += 1 }
+            isFilm = isFilm || (members < 100 && Self.identifies(name, settings: settings))
+        }
+        if members > 1, films == members, collections.count < 200 { collections.append(path) }
+        return isFilm
+    }
+
+    private static func identifies(_ column: String, settings: FeedSettings) -> Bool {
+        ColumnNames.fields(for: column, settings: settings, allowingVague: false).contains(where: \.identifies)
     }
 
     private static func isFilm(_ element: Bytes, settings: FeedSettings) -> Bool {
+        let record = Record()
         guard let reader = try? JSONRecordReader(InputWindow(MemorySource(element), capacity: 4096), shape: .single),
-            (try? reader.next(into: Record())) == true
+            (try? reader.next(into: record)) == true
         else { return false }
-        return reader.columns.contains { column in
-            ColumnNames.fields(for: ColumnNames.unwrapped(column), settings: settings, allowingVague: false)
-                .contains(where: \.identifies)
+        let isNamed = reader.columns.contains { column in
+            identifies(column, settings: settings) || identifies(ColumnNames.unwrapped(column), settings: settings)
         }
+        let values = record.cells.prefix(200).filter { $0.form != .container }.map(\.bytes.string)
+        let hasYear = record.defect == nil && values.count > 1 && values.contains(where: ValueShape.year.fits)
+        return isNamed || hasYear || values.contains { ValueShape.imdbID.fits($0) || ValueShape.titleWithYear.fits($0) }
     }
 }

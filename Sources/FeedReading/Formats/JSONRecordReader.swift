@@ -2,18 +2,31 @@ import Encodings
 import MovieModel
 
 /// The records of a JSON file, each flattened into cells under paths such as `ids.imdb` and `cast[].name`.
+///
+/// An element with a `Qualifier` has its cells a second time, as in `crew[director].name`.
 package final class JSONRecordReader: RecordReader {
     private let stream: JSONStream
     private let shape: JSONLayout.Shape
     private let salvage: Arena = Arena(blockSize: 256)
     private var isFirst: Bool = true
     private var isDone: Bool = false
+    /// Whether the first record was a bare string.
+    private var isOfTexts: Bool = false
     package private(set) var columns: [String] = []
     /// Each path's column, by a hash of its parent's column and its last key.
     private var columnsByHash: [UInt64: Int] = [:]
     /// The column that came after each one last time. Records are alike, so this spares most look-ups.
     private var successors: [(hash: UInt64, column: Int)] = [(0, 0)]
     private var previous: Int = root
+    /// Whether each column can hold a qualifier of the element that it is in.
+    private var isQualifying: [Bool] = []
+    /// Of the element that is being read.
+    private var qualifier: Qualifier?
+    private let keyArena: Arena = Arena(blockSize: 256)
+
+    /// The columns for the key under which a record stands, and for a record that is a bare string.
+    static var keyColumn: String { "(key)" }
+    static var textColumn: String { "(text)" }
 
     private static var root: Int { -1 }
     private static var maximumCells: Int { 200_000 }
@@ -21,7 +34,7 @@ package final class JSONRecordReader: RecordReader {
     package init(_ window: InputWindow, shape: JSONLayout.Shape) throws {
         stream = JSONStream(window)
         self.shape = shape
-        guard case .array(let path) = shape else { return }
+        guard let path = shape.path else { return }
         for wanted in path {
             try stream.open()
             var isFirstKey = true
@@ -38,12 +51,16 @@ package final class JSONRecordReader: RecordReader {
     package func next(into record: Record) throws -> Bool {
         guard !isDone else { return false }
         defer { isFirst = false }
-        if case .array(let path) = shape, try !stream.hasElement(isFirst: isFirst) {
+        var key: String?
+        if case .members = shape {
+            key = try stream.nextKey(isFirst: isFirst)
+            isDone = key == nil
+        } else if case .array(let path) = shape, try !stream.hasElement(isFirst: isFirst) {
             isDone = true
             // `JSONLayout` has checked what follows an array under a key.
             if path.isEmpty { try stream.expectEnd() }
-            return false
         }
+        guard !isDone else { return false }
         if shape == .lines, try stream.peek() == .comma { try stream.open() }
         guard let opener = try stream.peek() else { return false }
         do {
@@ -52,7 +69,14 @@ package final class JSONRecordReader: RecordReader {
                 previous = Self.root
                 try flatten(&cursor, column: Self.root, depth: 0, into: record)
             }
-            if opener != "{" { record.defect = "the record is not a JSON object" }
+            if isFirst { isOfTexts = opener.opensJSONString }
+            if opener != "{", !(isOfTexts && opener.opensJSONString) {
+                record.defect = "the record is not a JSON object"
+            }
+            if let key, let column = child(of: Self.root, hash: 2, path: { _ in Self.keyColumn }) {
+                keyArena.reset()
+                record.append(Record.Cell(keyArena.copy(key)), column: column)
+            }
             if record.cells.count >= Self.maximumCells { record.defect = "the record has too many values" }
         } catch let failure as Failure where shape == .lines && [.malformed, .cutShort].contains(failure.code) {
             // What came before the fault may hold the record's key.
@@ -82,15 +106,16 @@ package final class JSONRecordReader: RecordReader {
             cell = Record.Cell(cursor.bytes.slice(start, cursor.offset), form: .container)
         case "[":
             try cursor.descend(to: depth)
-            let elements = child(of: column, key: nil)
-            while try cursor.hasElement(isFirst: isFirst) {
-                try flatten(&cursor, column: elements, depth: depth + 1, into: record)
-                isFirst = false
-            }
+            try flattenElements(&cursor, column: column, depth: depth + 1, into: record)
             cell = Record.Cell(cursor.bytes.slice(start, cursor.offset), form: .container)
         case "\"", "'":
             let string = try cursor.string()
             cell = Record.Cell(string.raw, form: string.hasEscapes ? .escapedText : .text)
+            if column == Self.root, let text = child(of: column, hash: 3, path: { _ in Self.textColumn }) {
+                record.append(cell, column: text)
+            } else if column != Self.root, isQualifying[column] {
+                qualifier = qualifier ?? Qualifier(string.raw)
+            }
         default:
             switch try cursor.scalar() {
             case .null: return
@@ -101,24 +126,52 @@ package final class JSONRecordReader: RecordReader {
         if column != Self.root { record.append(cell, column: column) }
     }
 
-    /// The column for an object's key, or for an array's elements if `key` is nil.
-    private func child(of parent: Int, key: JSONString?) -> Int? {
-        let hash = (key?.raw.stableHash ?? 1) &+ UInt64(truncatingIfNeeded: parent &+ 2) &* 0x9E37_79B9_7F4A_7C15
+    private func flattenElements(_ cursor: inout JSONCursor, column: Int, depth: Int, into record: Record)
+        throws(JSONCursor.Fault)
+    {
+        let outerQualifier = qualifier
+        defer { qualifier = outerQualifier }
+        let elements = child(of: column, hash: 1) { "\($0)[]" }
+        var isFirst = true
+        while try cursor.hasElement(isFirst: isFirst) {
+            isFirst = false
+            var again = cursor
+            qualifier = nil
+            try flatten(&cursor, column: elements, depth: depth, into: record)
+            guard let found = qualifier else { continue }
+            let qualified = child(of: column, hash: found.suffix.withBytes(\.stableHash) &+ 1) { $0 + found.suffix }
+            try flatten(&again, column: qualified, depth: depth, into: record)
+        }
+    }
+
+    private func child(of parent: Int, key: JSONString) -> Int? {
+        child(of: parent, hash: key.raw.stableHash) { $0.isEmpty ? key.string : "\($0).\(key.string)" }
+    }
+
+    /// `hash` tells it from its siblings, and `path` makes its name from its parent's.
+    @inline(__always)
+    private func child(of parent: Int, hash own: UInt64, path: (String) -> String) -> Int? {
+        let hash = own &+ UInt64(truncatingIfNeeded: parent &+ 2) &* 0x9E37_79B9_7F4A_7C15
         if successors[previous + 1].hash != hash {
-            guard let column = columnsByHash[hash] ?? addColumn(under: parent, key: key, hash: hash) else { return nil }
+            guard let column = columnsByHash[hash] ?? addColumn(under: parent, hash: hash, path: path) else {
+                return nil
+            }
             successors[previous + 1] = (hash, column)
         }
         previous = successors[previous + 1].column
         return previous
     }
 
-    private func addColumn(under parent: Int, key: JSONString?, hash: UInt64) -> Int? {
+    private func addColumn(under parent: Int, hash: UInt64, path: (String) -> String) -> Int? {
+        // The top level has room of its own, so that keys of nested objects cannot crowd out a title.
+        guard columns.count < Record.maximumColumns + (parent == Self.root ? 200 : 0) else { return nil }
         let prefix = parent == Self.root ? "" : columns[parent]
-        guard prefix.utf8.count + (key?.raw.count ?? 0) < 500,
-            // The top level has room of its own, so that keys of nested objects cannot crowd out a title.
-            columns.count < Record.maximumColumns + (parent == Self.root ? 200 : 0)
-        else { return nil }
-        columns.append(key.map { prefix.isEmpty ? $0.string : "\(prefix).\($0.string)" } ?? "\(prefix)[]")
+        let name = path(prefix)
+        guard name.utf8.count < 500 else { return nil }
+        // Only the outermost array is read twice, or the work would double with each level.
+        let isInOneArray = prefix.hasSuffix("[]") && prefix.count { $0 == "[" } == 1
+        isQualifying.append(isInOneArray && Qualifier.isKey(String(name.dropFirst(prefix.count + 1))))
+        columns.append(name)
         successors.append((0, 0))
         columnsByHash[hash] = columns.count - 1
         return columns.count - 1

@@ -23,6 +23,15 @@ package final class Record {
             self.bytes = bytes
             self.form = form
         }
+
+        /// Trimmed; nil for an object or array. Text that had escapes lasts until `buffer` changes.
+        func text(unescapingIn buffer: ByteBuffer) -> Bytes? {
+            switch form {
+            case .container: nil
+            case .escapedText: JSONString(raw: bytes, hasEscapes: true).unescaped(in: buffer).trimmed
+            case .text, .number, .boolean: bytes.trimmed
+            }
+        }
     }
 
     /// Not an array, whose checks on every append cost as much as finding the cell.
@@ -112,6 +121,21 @@ package final class Record {
         }
         storage[count] = Cell(line.slice(from: start))
         self.count = count &+ 1
+    }
+
+    /// The same, for a delimiter of several bytes.
+    func split(_ line: Bytes, atEach delimiter: Bytes) {
+        reset()
+        var start = 0
+        var from = 0
+        while count < Self.maximumColumns, let hit = line.find(delimiter[0], from: from) {
+            from = hit + 1
+            guard line.slice(hit, min(line.count, hit + delimiter.count)).equals(delimiter) else { continue }
+            append(line.slice(start, hit))
+            start = hit + delimiter.count
+            from = start
+        }
+        append(line.slice(from: start))
     }
 
     /// Columns beyond these are not read, so that no file can fill the memory with their names.

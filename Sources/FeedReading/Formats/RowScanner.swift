@@ -11,6 +11,8 @@ final class RowScanner {
 
     private let window: InputWindow
     private let delimiter: UInt8
+    /// The whole of a separator of several bytes, such as `::`. Such files have no quoting.
+    private let longDelimiter: String?
     private let quoting: Bool
     private let arena: Arena = Arena()
     private let buffer: ByteBuffer = ByteBuffer()
@@ -19,9 +21,11 @@ final class RowScanner {
     /// Whether some quote opened a cell and did not wrap it.
     private(set) var sawLiteralQuote: Bool = false
 
-    init(_ window: InputWindow, delimiter: UInt8, quoting: Bool) {
+    /// With an empty `delimiter`, each row is one cell.
+    init(_ window: InputWindow, delimiter: String, quoting: Bool) {
         self.window = window
-        self.delimiter = delimiter
+        self.delimiter = delimiter.utf8.first ?? 0
+        longDelimiter = delimiter.utf8.count > 1 ? delimiter : nil
         self.quoting = quoting
     }
 
@@ -30,6 +34,11 @@ final class RowScanner {
     func next(into record: Record) throws -> Bool {
         line = nextLine
         guard let (text, length) = try window.peekLine() else { return false }
+        if let longDelimiter {
+            longDelimiter.withBytes { record.split(text, atEach: $0) }
+            finishRow(length: length, lines: 1)
+            return true
+        }
         guard quoting, text.find(.quote) != nil else {
             record.split(text, at: delimiter)
             finishRow(length: length, lines: 1)

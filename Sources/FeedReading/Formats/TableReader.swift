@@ -1,16 +1,18 @@
 import Encodings
 
-/// The records of a CSV or TSV file.
+/// The records of a file of separated cells.
 package final class TableReader: RecordReader {
     private let scanner: RowScanner
+    private let hasHeader: Bool
     /// Up to the last column with a name.
     package let columns: [String]
 
     package init(_ window: InputWindow, layout: TableLayout) throws {
         scanner = RowScanner(window, delimiter: layout.delimiter, quoting: layout.quoting)
+        hasHeader = layout.names == nil
         let header = Record()
-        for _ in 0...layout.rowsToSkip { _ = try scanner.next(into: header) }
-        var names = header.cells.map { $0.bytes.trimmed.string }
+        for _ in 0..<layout.rowsToSkip + (hasHeader ? 1 : 0) { _ = try scanner.next(into: header) }
+        var names = layout.names ?? header.cells.map { $0.bytes.trimmed.string }
         while names.last == "" { names.removeLast() }
         columns = names
     }
@@ -21,7 +23,7 @@ package final class TableReader: RecordReader {
         while try scanner.next(into: record) {
             guard let last = record.cells.lastIndex(where: { !$0.bytes.trimmed.isEmpty }) else { continue }
             let first = record.cells[0].bytes.trimmed
-            if first.hasPrefix("```") || isHeader(record) { continue }
+            if first.hasPrefix("```") || isHeader(record) || isRule(record) { continue }
             if record.defect == nil, record.cells.count != columns.count { judgeWidth(of: record, filled: last + 1) }
             if first.spells("total") || first.spells("totals"), columns.count > 1, scanner.isAtEnd {
                 record.defect = "this is a row of totals, not a film"
@@ -33,7 +35,8 @@ package final class TableReader: RecordReader {
 
     private func judgeWidth(of record: Record, filled: Int) {
         let count = record.cells.count
-        let message = "the row has \(count.counting("cell")) but the header has \(columns.count)"
+        let message =
+            "the row has \(count.counting("cell")) but \(hasHeader ? "the header has" : "the others have") \(columns.count)"
         if filled > columns.count {
             record.defect = "\(message); put quotes around a value that contains the separator"
         } else if count == 1 {
@@ -43,9 +46,18 @@ package final class TableReader: RecordReader {
         }
     }
 
+    /// The line under the header of a Markdown table.
+    private func isRule(_ record: Record) -> Bool {
+        record.cells.count > 1 && record.cells.allSatisfy { $0.bytes.isRule }
+    }
+
     /// Files that were joined end to end repeat their header.
     private func isHeader(_ record: Record) -> Bool {
         columns.count > 1 && record.cells.count >= columns.count
             && zip(columns, record.cells).allSatisfy { $0.utf8.elementsEqual($1.bytes.trimmed) }
     }
+}
+
+extension Bytes {
+    var isRule: Bool { allSatisfy { $0 == "-" || $0 == ":" || $0 == "=" || $0 == "+" || $0 == .space } }
 }

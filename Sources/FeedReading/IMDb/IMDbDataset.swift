@@ -62,7 +62,9 @@ final class IMDbDataset {
         let columns = line?.text.string.split(separator: "\t", omittingEmptySubsequences: false).map(\.trimmed) ?? []
         guard columns.first == name.columns.first, name.columns.allSatisfy(columns.contains) else {
             // This throws the better message for a web page, an error object or an empty file.
-            _ = try FileLayout(window, settings: context.settings)
+            var anyTable = context.settings
+            anyTable.columns = name.columns
+            _ = try FileLayout(window, settings: anyTable)
             throw Failure(
                 .unmapped,
                 "IMDb's columns (\(name.columns.joined(separator: ", "))) are missing; the file starts with "

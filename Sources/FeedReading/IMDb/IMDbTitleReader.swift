@@ -13,11 +13,10 @@ final class IMDbTitleReader {
     init(record: Record, columns: [String], settings: FeedSettings, log: FileLog) {
         self.record = record
         plain = IMDbBasics(columns: columns, settings: settings)
-        let layout = FileLayout.table(TableLayout(delimiter: .tab))
-        mapper = Mapper(record: record, columns: columns, layout: layout, settings: settings, provider: nil, log: log)
+        mapper = Mapper(record: record, imdbColumns: columns, settings: settings, log: log)
     }
 
-    var mapping: [(field: String, column: String)] { mapper.plan.mapping }
+    var mapping: [(field: String, column: String)] { mapper.fields }
 
     /// Whether `kinds` is sure to drop a row, told without splitting it.
     func drops(_ row: Bytes) -> Bool { plain?.drops(row) == true }

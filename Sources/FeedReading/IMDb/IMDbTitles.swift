@@ -32,8 +32,7 @@ final class IMDbTitles: ListingStream {
         }
         func mapper(for table: IMDbTable, _ settings: FeedSettings) -> Mapper {
             Mapper(
-                record: table.record, columns: table.part.columns, layout: .table(TableLayout(delimiter: .tab)),
-                settings: settings, provider: nil, log: table.log)
+                record: table.record, imdbColumns: table.part.columns, settings: settings, log: table.log)
         }
         guard let basics = try table(.basics) else {
             throw Failure(.unmapped, "\(IMDbPart.basics.fileName) is missing")
@@ -64,7 +63,7 @@ final class IMDbTitles: ListingStream {
 
     var summary: FeedSummary {
         FeedSummary(
-            format: .tsv, mapping: titleReader.mapping + (ratings?.mapper.plan.mapping.dropFirst() ?? []),
+            format: .tsv, mapping: titleReader.mapping + (ratings?.mapper.fields.dropFirst() ?? []),
             records: basics.part.rows, counts: basics.log.counts, shape: shape,
             parts: ([basics] + others).map { ($0.part.file.name, $0.log.counts) })
     }

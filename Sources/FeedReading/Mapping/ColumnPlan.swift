@@ -2,91 +2,79 @@ import Configuration
 import Encodings
 import MovieModel
 
-/// Which columns fill which fields, for records whose subject is at the top or inside one wrapper.
+/// A choice of columns in the form in which it is applied to each record, for a subject at the top or inside one wrapper.
 final class ColumnPlan {
     struct Source {
         let field: Field
         let column: Int
         /// Whether each cell is one element of a list, rather than a list written out.
         let isElement: Bool
+        /// Whether it adds to the list of the column before it, as `Star2` does, rather than stand in for it.
+        let continuesList: Bool
     }
 
-    let wrapper: String?
+    /// What the records are if they do not say, by the name of their wrapper.
+    let subject: Subject?
     /// Each field's columns, best first, in one array so that reading a field retains nothing.
     private(set) var sources: [Source] = []
     private var ranges: [Range<Int>] = []
     private var mappedFields: Int = 0
-    private(set) var links: [Int] = []
-    private(set) var chosenKey: Int?
-    private(set) var idLikeKeys: [Int] = []
-    private(set) var extras: [(name: String, column: Int, isElement: Bool)] = []
+    let links: [Int]
+    /// The column that names the site whose id is in the TMDB id's column.
+    let idSource: Int?
+    let chosenKey: Int?
+    let idLikeKeys: [Int]
+    let extras: [(name: String, column: Int, isElement: Bool)]
     /// The columns of which one has a value when the record's subject is here.
     private(set) var subjectColumns: [Int] = []
-    private let columns: [String]
-    private let names: [String]
+    let telltales: [Telltale]
+    /// Whether the titles start with their rank, as in `1. Pier`.
+    let hasNumberedTitles: Bool
+    let ratingScale: Int
+    let myRatingScale: Int
+    let runtimeUnitsPerMinute: Int
+    private let named: [String: [Int]]
 
-    init(columns: [String], wrapper: String?, settings: FeedSettings, provider: Provider?) {
-        self.columns = columns
-        self.wrapper = wrapper
-        let isInside = columns.map { column in wrapper.map { column.lowercased().hasPrefix("\($0).") } ?? true }
-        names = zip(columns, isInside).map { column, isInside in
-            if wrapper != nil, isInside { return ColumnNames.plain(ColumnNames.unwrapped(column)) }
-            return ColumnNames.unwrapped(column) == column ? ColumnNames.plain(column) : ""
-        }
-
+    init(_ choice: ColumnChoice, wrapper: String?, scales: [Field: Int]) {
+        let candidates = choice.candidates
+        let sample = choice.sample
+        let wrapped = wrapper.flatMap { ColumnNames.wrappers.contains($0) ? Subject(word: $0) : nil }
+        subject = wrapped == .unknown ? nil : wrapped
         for field in Field.allCases {
-            var found = settings.fields[field].map { chosen($0, isList: field.isList) } ?? []
-            if settings.fields[field] == nil {
-                found = ranked(outside: isInside.map(!)) { name in
-                    provider.map { $0.rank(of: name, for: field) } ?? ColumnNames.rank(of: name, for: field)
-                }
-            }
-            // Two columns of ratings are two people's ratings, and must not be mixed.
-            if field == .rating || field == .votes { found = Array(found.prefix(1)) }
+            let found = choice[field]
             ranges.append(sources.count..<sources.count + found.count)
-            sources += found.map { Source(field: field, column: $0, isElement: columns[$0].contains("[]")) }
+            sources += found.map { candidate in
+                Source(
+                    field: field, column: candidate.index, isElement: candidate.column.isElement,
+                    continuesList: field.isList && (candidate.name.unnumbered != nil || choice.guessed.contains(field)))
+            }
             if !found.isEmpty { mappedFields |= 1 << field.rawValue }
-            if field.identifies { subjectColumns += found.filter { isInside[$0] } }
+            if field.identifies { subjectColumns += found.filter { !$0.isOutside }.map(\.index) }
         }
-        if wrapper == "person" || wrapper == "season" { subjectColumns = columns.indices.filter { isInside[$0] } }
-        links = names.indices.filter { ColumnNames.isLink(names[$0]) && !columns[$0].contains("[]") }
-        chosenKey = settings.key.flatMap { chosen($0).first }
-        idLikeKeys = ranked(outside: isInside.map(!), ColumnNames.keyRank)
-        extras = settings.extras.sorted { $0.key < $1.key }.compactMap { name, column in
-            chosen(column).first.map { (name, $0, columns[$0].contains("[]")) }
+        if subject == .other { subjectColumns = candidates.filter { !$0.isOutside }.map(\.index) }
+        links = choice.links.map(\.index)
+        idSource = choice.idSource?.index
+        chosenKey = choice.settings.key.flatMap { sample.columns(at: $0).first }
+        idLikeKeys = candidates.compactMap { candidate in
+            ColumnNames.keyRank(of: candidate.name).map {
+                (index: candidate.index, rank: $0 + (candidate.isOutside ? 1000 : 0))
+            }
+        }.sorted { $0.rank < $1.rank }.map(\.index)
+        extras = choice.settings.extras.sorted { $0.key < $1.key }.compactMap { name, path in
+            sample.columns(at: path).first.map { (name, $0, sample.columns[$0].isElement) }
         }
+        telltales = candidates.compactMap(Telltale.init)
+        let titles = choice[.title].first?.values ?? []
+        hasNumberedTitles = titles.count > 1 && titles.mostly(0.9) { $0.withBytes { $0.withoutRank != nil } }
+        ratingScale = scales[.rating] ?? 10
+        myRatingScale = scales[.myRating] ?? 10
+        runtimeUnitsPerMinute = scales[.runtimeMinutes] ?? 1
+        named = Dictionary(grouping: candidates, by: \.name.plain).mapValues { $0.map(\.index) }
     }
 
     func range(of field: Field) -> Range<Int> { ranges[field.rawValue] }
 
     func has(_ field: Field) -> Bool { mappedFields >> field.rawValue & 1 == 1 }
 
-    func columns(named plainName: String) -> [Int] { names.indices.filter { names[$0] == plainName } }
-
-    /// For each mapped field, the column that says most plainly where its values are.
-    var mapping: [(field: String, column: String)] {
-        let fields = Field.allCases.compactMap { field -> (String, String)? in
-            let candidates = sources[range(of: field)].map { columns[$0.column] }
-            let leaf = candidates.first { name in
-                !columns.contains { $0.hasPrefix("\(name)[]") || $0.hasPrefix("\(name).") }
-            }
-            return leaf.map { (field.name, $0) }
-        }
-        return fields + extras.map { ("extra.\($0.name)", columns[$0.column]) }
-    }
-
-    private func ranked(outside: [Bool], _ rank: (String) -> Int?) -> [Int] {
-        names.indices.compactMap { index in rank(names[index]).map { (index, $0 + (outside[index] ? 1000 : 0)) } }
-            .sorted { $0.1 < $1.1 }.map(\.0)
-    }
-
-    /// The columns that a key such as `field.cast` names: as written, else in any spelling.
-    private func chosen(_ path: String, isList: Bool = false) -> [Int] {
-        guard !path.isEmpty else { return [] }
-        let paths = isList ? [path, "\(path)[]", "\(path)[].name", "\(path).name"] : [path]
-        let exact = paths.compactMap(columns.firstIndex)
-        guard exact.isEmpty else { return exact }
-        let plain = Set(paths.map(ColumnNames.plain)).subtracting([""])
-        return columns.indices.filter { plain.contains(ColumnNames.plain(columns[$0])) }
-    }
+    func columns(named plainName: String) -> [Int] { named[plainName] ?? [] }
 }

@@ -9,40 +9,49 @@ final class Mapper {
     }
 
     /// The facts of the last record, as far as they could be read. Their text lasts until the next record.
-    private(set) var facts: Facts = Facts()
+    var facts: Facts = Facts()
     let values: RecordValues
+    let mapping: FileMapping
     var plan: ColumnPlan { values.plan }
 
-    private let settings: FeedSettings
+    let settings: FeedSettings
+    let log: FileLog
+    let hasCleanText: Bool
+    private let plans: [ColumnPlan]
     private let provider: (any Provider)?
-    private let log: FileLog
     private let format: FeedSettings.Format
     private let usesDecimalComma: Bool
-    private let ratingScale: Int
     private let kinds: KindSet
-    /// The plan for the top level, then one for each wrapper that the columns show.
-    private(set) var plans: [ColumnPlan]
     private var subjects: SubjectCache = SubjectCache()
     private let buffer: ByteBuffer = ByteBuffer()
 
     init(
-        record: Record, columns: [String], layout: FileLayout, settings: FeedSettings, provider: (any Provider)?,
+        record: Record, mapping: FileMapping, layout: FileLayout, settings: FeedSettings, provider: (any Provider)?,
         log: FileLog
     ) {
+        self.mapping = mapping
         self.settings = settings
         self.provider = provider
         self.log = log
+        hasCleanText = provider?.hasCleanText == true
+        plans = mapping.plans
         format = layout.format
         kinds = settings.filter.kinds
         usesDecimalComma = if case .table(let table) = layout { table.delimiter == ";" } else { false }
-        ratingScale = settings.ratingScale ?? provider?.ratingScale ?? 10
-        let wrappers = ColumnNames.wrappers.filter { name in columns.contains { $0.lowercased().hasPrefix("\(name).") }
-        }
-        plans = ([nil] + wrappers).map {
-            ColumnPlan(columns: columns, wrapper: $0, settings: settings, provider: provider)
-        }
         values = RecordValues(record: record, plan: plans[0])
     }
+
+    /// For one of IMDb's files, whose columns need no sample.
+    convenience init(record: Record, imdbColumns: [String], settings: FeedSettings, log: FileLog) {
+        let provider = IMDbDatasets()
+        let mapping = FileMapping(Sample(columns: imdbColumns), settings: settings, provider: provider) { _ in true }
+        self.init(
+            record: record, mapping: mapping,
+            layout: .table(TableLayout(delimiter: "\t")), settings: settings, provider: provider, log: log)
+    }
+
+    /// The fields and columns by which the last record was read.
+    var fields: [(field: String, column: String)] { mapping.fields(of: plan) }
 
     /// Reads the record that `values` holds. Of the filters it applies only `kinds`.
     func map() -> Outcome {
@@ -56,11 +65,17 @@ final class Mapper {
         }
         switch subject {
         case .other: return .filtered
+        case .unknown: return filterUnknownKind()
         case .title(let kind): facts.kind = kind
         case nil: break
         }
-        guard kinds.contains(facts.kind ?? .movie) else { return .filtered }
+        guard facts.kind.map(kinds.contains) != false else { return .filtered }
+        if let ids = values[.imdbID]?.text, ids.hasSeveralIMDbIDs {
+            return reject("names several films, and a record can be only one", of: ids)
+        }
         readIdentity()
+        // The title may have had a kind in it.
+        guard kinds.contains(facts.kind ?? .movie) else { return .filtered }
         guard facts.title != nil || !facts.ids.isEmpty else {
             return reject("the record has neither a title nor an IMDb, TMDB or Wikidata id")
         }
@@ -74,9 +89,17 @@ final class Mapper {
     /// Reads the ids and title of a record that will be no listing.
     func identifyQuietly() { log.silently { readIdentity() } }
 
-    private func reject(_ cause: String) -> Outcome {
-        log.reject(cause)
+    private func reject(_ cause: String, of value: Bytes? = nil) -> Outcome {
+        log.reject(cause, of: value)
         return .rejected
+    }
+
+    private func filterUnknownKind() -> Outcome {
+        let word = values[.kind]?.text.string.quoted() ?? ""
+        log.warnOnce(
+            "\(word) is no known kind, so it is left out; to keep every record, set field.kind to nothing", field: .kind
+        )
+        return .filtered
     }
 
     private func choosePlan() {
@@ -84,13 +107,14 @@ final class Mapper {
     }
 
     private var subject: Subject? {
+        if let id = values[.imdbID]?.text, ExternalIDs.person(id) != nil { return .other }
         if let word = values[.kind], let subject = subjects.subject(for: word.text) { return subject }
-        if let wrapper = plan.wrapper { return wrapper.withBytes { subjects.subject(for: $0) } }
-        return provider?.subject(of: values)
+        if let subject = plan.subject ?? provider?.subject(of: values) { return subject }
+        return plan.telltales.first { values.text(column: $0.column).map($0.isShown) == true }?.subject
     }
 
     @inline(__always)
-    private func read<Value>(_ field: Field, _ parse: (RecordValues.Value) throws(Unreadable) -> Value?) -> Value? {
+    func read<Value>(_ field: Field, _ parse: (RecordValues.Value) throws(Unreadable) -> Value?) -> Value? {
         guard let value = values[field] else { return nil }
         do {
             return try parse(value)
@@ -100,62 +124,19 @@ final class Mapper {
         }
     }
 
-    @inline(__always)
-    private func readID<ID>(_ field: Field, _ parse: (Bytes) -> ID?) -> ID? {
-        read(field) { value throws(Unreadable) in
-            if let id = parse(value.text) { return id }
-            guard value.text.allSatisfy({ $0 == "0" || $0 == "t" || $0 == "." }) else {
-                throw Unreadable("is not a valid id")
-            }
-            return nil
-        }
-    }
-
-    private func readIdentity() {
-        facts.ids = ExternalIDs(
-            imdb: readID(.imdbID) { IMDbID($0) }, tmdb: readID(.tmdbID, ExternalIDs.tmdb(_:)),
-            wikidata: readID(.wikidataID, ExternalIDs.wikidata))
-        for column in plan.links {
-            guard let link = values.text(column: column) else { continue }
-            if facts.ids.imdb == nil, settings.fields[.imdbID] == nil { facts.ids.imdb = IMDbID(link: link) }
-            if facts.ids.tmdb == nil, settings.fields[.tmdbID] == nil { facts.ids.tmdb = ExternalIDs.tmdb(link: link) }
-        }
-        // Films and shows reuse TMDB's numbers.
-        if facts.kind?.isFilm == false { facts.ids.tmdb = nil }
-
-        facts.originalTitle = values[.originalTitle]?.text.composed(in: values.arena)
-        facts.title = values[.title]?.text.composed(in: values.arena) ?? facts.originalTitle
-        facts.year = read(.year) { value throws(Unreadable) in
-            try PartialDate.year(value.text, isJSON: value.isJSONNumber)
-        }
-        facts.releaseDate = read(.releaseDate) { value throws(Unreadable) in
-            let date = try PartialDate(value.text, order: settings.dateOrder)
-            facts.year = facts.year ?? date.year
-            if let doubt = date.doubt { throw Unreadable(doubt) }
-            return date.text.map(values.arena.copy)
-        }
-        if !plan.has(.year), !plan.has(.releaseDate) { takeYearFromTitle() }
-    }
-
-    private func takeYearFromTitle() {
-        guard let title = facts.title, title.count > 6, title[title.count - 6] == "(", title[title.count - 1] == ")",
-            let year = title.slice(title.count - 5, title.count - 1).wholeNumber, PartialDate.years.contains(year)
-        else { return }
-        facts.title = title.slice(0, title.count - 6).trimmed
-        facts.year = year
+    /// With its entities decoded and its accents composed.
+    func cleaned(_ text: Bytes) -> Bytes {
+        (hasCleanText ? text : text.decodingEntities(in: values.arena)).composed(in: values.arena)
     }
 
     private func readDetails() {
         facts.runtimeMinutes = read(.runtimeMinutes) { value throws(Unreadable) in
-            try Numbers.minutes(value.text, isJSON: value.isJSONNumber)
+            try Numbers.minutes(value.text, isJSON: value.isJSONNumber, perMinute: plan.runtimeUnitsPerMinute)
         }
         facts.adult = read(.adult) { value throws(Unreadable) in try Numbers.flag(value.text) }
-        facts.overview = values[.overview].flatMap { format == .rss ? withoutMarkup($0.text) : $0.text }?
-            .composed(in: values.arena)
-        facts.posterURL = values[.posterURL].flatMap {
-            $0.text.hasPrefix("http") || settings.fields[.posterURL] != nil ? $0.text : nil
-        }
-        facts.certification = values[.certification]?.text
+        facts.overview = values[.overview].flatMap { format == .rss ? withoutMarkup($0.text) : $0.text }.map(cleaned)
+        facts.posterURL = values[.posterURL].flatMap { isPoster($0.text) ? $0.text : nil }
+        facts.certification = values[.certification].map { $0.text.slice(from: $0.text.hasPrefix("Rated ") ? 6 : 0) }
         facts.extra = values.extra
 
         buffer.removeAll()
@@ -171,6 +152,15 @@ final class Mapper {
         facts.credits = buffer.endArray().map(values.arena.copy)
     }
 
+    /// Scripts make an address by putting a path after a prefix, also when there is no path.
+    private func isPoster(_ text: Bytes) -> Bool {
+        func ends(in word: StaticString) -> Bool {
+            text.slice(from: max(0, text.count - word.utf8CodeUnitCount)).equals(word)
+        }
+        let lacksPath = ends(in: "null") || ends(in: "undefined") || ends(in: "None") || ends(in: "N/A")
+        return (text.hasPrefix("http") || settings.fields[.posterURL] != nil) && !lacksPath
+    }
+
     private func appendCredits(_ field: Field, ending: StaticString) {
         values.forEachName(in: field) { name in
             buffer.beginElement()
@@ -182,10 +172,12 @@ final class Mapper {
 
     private func readScores() {
         facts.scores.rating = read(.rating) { value throws(Unreadable) in
-            try Numbers.rating(value.text, scale: ratingScale)
+            try Numbers.rating(value.text, scale: plan.ratingScale)
         }
         facts.myRating = read(.myRating) { value throws(Unreadable) in
-            try Numbers.rating(value.text, scale: ratingScale)
+            // Programs write a zero for a film that their user has not rated.
+            let rating = try Numbers.rating(value.text, scale: plan.myRatingScale)
+            return rating == 0 ? nil : rating
         }
         facts.scores.votes = read(.votes) { value throws(Unreadable) in
             try Numbers.count(value.text, isJSON: value.isJSONNumber)
@@ -206,14 +198,7 @@ final class Mapper {
     }
 
     private func withoutMarkup(_ markup: Bytes) -> Bytes? {
-        let pieces = markup.string.split(separator: "<", omittingEmptySubsequences: false)
-        var text = pieces.enumerated().map { index, piece in
-            index == 0 ? piece : piece.firstIndex(of: ">").map { piece[$0...].dropFirst() } ?? "<" + piece
-        }.joined()
-        for (entity, meaning) in [("nbsp", " "), ("quot", "\""), ("#39", "'"), ("lt", "<"), ("gt", ">"), ("amp", "&")] {
-            text.replace("&\(entity);", with: meaning)
-        }
-        let words = text.split(whereSeparator: \.isWhitespace)
-        return words.isEmpty ? nil : values.arena.copy(words.joined(separator: " "))
+        let text = Markup.text(ofHTML: markup.string)
+        return text.isEmpty ? nil : values.arena.copy(text)
     }
 }

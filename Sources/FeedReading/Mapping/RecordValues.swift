@@ -39,6 +39,15 @@ final class RecordValues {
 
     func text(column: Int) -> Bytes? { record[column].flatMap(text).flatMap { $0.meansNoValue ? nil : $0 } }
 
+    /// Every value of a column, which in JSON and XML can have several.
+    func forEachText(in column: Int, _ body: (Bytes) -> Void) {
+        var next = record[column]
+        while let cell = next {
+            next = record.cell(after: cell)
+            if let text = text(of: cell), !text.meansNoValue { body(text) }
+        }
+    }
+
     func has(_ plainName: String) -> Bool { plan.columns(named: plainName).contains { record[$0] != nil } }
 
     func texts(named plainName: String) -> [String] {
@@ -54,13 +63,19 @@ final class RecordValues {
             found = true
             body(name.composed(in: arena))
         }
-        for index in plan.range(of: field) where !found {
+        func offerEach(in text: Bytes) {
+            let people =
+                field == .genres ? nil : NameList.people(joinedIn: text.trimmed, mayShareSurname: field == .directors)
+            guard let people else { return offer(text) }
+            for person in people { person.withBytes(offer) }
+        }
+        for index in plan.range(of: field) {
             let source = plan.sources[index]
-            var next = record[source.column]
-            while let cell = next {
-                next = record.cell(after: cell)
-                guard cell.form != .boolean, let text = text(of: cell) else { continue }
-                if source.isElement { offer(text) } else { NameList.forEachName(in: text, offer) }
+            if found, !source.continuesList { continue }
+            forEachText(in: source.column) { cell in
+                guard !cell.equals("true"), !cell.equals("false") else { return }
+                let text = cell.decodingEntities(in: arena)
+                if source.isElement { offer(text) } else { NameList.forEachName(in: text, offerEach) }
             }
         }
     }
@@ -83,10 +98,7 @@ final class RecordValues {
     }
 
     private func text(of cell: Record.Cell) -> Bytes? {
-        switch cell.form {
-        case .container: nil
-        case .escapedText: arena.copy(JSONString(raw: cell.bytes, hasEscapes: true).unescaped(in: buffer).trimmed)
-        case .text, .number, .boolean: cell.bytes.trimmed
-        }
+        let text = cell.text(unescapingIn: buffer)
+        return cell.form == .escapedText ? text.map(arena.copy) : text
     }
 }

@@ -90,8 +90,11 @@ package struct FeedFile: Sendable {
     func listMember(_ settings: FeedSettings) throws -> FeedFile {
         guard member == nil, try isZip else { return self }
         let all = try members()
-        let endings = ["csv", "tsv", "json", "jsonl", "ndjson", "xml", "rss"]
-        let lists = all.filter { file in endings.contains { file.name.lowercased().hasSuffix(".\($0)") } }
+        func files(endingIn endings: [String]) -> [FeedFile] {
+            all.filter { file in endings.contains { file.name.lowercased().hasSuffix(".\($0)") } }
+        }
+        let structured = files(endingIn: ["csv", "tsv", "json", "jsonl", "ndjson", "xml", "rss"])
+        let lists = structured.isEmpty ? files(endingIn: ["dat", "txt"]) : structured
         let chosen: FeedFile? =
             if let wanted = settings.member {
                 all.first { $0.member == wanted } ?? all.first { $0.name == wanted }

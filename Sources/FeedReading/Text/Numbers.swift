@@ -40,8 +40,9 @@ enum Numbers {
         return try decimal(plain(text), convention)
     }
 
-    /// A rating on a scale of ten, from `7.5`, `4/5` or `85%`.
+    /// A rating on a scale of ten, from `7.5`, `4/5`, `85%` or `★★★½`.
     static func rating(_ text: Bytes, scale: Int) throws(Unreadable) -> Double {
+        if text.first == 0xE2, let stars = stars(in: text.string) { return stars * 2 }
         var value = text
         var best = Double(scale)
         if let slash = text.find(UInt8(ascii: "/")) {
@@ -59,10 +60,14 @@ enum Numbers {
     }
 
     /// Minutes, from `136`, `136 min`, `2h 16m`, `2:16` or `PT2H16M`. Zero is how providers say "unknown".
-    static func minutes(_ text: Bytes, isJSON: Bool) throws(Unreadable) -> Int? {
+    ///
+    /// A bare number is in units of which `perMinute` make a minute.
+    static func minutes(_ text: Bytes, isJSON: Bool, perMinute: Int = 1) throws(Unreadable) -> Int? {
         let minutes: Double
         if let whole = text.wholeNumber {
-            minutes = Double(whole)
+            minutes = Double(whole) / Double(perMinute)
+        } else if perMinute > 1, let number = try? decimal(text, isJSON ? .small : .whole) {
+            minutes = number / Double(perMinute)
         } else {
             minutes = try spelledMinutes(plain(text), isJSON)
         }
@@ -93,6 +98,13 @@ enum Numbers {
         return String(result)
     }
 
+    private static func stars(in text: String) -> Double? {
+        let worth: [Unicode.Scalar: Double] = ["★": 1, "⭐": 1, "½": 0.5, "☆": 0, " ": 0, "\u{FE0F}": 0]
+        let values = text.unicodeScalars.compactMap { worth[$0] }
+        let stars = values.reduce(0, +)
+        return values.count == text.unicodeScalars.count && stars <= 5 ? stars : nil
+    }
+
     private static func spelledMinutes(_ text: String, _ isJSON: Bool) throws(Unreadable) -> Double {
         let unreadable = Unreadable("is not a number of minutes")
         let clock = text.split(separator: ":", omittingEmptySubsequences: false).map { UInt16($0).map(Double.init) }
@@ -108,8 +120,14 @@ enum Numbers {
             let digits = rest.prefix { $0.isNumber || $0 == "." || $0 == "," }
             let unit = rest.dropFirst(digits.count).prefix { !$0.isNumber }
             let sizes: [(names: [Substring], minutes: Double)] = [
-                (["h", "hr", "hrs", "hour", "hours", "std"], 60), (["s", "sec", "secs", "seconds"], 1 / 60),
-                (["", "m", "mn", "min", "mins", "minute", "minutes", "minuten", "'"], 1),
+                (["h", "hr", "hrs", "hour", "hours", "std", "ч", "小时", "時間", "시간", "godz"], 60),
+                (["s", "sec", "secs", "seconds"], 1 / 60),
+                (
+                    [
+                        "", "m", "mn", "min", "mins", "minute", "minutes", "minuten", "minutos", "minuti", "'", "мин",
+                        "分", "分钟", "分鐘", "분", "dk",
+                    ], 1
+                ),
             ]
             guard let number = try? decimal(String(digits), .small),
                 let size = sizes.first(where: { $0.names.contains(unit.filter { $0 != "." && $0 != "," }[...]) })

@@ -1,5 +1,6 @@
 import Configuration
 import Encodings
+import MovieModel
 
 /// As much of a date as is certain.
 struct PartialDate: Equatable {
@@ -16,7 +17,7 @@ struct PartialDate: Equatable {
         return "\(year)-\(month.padded(to: 2))-\(day.padded(to: 2))"
     }
 
-    /// Reads a date in figures or with an English month, or a year alone. A time after it is ignored.
+    /// Reads a date in figures or with a month's name, or a year alone. A time after it is ignored.
     init(_ text: Bytes, order: FeedSettings.DateOrder?) throws(Unreadable) {
         let written = Numbers.plain(text, keepingSpaces: true)
         var (numbers, namedMonth) = Self.parts(of: written)
@@ -68,7 +69,7 @@ struct PartialDate: Equatable {
         let date = text.firstIndex(of: ":").map { text[..<$0].reversed().drop(while: \.isNumber).reversed() }
         let words = (date.map { String($0) } ?? text)
         let month = words.split { !$0.isLetter }.lazy.compactMap { word in
-            word.count >= 3 ? months.firstIndex { $0.hasPrefix(word) } : nil
+            word.count >= 3 ? months.firstIndex { $0.words.contains { $0.hasPrefix(word) } } : nil
         }.first
         return (words.split { !$0.isNumber }, month.map { $0 + 1 })
     }
@@ -79,8 +80,11 @@ struct PartialDate: Equatable {
         return (1...12).contains(month) && (1...lengths[month - 1]).contains(day)
     }
 
-    private static let months: [String] = [
-        "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
-        "december",
+    private static let months: [Vocabulary] = [
+        "January, Januar, janvier, enero, gennaio, janeiro", "February, Februar, février, febrero, febbraio, fevereiro",
+        "March, März, mars, marzo, março", "April, avril, abril, aprile", "May, Mai, mayo, maggio, maio",
+        "June, Juni, juin, junio, giugno, junho", "July, Juli, juillet, julio, luglio, julho", "August, août, agosto",
+        "September, septembre, septiembre, settembre, setembro", "October, Oktober, octobre, octubre, ottobre, outubro",
+        "November, novembre, noviembre, novembro", "December, Dezember, décembre, diciembre, dicembre, dezembro",
     ]
 }

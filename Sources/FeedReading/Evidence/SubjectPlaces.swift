@@ -1,0 +1,107 @@
+import Configuration
+import Encodings
+import MovieModel
+
+/// Finds where a file's records have their subject: at the top, or inside an object such as `movie` or `mediaItem`.
+struct SubjectPlaces {
+    /// The choice of columns for each place, in the order in which they are tried. The top has no wrapper.
+    private(set) var choices: [(wrapper: String?, choice: ColumnChoice)] = []
+
+    private let sample: Sample
+    private let settings: FeedSettings
+    private let provider: (any Provider)?
+    private let precedent: Precedent
+
+    init(_ sample: Sample, settings: FeedSettings, provider: (any Provider)?, precedent: Precedent) {
+        self.sample = sample
+        self.settings = settings
+        self.provider = provider
+        self.precedent = precedent
+        var wrappers = ColumnNames.wrappers.filter(holdsSubject)
+        var top = choice(inside: nil, among: wrappers)
+        if wrappers.isEmpty, top.hasOnlyVagueTitle, top[.originalTitle].isEmpty, settings.fields[.title] == nil,
+            let wrapper = unknownWrapper(needsDetails: top.identifiesFilms)
+        {
+            wrappers = [wrapper]
+            top = choice(inside: nil, among: wrappers)
+        }
+        choices = wrappers.map { ($0, choice(inside: $0, among: wrappers)) }
+        // Beside a wrapped film, a `name` at the top is that of a list or a user. An episode has its show there.
+        let yields =
+            top.hasOnlyVagueTitle && !wrappers.contains { ["person", "season", "episode", "show"].contains($0) }
+        choices.insert((nil, top), at: yields ? choices.count : 0)
+        let main = choices.firstIndex { $0.choice.identifiesFilms } ?? 0
+        for index in choices.indices {
+            let mayGuess = provider?.allowsGuesses != false && (index == main || choices[index].wrapper != nil)
+            if mayGuess { choices[index].choice.guess(beside: choices[index].choice.linkedFields) }
+            choices[index].choice.fallBackOnNames()
+        }
+    }
+
+    private func names(inside wrapper: String) -> [String] {
+        sample.columns.compactMap { Self.path($0.path, inside: wrapper) }
+    }
+
+    private func fields(inside wrapper: String, allowingVague: Bool) -> Set<Field> {
+        Set(
+            names(inside: wrapper).flatMap {
+                ColumnNames.fields(for: $0, settings: settings, allowingVague: allowingVague)
+            })
+    }
+
+    private func holdsSubject(_ wrapper: String) -> Bool {
+        guard !names(inside: wrapper).isEmpty else { return false }
+        let isChosen = settings.fields.contains { $0.key.identifies && Self.path($0.value, inside: wrapper) != nil }
+        return Subject(word: wrapper) == .other || isChosen
+            || fields(inside: wrapper, allowingVague: true).contains(where: \.identifies)
+    }
+
+    /// The object that has a title and the most other fields. If the top has a subject, it takes more than a title.
+    private func unknownWrapper(needsDetails: Bool) -> String? {
+        let parents = sample.columns.filter { !$0.isElement }.compactMap { column in
+            column.path.lastIndex(of: ".").map { column.path[..<$0].lowercased() }
+        }
+        let objects = parents.distinct().prefix(50).filter { !ColumnName($0).mentions(Clue.otherThings) }.map {
+            parent in
+            (
+                parent: parent, fields: fields(inside: parent, allowingVague: true),
+                isNamed: fields(inside: parent, allowingVague: false).contains(.title)
+            )
+        }
+        let films = objects.filter { object in
+            let isDated = !object.fields.isDisjoint(with: [.year, .releaseDate])
+            return needsDetails
+                ? object.isNamed && isDated : object.isNamed || (object.fields.contains(.title) && isDated)
+        }
+        return films.sorted { $0.fields.count > $1.fields.count }.first?.parent
+    }
+
+    private func choice(inside wrapper: String?, among wrappers: [String]) -> ColumnChoice {
+        func candidate(_ index: Int, path: String, isOutside: Bool) -> ColumnChoice.Candidate {
+            let name = ColumnName(path)
+            let proposals = ColumnNames.proposals(for: name)
+            return ColumnChoice.Candidate(
+                index: index, column: sample.columns[index], name: name,
+                proposals: provider?.amend(proposals, for: name) ?? proposals, isOutside: isOutside)
+        }
+        func candidate(_ index: Int) -> ColumnChoice.Candidate {
+            let path = sample.columns[index].path
+            let inner = wrapper.flatMap { Self.path(path, inside: $0) }
+            return candidate(index, path: inner ?? path, isOutside: wrapper != nil && inner == nil)
+        }
+        let foreign = wrappers.filter { $0 != wrapper }
+        let own = sample.columns.indices.filter { index in
+            !foreign.contains { Self.path(sample.columns[index].path, inside: $0) != nil }
+        }
+        let chosen = settings.fields.map { field, path in
+            (field, sample.columns(at: path, isList: field.isList).map(candidate))
+        }
+        return ColumnChoice(
+            own.map(candidate), of: sample, chosen: Dictionary(uniqueKeysWithValues: chosen), settings: settings,
+            precedent: precedent)
+    }
+
+    private static func path(_ path: String, inside wrapper: String) -> String? {
+        path.lowercased().hasPrefix("\(wrapper).") ? String(path.dropFirst(wrapper.count + 1)) : nil
+    }
+}

@@ -1,0 +1,45 @@
+import Encodings
+
+/// The lines of a plain list, as records.
+final class ListReader: RecordReader {
+    let columns: [String] = ["title", "year", "link"]
+    private(set) var line: Int = 0
+
+    private let window: InputWindow
+    private let layout: ListLayout
+    private let arena: Arena = Arena()
+    private var isFirst: Bool = true
+
+    init(_ window: InputWindow, layout: ListLayout) {
+        self.window = window
+        self.layout = layout
+    }
+
+    func next(into record: Record) throws -> Bool {
+        while let (text, length) = try window.peekLine() {
+            let item = ListLine(text.slice(0, min(text.count, 4000)).string)
+            window.consume(length)
+            line += 1
+            guard !item.isDecoration else { continue }
+            arena.reset()
+            record.reset()
+            fill(record, from: item)
+            isFirst = false
+            return true
+        }
+        return false
+    }
+
+    private func fill(_ record: Record, from item: ListLine) {
+        if isFirst, layout.startsWithHeading {
+            record.defect =
+                "only this first line has no year, so it is taken for a heading; if it is a film, set format = text"
+        } else if let content = layout.content(of: item) {
+            record.append(Record.Cell(arena.copy(content.title)), column: 0)
+            if let year = content.year { record.append(Record.Cell(arena.copy(String(year))), column: 1) }
+            for link in content.links { record.append(Record.Cell(arena.copy(link)), column: 2) }
+        } else {
+            record.defect = "the line lacks the number or bullet that the others have; if it is a film, give it one"
+        }
+    }
+}

@@ -1,0 +1,97 @@
+import Configuration
+import Encodings
+import MovieModel
+
+/// The first rows of a file, as one separator splits them.
+struct TableHead {
+    struct Row {
+        /// How many rows are above it, empty ones too.
+        let number: Int
+        let cells: [String]
+    }
+
+    let delimiter: String
+    /// Those that have something in them.
+    private(set) var rows: [Row] = []
+
+    init(_ head: Bytes, delimiter: String, quoting: Bool) throws {
+        self.delimiter = delimiter
+        let scanner = RowScanner(InputWindow(MemorySource(head)), delimiter: delimiter, quoting: quoting)
+        let record = Record()
+        var number = 0
+        while number < 100, try scanner.next(into: record) {
+            defer { number += 1 }
+            guard !record.cells.allSatisfy({ $0.bytes.trimmed.isRule }) else { continue }
+            rows.append(Row(number: number, cells: record.cells.map { $0.bytes.trimmed.string }))
+        }
+        // The head may end in the middle of a row.
+        if number < 100, head.count >= FileLayout.headSize, rows.count > 1 { rows.removeLast() }
+    }
+
+    /// The commonest number of cells.
+    var width: Int {
+        let widths = Dictionary(grouping: rows, by: \.cells.count)
+        return widths.max { ($0.value.count, -$0.key) < ($1.value.count, -$1.key) }?.key ?? 0
+    }
+
+    /// The place in `rows` of the first that has the usual width.
+    var firstUsualRow: Int { rows.firstIndex { [width] in $0.cells.count == width } ?? 0 }
+
+    /// The share of the rows that have the usual width.
+    var regularity: Double { Double(rows.count { [width] in $0.cells.count == width }) / Double(max(1, rows.count)) }
+
+    /// For each cell of a row, the shape that the cells below it share, if any.
+    func shapes(below place: Int) -> [ValueShape?] {
+        let width = min(rows[place].cells.count, 100)
+        let body = rows[(place + 1)...].filter { $0.cells.count >= width }.prefix(30)
+        return (0..<width).map { column in
+            let values = body.map { $0.cells[column] }.filter { !ValueShape.isPlaceholder($0) }
+            return ValueShape.tellingRowsApart.first { $0.fits(values, share: 0.8) }
+        }
+    }
+
+    /// Whether a row is unlike those below it, as a header is; nil where nothing shows either way.
+    func standsOut(_ place: Int) -> Bool? {
+        let cells = rows[place].cells
+        let numbers = cells.filter { !$0.isEmpty }.map { Int($0) }
+        if numbers.count > 1, numbers == Array(0..<numbers.count) { return true }
+        if Self.hasData(cells) { return false }
+
+        let shaped = zip(cells, shapes(below: place)).compactMap { cell, shape in
+            ValueShape.isPlaceholder(cell) ? nil : shape.map { (shape: $0, isAlike: $0.isAlike(cell)) }
+        }
+        // Many titles look like people's names, so those count only where nothing else does.
+        let firm = shaped.filter { $0.shape != .people }
+        let witnesses = firm.isEmpty ? shaped : firm
+        return witnesses.isEmpty ? nil : witnesses.count { !$0.isAlike } > witnesses.count(where: \.isAlike)
+    }
+
+    /// The row near the top that names the most fields, of which one identifies a film.
+    func namedHeader(_ settings: FeedSettings) -> (place: Int, fields: Int)? {
+        let counts = rows.prefix { $0.number < 50 }.map { ColumnNames.fieldCount(in: $0.cells, settings: settings) }
+        let places = counts.indices.filter { counts[$0] > 0 }.sorted { counts[$0] > counts[$1] }
+        return places.first { counts[$0] > 2 || !isFilm(at: $0, settings: settings) }.map { ($0, counts[$0]) }
+    }
+
+    private static func hasData(_ cells: [String]) -> Bool {
+        cells.contains { cell in [ValueShape.imdbID, .address, .titleWithYear].contains { $0.fits(cell) } }
+    }
+
+    /// "Film" and "Movie" are also titles and kinds, so a row with few known names may be a record.
+    private func isFilm(at place: Int, settings: FeedSettings) -> Bool {
+        let row = rows[place]
+        let chosen = Set(settings.fields.values.map(\.plain)).subtracting([""])
+        if row.cells.contains(where: { chosen.contains($0.plain) }) { return false }
+        if row.cells.count > 1 {
+            let recurs = row.cells.indices.contains { column in
+                ColumnNames.fieldCount(in: [row.cells[column]], settings: settings) > 0
+                    && rows.contains { $0.cells != row.cells && $0.cells.dropFirst(column).first == row.cells[column] }
+            }
+            if recurs { return standsOut(place) != true }
+            return place > 0 ? standsOut(place) == false : Self.hasData(row.cells)
+        }
+        let followsFilm =
+            place > 0 && rows[place - 1].number == row.number - 1 && !rows[place - 1].cells[0].hasPrefix("#")
+        return row.cells[0].hasPrefix("# ") || ((followsFilm || place > 2) && row.cells[0].plain != "title")
+    }
+}

@@ -1,0 +1,108 @@
+import Configuration
+import Encodings
+import MovieModel
+
+/// How one file's columns are read: a plan for each place where a record's subject can be, and the account of that.
+struct FileMapping {
+    /// A record is read by the first whose subject it has.
+    private(set) var plans: [ColumnPlan] = []
+    /// The guesses and doubts.
+    private(set) var problems: [Problem] = []
+    private(set) var precedent: Precedent = Precedent()
+    private var choices: [ColumnChoice] = []
+    private let sample: Sample
+
+    /// `passesFive` reads a column of ratings to the end of the file.
+    init(
+        _ sample: Sample, settings: FeedSettings, provider: (any Provider)?, after earlier: Precedent = Precedent(),
+        passesFive: (_ column: Int) throws -> Bool
+    ) rethrows {
+        self.sample = sample
+        let places = SubjectPlaces(sample, settings: settings, provider: provider, precedent: earlier)
+        for (wrapper, choice) in places.choices {
+            let scales = try Self.scales(in: choice, provider: provider, passesFive: passesFive)
+            plans.append(ColumnPlan(choice, wrapper: wrapper, scales: scales.mapValues(\.value)))
+            choices.append(choice)
+            record(choice, scales: scales)
+        }
+        for column in sample.columns where !column.values.isEmpty && precedent.uses[column.path] == nil {
+            precedent.uses[column.path] = Precedent.Use()
+        }
+    }
+
+    /// Whether any column gives a title or an id.
+    var identifiesFilms: Bool { plans.contains { !$0.subjectColumns.isEmpty || !$0.links.isEmpty } }
+
+    /// For each field that a plan maps, the column that says most plainly where its values are.
+    func fields(of plan: ColumnPlan) -> [(field: String, column: String)] {
+        guard let (_, choice) = zip(plans, choices).first(where: { $0.0 === plan }) else { return [] }
+        let paths = sample.columns.map(\.path)
+        let fields = Field.allCases.compactMap { field -> (String, String)? in
+            let found = (choice[field] + choice.links(giving: field)).map(\.column)
+            let leaf =
+                found.first { !$0.values.isEmpty }
+                ?? found.first { column in
+                    !paths.contains { $0.hasPrefix("\(column.path)[]") || $0.hasPrefix("\(column.path).") }
+                }
+            return leaf.map { (field.name, $0.path) }
+        }
+        return fields + plan.extras.map { ("extra.\($0.name)", paths[$0.column]) }
+    }
+
+    /// The columns that have values of which nothing is kept.
+    var unusedColumns: [String] {
+        var used = Set(
+            choices.flatMap { choice in Field.allCases.flatMap { choice[$0] + choice.links(giving: $0) } }.map(\.index))
+        for plan in plans {
+            let hasIDs = plan.has(.imdbID) || plan.has(.tmdbID) || plan.has(.wikidataID)
+            used.formUnion(
+                plan.extras.map(\.column)
+                    + [plan.idSource, plan.chosenKey ?? (hasIDs ? nil : plan.idLikeKeys.first)].compactMap(\.self))
+        }
+        let unused = sample.columns.indices.filter { !used.contains($0) }.map { sample.columns[$0] }
+        return unused.filter { !$0.values.isEmpty && Qualifier(path: $0.path) == nil }.map(\.path)
+    }
+
+    private static func scales(in choice: ColumnChoice, provider: (any Provider)?, passesFive: (Int) throws -> Bool)
+        rethrows -> [Field: Scale]
+    {
+        let settings = choice.settings
+        var scales: [Field: Scale] = [:]
+        for field in [Field.rating, .myRating] {
+            guard let ratings = choice[field].first else { continue }
+            // Beside IMDb's ratings, the key can only be meant for the owner's.
+            let isExempt = field == .rating && ratings.isOutOfTen && !choice[.myRating].isEmpty
+            scales[field] = try Scale.ofRatings(
+                ratings, known: (isExempt ? nil : settings.ratingScale) ?? provider?.ratingScale,
+                earlier: choice.precedent.uses[ratings.column.path]?.scale
+            ) { try passesFive(ratings.index) }
+        }
+        if let runtimes = choice[.runtimeMinutes].first {
+            scales[.runtimeMinutes] = Scale.ofRuntimes(
+                runtimes, known: settings.runtimeUnit ?? provider?.runtimeUnit,
+                earlier: choice.precedent.uses[runtimes.column.path]?.scale)
+        }
+        return scales
+    }
+
+    private mutating func record(_ choice: ColumnChoice, scales: [Field: Scale]) {
+        for field in Field.allCases {
+            for column in choice[field].map(\.column)
+            where !column.values.isEmpty || choice.precedent.uses[column.path] != nil {
+                var use = precedent.uses[column.path] ?? Precedent.Use()
+                if !use.fields.contains(field) { use.fields.append(field) }
+                use.isGuess = choice.guessed.contains(field)
+                use.scale = scales[field]?.value
+                precedent.uses[column.path] = use
+            }
+            let guess = choice[field].first.flatMap { choice.guessed.contains(field) ? $0.column.path : nil }.map {
+                path in
+                "guessed to be in the column \(path.quoted()); field.\(field.name) = \(path.printable) confirms that, "
+                    + "and another column or none corrects it"
+            }
+            for case let message? in [guess, choice.doubts[field], scales[field]?.doubt] {
+                problems.append(Problem(field: field.name, message: message))
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+import Encodings
+import MovieModel
+
+struct Letterboxd: Provider {
+    let ratingScale: Int? = 5
+
+    /// A description is the member's own note, not a summary of the film, and an item's date is that of the note.
+    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
+        proposals.filter { $0.key != .overview && $0.value.strength != .weak }
+    }
+
+    func subject(of values: RecordValues) -> Subject? {
+        if values.has("guid"), !values.has("letterboxdfilmtitle") { return .other }
+        return values.has("tmdbtvid") ? .title(.tvMiniSeries) : nil
+    }
+
+    func amend(_ facts: inout Facts, from values: RecordValues) {
+        guard facts.posterURL == nil, let markup = values.texts(named: "description").first,
+            let tag = markup.firstRange(of: "<img src=\"http")
+        else { return }
+        facts.posterURL = values.arena.copy("http" + markup[tag.upperBound...].prefix { $0 != "\"" })
+    }
+}

@@ -1,0 +1,83 @@
+import Configuration
+import Encodings
+import MovieModel
+
+/// What a provider's records need beyond a mapping.
+protocol Provider {
+    /// The best rating that the provider gives; nil if the values have to show it.
+    var ratingScale: Int? { get }
+    var runtimeUnit: FeedSettings.RuntimeUnit? { get }
+    /// False if its columns are known, so that the others mean nothing.
+    var allowsGuesses: Bool { get }
+    /// Whether its titles and names are as they should be, with no markup, year or kind in them.
+    var hasCleanText: Bool { get }
+    /// Corrects the fields that a column's name proposes.
+    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals
+    /// The kind of a record that has no column for it.
+    func subject(of values: RecordValues) -> Subject?
+    func amend(_ facts: inout Facts, from values: RecordValues)
+}
+
+extension Provider {
+    var ratingScale: Int? { 10 }
+    var runtimeUnit: FeedSettings.RuntimeUnit? { nil }
+    var allowsGuesses: Bool { false }
+    var hasCleanText: Bool { false }
+    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
+        proposals
+    }
+    func subject(of values: RecordValues) -> Subject? { nil }
+    func amend(_ facts: inout Facts, from values: RecordValues) {}
+}
+
+extension Sample {
+    /// The provider whose files give themselves away by these columns, and so need no `reader`.
+    func provider(format: FeedSettings.Format) -> (any Provider)? {
+        let names = Set(columns.map(\.path.plain))
+        if names.contains(where: { $0.hasPrefix("letterboxd") }) { return Letterboxd() }
+        if names.contains("const"), !names.isDisjoint(with: ["position", "created", "daterated"]) {
+            return IMDbExport()
+        }
+        if names.contains("ratingkey") { return MediaServer(runtimeUnit: .milliseconds) }
+        if format == .xml, names.contains("uniqueid") { return MediaServer(runtimeUnit: .minutes) }
+        return format == .rss ? Syndication() : nil
+    }
+}
+
+struct IMDbDatasets: Provider {
+    let runtimeUnit: FeedSettings.RuntimeUnit? = .minutes
+    let hasCleanText: Bool = true
+}
+
+struct IMDbExport: Provider {
+    /// A description is the member's own note, not a summary of the film.
+    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
+        proposals.filter { $0.key != .overview }
+    }
+}
+
+/// RSS and Atom.
+struct Syndication: Provider {
+    let ratingScale: Int? = nil
+
+    /// An item's date is the day on which it was posted.
+    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
+        name.plain == "pubdate" ? [:] : proposals
+    }
+}
+
+/// Plex and Kodi.
+struct MediaServer: Provider {
+    let runtimeUnit: FeedSettings.RuntimeUnit?
+
+    /// Their user is the library's owner, and their other weak names are sure.
+    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
+        let sure = ColumnNames.Proposal(rank: 50, strength: .firm)
+        switch name.plain {
+        case "userrating": return [.myRating: sure]
+        case "roletag": return [.cast: sure]
+        case "mediaduration", "mediapartduration": return [:]
+        default: return proposals
+        }
+    }
+}

@@ -14,6 +14,8 @@ package struct Snapshot: Sendable {
     package var gap: Gap?
     /// What the feed's source wants to be told at its next fetch, if this one is imported.
     package var memo: [String: String] = [:]
+    /// Whether there are pages that `enoughRecords` has left unfetched.
+    package var hasStoppedEarly: Bool = false
 
     package init(files: [FetchedFile] = []) { self.files = files }
 

@@ -32,6 +32,22 @@ import Testing
         #expect(try daemon("remove", "films").status == 0 && daemon.status.movies == 0)
     }
 
+    @Test func aPreviewFetchesOnlyThePagesThatItShows() throws {
+        let server = LoopbackServer { request in
+            let films = (1...4).map { ["title": "Film \(request.page) \($0)", "screen": $0] as JSON }
+            return .ok((["page": request.page, "total_pages": 5, "results": films] as JSON).text)
+        }
+        let client = try TestDaemon(starts: false)
+        let first = try client.json("preview", server.url, "--limit", "6")
+        #expect(server.requests.count == 2)
+        #expect(first["movies"].elements.count == 6)
+        #expect(first["truncated"].boolean == true)
+        #expect(first["problems"].elements.isEmpty)
+        let all = try client("preview", server.url, "--all").output
+        #expect(all.hasPrefix("JSON: 20 movies from 20 records\n"))
+        #expect(all.contains("Unused columns: screen."))
+    }
+
     @Test(arguments: [
         ("serach x", 2, "Did you mean search?"), ("list --min-ratin 5", 2, "Did you mean --min-rating?"),
         ("list --sort yeer", 2, "Did you mean year?"),

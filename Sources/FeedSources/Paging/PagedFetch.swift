@@ -15,6 +15,7 @@ struct PagedFetch {
     private var pager: Pager
     private var files: [FetchedFile] = []
     private var asked: Set<String> = []
+    private var hasStoppedEarly: Bool = false
 
     init(from location: Location, settings: FeedSettings, fetcher: Fetcher, last: LastImport) throws {
         first = try fetcher.address(location.url)
@@ -45,9 +46,10 @@ struct PagedFetch {
             guard number > 1, !(error is CancellationError) else { throw error }
             throw ((error as? FetchFailure)?.failure ?? Failure(error)).located(at: "page \(number)")
         }
-        if files.count == 1, pager.gap == nil { try fetcher.spool.markAsWholeFeed(files[0]) }
+        if files.count == 1, pager.gap == nil, !hasStoppedEarly { try fetcher.spool.markAsWholeFeed(files[0]) }
         var snapshot = Snapshot(files: files)
         snapshot.gap = pager.gap
+        snapshot.hasStoppedEarly = hasStoppedEarly
         if pager.hasNumberedPages { snapshot.memo[Self.numberedPagesKey] = "yes" }
         return snapshot
     }
@@ -100,11 +102,16 @@ struct PagedFetch {
             PagePosition(traktHeadersOf: answer.response) ?? PagePosition(tmdbBodyOf: file, settings: settings)
         let link = answer.response.nextLink
         let isPaged = position != nil || link != nil || files.count > 1
-        let records = isPaged ? try? file.recordCount(settings, upTo: position?.recordCount == nil ? 1 : .max) : 1
+        let needsCount = position?.recordCount != nil || settings.enoughRecords != nil
+        let records = isPaged ? try? file.recordCount(settings, upTo: needsCount ? .max : 1) : 1
         return Pager.Page(digest: answer.file.digest, position: position, nextLink: link, records: records)
     }
 
     private mutating func mayGoOn() -> Bool {
+        if let enough = settings.enoughRecords, pager.recordsSeen >= enough {
+            hasStoppedEarly = true
+            return false
+        }
         if settings.reader == .tmdb, pager.number >= PagePosition.lastPageOfTMDB {
             pager.cutOffAtLastPageOfTMDB()
             return false

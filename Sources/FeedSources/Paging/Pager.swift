@@ -28,7 +28,7 @@ struct Pager {
     private(set) var pageCount: Int?
     private var recordCount: Int?
     private var pagesSeen: Int = 0
-    private var recordsSeen: Int = 0
+    private(set) var recordsSeen: Int = 0
     private var emptyPagesInARow: Int = 0
     private var digests: Set<String> = []
     private var isNumbered: Bool = false

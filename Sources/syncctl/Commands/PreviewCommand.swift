@@ -21,7 +21,9 @@ extension Command {
     ) { invocation in
         var settings = try FeedDraft(name: "preview", url: invocation.operands[0], flags: invocation.flags).checked()
         settings.secretsFolder = "\(Configuration.defaultPath.parentFolder)/secrets"
-        let preview = try read(settings, limit: invocation.flags.limit(default: 20))
+        let limit = try invocation.flags.limit(default: 20)
+        settings.enoughRecords = limit == .max ? nil : limit
+        let preview = try read(settings, limit: limit)
         invocation.present(preview) { lines(for: preview) }
     }
 
@@ -35,7 +37,9 @@ extension Command {
                 let snapshot = try source.fetch(with: fetcher, last: LastImport())
                 let context = ReadContext(settings: settings, scratchFolder: folder)
                 let contents = try source.open(snapshot, in: spool, last: LastImport(), context: context)
-                return try Preview(contents, limit: limit, gap: snapshot.gap(given: contents.summary))
+                return try Preview(
+                    contents, limit: limit, gap: snapshot.gap(given: contents.summary),
+                    isTruncated: snapshot.hasStoppedEarly)
             }
         } catch let failure as Failure {
             throw secrets.redact(failure)
@@ -50,14 +54,24 @@ extension Command {
         let headline =
             "\(summary.format.rawValue.uppercased()): \(preview.listings.counting("movie")) from \(summary.counts.read.counting("record"))"
             + (leftOut == Counts() ? "" : " (\(leftOut.summary))")
+            + (preview.isTruncated ? "; --all fetches the other pages too" : "")
         let mapping =
             summary.mapping.isEmpty
             ? [] : Table.lines([.init("FIELD"), .init("COLUMN", minimum: 10)], summary.mapping.map { [$0, $1] })
         let more = problems.count > 20 ? ["and \(problems.count - 20) more; --json lists them"] : []
         let paragraphs = [
-            [headline.styled(.bold)], mapping, MovieOutput.tableLines(preview.movies.map(\.json)),
+            [headline.styled(.bold)], mapping, lines(forUnused: summary.unusedColumns),
+            MovieOutput.tableLines(preview.movies.map(\.json)),
             problems.prefix(20).map(\.text) + more,
         ]
         return Array(paragraphs.filter { !$0.isEmpty }.joined(separator: [""]))
+    }
+
+    private static func lines(forUnused columns: [String]) -> [String] {
+        guard !columns.isEmpty else { return [] }
+        let more = columns.count > 30 ? " and \(columns.count - 30) more" : ""
+        let names = columns.prefix(30).joined(separator: ", ").printable
+        let text = "Unused columns: \(names)\(more). Keep one with field.NAME or extra.NAME."
+        return text.wrapped(to: min(100, Console.size?.columns ?? 100))
     }
 }

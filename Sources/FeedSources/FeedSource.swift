@@ -28,6 +28,11 @@ package struct LastImport: Sendable {
     package var trustsSpool: Bool = false
 
     package init() {}
+
+    /// The key in `memo` of what the feed's columns were used for.
+    package static let precedentKey: String = "columns"
+
+    package var precedent: Precedent { Precedent(stored: memo[Self.precedentKey]) }
 }
 
 extension FeedSettings {

@@ -82,6 +82,7 @@ extension Loss {
             case "field": .field(name)
             case "part": .part(name)
             case "format": .format(from: name, to: json["to"].string ?? "")
+            case "films": .films
             default: .listings
             }
         self.init(subject, count: json["count"].integer ?? 0, of: json["total"].integer ?? 0)
@@ -91,6 +92,7 @@ extension Loss {
         var json: JSON =
             switch subject {
             case .listings: ["of": "listings"]
+            case .films: ["of": "films"]
             case .field(let name): ["of": "field", "name": name]
             case .part(let name): ["of": "part", "name": name]
             case .format(let from, let to): ["of": "format", "name": from, "to": to]

@@ -9,7 +9,7 @@ import MovieStore
 /// The middle of a run: it reads a snapshot, asks the guard, saves the batches and removes what is gone.
 actor FeedImport {
     enum Outcome {
-        case accepted(ImportGuard.Baseline, gap: Gap?)
+        case accepted(ImportGuard.Baseline, gap: Gap?, precedent: Precedent?)
         case held(Hold)
     }
 
@@ -65,7 +65,8 @@ actor FeedImport {
 
         let listings = stored + saved.listings.added - saved.listings.removed
         let next = baseline?.succeeded(by: shape, listings: listings, wasApproved: losesValues)
-        return .accepted(next ?? ImportGuard.Baseline(shape: shape, listings: listings), gap: gap)
+        return .accepted(
+            next ?? ImportGuard.Baseline(shape: shape, listings: listings), gap: gap, precedent: summary.precedent)
     }
 
     private var losesValues: Bool { decide(approval: .none) != .proceed }

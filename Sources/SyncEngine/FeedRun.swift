@@ -144,10 +144,11 @@ actor FeedRun {
     private func record(_ outcome: FeedImport.Outcome, of snapshot: Snapshot) {
         var imported = order.previous
         switch outcome {
-        case .accepted(let baseline, let gap):
+        case .accepted(let baseline, let gap, let precedent):
             imported.reading = settings.readingSignature
             imported.digests = snapshot.digests
             imported.memo = snapshot.memo
+            imported.memo[LastImport.precedentKey] = precedent?.stored
             imported.gap = gap?.message
             imported.baseline = baseline
             imported.held = []

@@ -55,7 +55,8 @@ actor FeedWorker {
     }
 
     func open(_ snapshot: Snapshot, last: LastImport) throws -> FeedSummary {
-        let context = ReadContext(settings: settings, scratchFolder: spool.folder) { [monitor] in
+        let context = ReadContext(settings: settings, scratchFolder: spool.folder, precedent: last.precedent) {
+            [monitor] in
             monitor.report(fraction: $0)
         }
         let contents = try source.open(snapshot, in: spool, last: last, context: context)

@@ -69,6 +69,8 @@ package struct ImportGuard: Sendable {
 
     /// So few may always go, unless they are all that there is.
     private static let smallLoss: Int = 10
+    /// In lines.
+    private static let longestMessage: Int = 50
 
     private let share: Double
 
@@ -136,6 +138,9 @@ package struct ImportGuard: Sendable {
         if let from = old.format, let to = new.format, hasChangedFormat(from: old, to: new) {
             losses.append(Loss(.format(from: from, to: to), count: old.records, of: old.records))
         }
+        if mayBeMessage(new, blanking: blanking, after: old) {
+            losses.append(Loss(.films, count: baseline.listings, of: baseline.listings))
+        }
         for (name, rows) in new.goodRows.sorted(by: <) {
             let total = expected(old.goodRows[name] ?? 0)
             let isEmptied = rows == 0 && total > 0
@@ -162,6 +167,16 @@ package struct ImportGuard: Sendable {
         return !isOneLine
     }
 
+    /// Any text reads as a plain list, so a short one has to show a year, an id or a film that was there before.
+    private func mayBeMessage(_ new: ImportShape, blanking: [String: Blanking]?, after old: ImportShape) -> Bool {
+        guard new.format == "text", old.format == new.format, old.settings == new.settings else { return false }
+        let hasOnlyTitles = [Field.year, .imdbID, .tmdbID].allSatisfy {
+            new.filled[$0.name, default: 0] * 2 <= new.records
+        }
+        let hasKnownFilm = blanking?[Field.title.name].map { $0.had > 0 } ?? false
+        return new.records <= Self.longestMessage && hasOnlyTitles && !hasKnownFilm
+    }
+
     private func confirms(_ blanking: [String: Blanking]?, field: String) -> Bool {
         guard let blanking else { return true }
         let found = blanking[field] ?? Blanking()
@@ -185,6 +200,7 @@ extension Loss {
         case .field(let name): "\(name) has lost \(count.grouped) of its \(total.counting("value"))"
         case .part(let name): "\(name) has lost \(count.grouped) of its \(total.counting("good row"))"
         case .format(let from, let to): "the format has changed from \(from.uppercased()) to \(to.uppercased())"
+        case .films: "the answer has none of the feed's \(total.counting("film")), and may be an error's text"
         }
     }
 
@@ -192,7 +208,7 @@ extension Loss {
         switch subject {
         case .listings, .part: .tooManyRemovals
         case .field: .fieldLost
-        case .format: .formatChanged
+        case .format, .films: .formatChanged
         }
     }
 }

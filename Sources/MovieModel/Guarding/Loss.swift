@@ -8,6 +8,8 @@ package struct Loss: Sendable, Equatable {
         /// The rows of a file beside the main one.
         case part(String)
         case format(from: String, to: String)
+        /// A plain list has become a short text that has none of its films.
+        case films
     }
 
     package let subject: Subject

@@ -23,6 +23,10 @@ import Testing
         "1::North Pier (2003)::Drama\n2::I, Sailor (1998)::Comedy|Drama\n3::2046 (2004)::Drama",
         "North Pier|2003|7,5\nI, Sailor|1998|6,1\n2046|2004|7,4",
         "movie;North Pier;2003\nmovie;I, Sailor;1998\nmovie;2046;2004",
+        "sep=;\n7;North Pier;2003\n8;I, Sailor;1998\n9;2046;2004",
+        "# Exported today\n# By me\nWerk;Zeit\nNorth Pier;2003\nI, Sailor;1998\n2046;2004",
+        "My films;;\n;;\nNr;Werk;Zeit\n1;North Pier;2003\n2;I, Sailor;1998\n3;2046;2004",
+        "```\nWerk;Zeit\n<b>North Pier</b>;2003\nI, Sailor;1998\n2046;2004\n```",
         "| Title | Year |\n|:--|--:|\n| North Pier | 2003 |\n| I, Sailor | 1998 |\n| 2046 | 2004 |",
         "Title,Year\n1. North Pier,2003\n\"2. I, Sailor\",1998\n3. 2046,2004",
     ]) func everyFilmIsRead(text: String) throws {

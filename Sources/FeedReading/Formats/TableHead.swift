@@ -8,6 +8,9 @@ struct TableHead {
         /// How many rows are above it, empty ones too.
         let number: Int
         let cells: [String]
+
+        /// A comment, the fence of a block of code, or a spreadsheet's note of its separator.
+        var isRemark: Bool { ["# ", "```", "sep="].contains(where: cells[0].hasPrefix) }
     }
 
     let delimiter: String
@@ -30,15 +33,22 @@ struct TableHead {
 
     /// The commonest number of cells.
     var width: Int {
-        let widths = Dictionary(grouping: rows, by: \.cells.count)
+        let widths = Dictionary(grouping: rows.filter { !$0.isRemark }, by: \.cells.count)
         return widths.max { ($0.value.count, -$0.key) < ($1.value.count, -$1.key) }?.key ?? 0
     }
 
-    /// The place in `rows` of the first that has the usual width.
-    var firstUsualRow: Int { rows.firstIndex { [width] in $0.cells.count == width } ?? 0 }
+    /// The place in `rows` of the first that has the usual width, and is no caption with empty cells after it.
+    var firstUsualRow: Int {
+        rows.firstIndex { [width] row in
+            row.cells.count == width && !row.isRemark && row.cells.count { !$0.isEmpty } >= min(2, width)
+        } ?? 0
+    }
 
     /// The share of the rows that have the usual width.
-    var regularity: Double { Double(rows.count { [width] in $0.cells.count == width }) / Double(max(1, rows.count)) }
+    var regularity: Double {
+        let others = rows.filter { !$0.isRemark }
+        return Double(others.count { [width] in $0.cells.count == width }) / Double(max(1, others.count))
+    }
 
     /// For each cell of a row, the shape that the cells below it share, if any.
     func shapes(below place: Int) -> [ValueShape?] {

@@ -53,6 +53,7 @@ package struct TableLayout {
 
     private init(_ table: TableHead, names given: [String]) {
         delimiter = table.delimiter
+        rowsToSkip = table.rows.first { !$0.isRemark }?.number ?? 0
         names = (0..<max(given.count, table.width)).map { column in
             column < given.count && !given[column].isEmpty ? given[column] : "column\(column + 1)"
         }

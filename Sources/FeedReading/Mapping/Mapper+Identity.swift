@@ -74,6 +74,9 @@ extension Mapper {
         var title = cleaned(text)
         guard !hasCleanText else { return title }
         if plan.hasNumberedTitles { title = title.withoutRank ?? title }
+        if title.hasPrefix("<"), title.find("</") != nil {
+            title = values.arena.copy(Markup.text(ofHTML: title.string))
+        }
         if Markup.mayBeMarkdown(title), let (label, rest, link) = Markup.parts(ofMarkdown: title.string) {
             title = values.arena.copy(label + rest).trimmed
             link?.withBytes(takeIDs(from:))

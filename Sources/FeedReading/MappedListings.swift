@@ -19,6 +19,12 @@ final class MappedListings: ListingStream {
     /// Nil for a feed of one page.
     private let overlap: PageOverlap?
     private var census: FieldCensus = FieldCensus()
+    private var hasEntries: Bool = false
+    /// An item that was read to see whether it is a duplicate, and is none.
+    private var following: ExternalSort.Item?
+    private let arena: Arena = Arena()
+
+    private static var mostEntries: Int { 10_000 }
 
     init(files: [FeedFile], context: ReadContext) throws {
         sort = ExternalSort(folder: context.scratchFolder)
@@ -51,26 +57,59 @@ final class MappedListings: ListingStream {
     }
 
     func next() throws -> ReadListing? {
-        while let item = try sorted?.next() {
-            position += 1
-            var payload = ByteReader(item.payload)
-            let form = payload.integer()
-            let ordinal = payload.integer()
+        while let item = try nextItem() {
+            let (form, ordinal, facts) = Self.parts(of: item)
             occurrence = item.key.equals(sortKey.bytes) ? occurrence + 1 : 1
             sortKey.removeAll()
             sortKey.append(item.key)
             key.removeAll()
             key.append(item.key)
-            if form == ListingKey.Form.counted.rawValue { ListingKey.append(occurrence: occurrence, to: key) }
+            if form == .counted { ListingKey.append(occurrence: occurrence, to: key) }
             guard key.bytes.compare(previousKey.bytes) > 0 else {
-                if !payload.rest.isEmpty { summary.counts.duplicates += 1 }
+                if facts != nil { summary.counts.duplicates += 1 }
                 continue
             }
             previousKey.removeAll()
             previousKey.append(key.bytes)
-            return ReadListing(key: key.bytes, encoded: payload.rest.isEmpty ? nil : payload.rest, ordinal: ordinal)
+            let encoded = hasEntries && form == .unique ? try facts.map(addingEntriesOfDuplicates) : facts
+            return ReadListing(key: key.bytes, encoded: encoded, ordinal: ordinal)
         }
         return nil
+    }
+
+    /// The facts are nil for a rejected record.
+    private static func parts(of item: ExternalSort.Item) -> (form: ListingKey.Form, ordinal: Int, facts: Bytes?) {
+        var payload = ByteReader(item.payload)
+        let form = ListingKey.Form(rawValue: UInt8(truncatingIfNeeded: payload.integer())) ?? .unique
+        let ordinal = payload.integer()
+        return (form, ordinal, payload.rest.isEmpty ? nil : payload.rest)
+    }
+
+    private func nextItem() throws -> ExternalSort.Item? {
+        if let item = following.take() { return item }
+        guard let item = try sorted?.next() else { return nil }
+        position += 1
+        return item
+    }
+
+    /// A diary has a record for each viewing of a film. The first gives the facts, and every one an entry.
+    private func addingEntriesOfDuplicates(to first: Bytes) throws -> Bytes {
+        arena.reset()
+        var facts = Facts(encoded: arena.copy(first))
+        var entries = Entry.list(facts.entries)
+        while let item = try nextItem() {
+            guard item.key.equals(sortKey.bytes) else {
+                following = item
+                break
+            }
+            guard let duplicate = Self.parts(of: item).facts else { continue }
+            summary.counts.duplicates += 1
+            if entries.count < Self.mostEntries { entries += Entry.list(Facts(encoded: duplicate).entries) }
+        }
+        facts.entries = entries.isEmpty ? nil : arena.copy(entries.json.text)
+        payload.removeAll()
+        facts.encode(to: payload)
+        return payload.bytes
     }
 
     private func add(
@@ -92,6 +131,7 @@ final class MappedListings: ListingStream {
                     summary.unusedColumns = mapper.mapping.unusedColumns
                 }
                 census.add(mapper.facts)
+                if mapper.facts.entries != nil { hasEntries = true }
                 try add(key.bytes, form: form, facts: mapper.facts)
             } else {
                 try [form.rawValue].withUnsafeBufferPointer { try rejected.add(key: key.bytes, payload: $0) }

@@ -50,7 +50,7 @@ extension Facts {
         exchange.text(&posterURL, movie.posterURL)
         exchange.text(&extra, movie.extra)
         exchange.text(&certification, movie.certification)
-        exchange.value(&myRating, movie.myRating)
+        exchange.text(&entries, movie.entries)
     }
 }
 

@@ -43,8 +43,8 @@ package struct Facts {
     package var extra: Bytes?
     /// An age rating, such as `PG-13`.
     package var certification: Bytes?
-    /// The rating that the list's owner gave, out of 10. It is kept to three decimals.
-    package var myRating: Double?
+    /// A JSON array with each `Entry`.
+    package var entries: Bytes?
     package var scores: Scores = Scores()
 
     package init() {}
@@ -92,7 +92,7 @@ extension Facts {
         text(posterURL)
         text(extra)
         text(certification)
-        number(myRating.map { Int(($0 * 1000).rounded()) })
+        text(entries)
     }
 
     /// Borrows its text from `content`.
@@ -118,7 +118,7 @@ extension Facts {
         posterURL = values.text()
         extra = values.text()
         certification = values.text()
-        myRating = values.number().map { Double($0) / 1000 }
+        entries = values.text()
         self.scores = scores
     }
 

@@ -32,7 +32,7 @@ package struct Merge {
         facts.scores = mergeScores(priority: priority)
         facts.adult = first(Field.adult.name) { $0.adult }
         facts.certification = first(Field.certification.name) { $0.certification }
-        facts.myRating = first(Field.myRating.name) { $0.myRating }
+        facts.entries = mergeEntries(in: arena)
         facts.extra = mergeExtra(in: arena)
         facts.alternateTitles = first("alternate_titles") { $0.alternateTitles }
         if let episode = first("episode", { $0.hasEpisode ? $0 : nil }) {
@@ -117,6 +117,12 @@ package struct Merge {
         guard let leader = winners.first?.listing else { return nil }
         if winners.allSatisfy({ $0.listing == leader }) { return listings[leader].credits }
         return arena.copy(winners.flatMap { lists[$0.listing].filter($0.group.includes) }.json.text)
+    }
+
+    /// Entries do not compete: a movie has those of all its listings.
+    private func mergeEntries(in arena: Arena) -> Bytes? {
+        guard listings.count(where: { $0.entries != nil }) > 1 else { return listings.lazy.compactMap(\.entries).first }
+        return arena.copy(listings.flatMap { Entry.list($0.entries) }.json.text)
     }
 
     private mutating func mergeExtra(in arena: Arena) -> Bytes? {

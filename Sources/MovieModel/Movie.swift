@@ -19,6 +19,7 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
     package let adult: Bool
     package let certification: String?
     package let myRating: Double?
+    package let lastWatched: String?
     package let extra: JSON
     package let feeds: [String]
 
@@ -44,7 +45,9 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
         scores = facts.scores
         adult = facts.adult ?? false
         certification = facts.certification?.string
-        myRating = facts.myRating
+        let entries = Entry.list(facts.entries)
+        myRating = entries.latestRating
+        lastWatched = entries.lastWatched
         extra = facts.extra.flatMap { JSON(parsing: $0) } ?? [:]
         self.feeds = feeds
     }
@@ -57,7 +60,7 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
             "runtime_minutes": runtimeMinutes, "genres": genres, "cast": cast, "directors": directors,
             "overview": overview, "poster_url": posterURL, "rating": scores.rating, "votes": scores.votes,
             "popularity": scores.popularity, "adult": adult, "extra": extra, "feeds": feeds,
-            "certification": certification, "my_rating": myRating,
+            "certification": certification, "my_rating": myRating, "last_watched": lastWatched,
         ]
     }
 }

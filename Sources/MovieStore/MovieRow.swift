@@ -13,7 +13,7 @@ struct MovieRow {
         SELECT m.imdb_id, m.kind, m.title, m.original_title, m.year, m.runtime, g.list, m.adult, m.feed,
             d.key, d.tmdb_id, d.wikidata_id, d.release_date, d.losing_titles, d.poster_url, d.extra, d.overview,
             s.rating, s.votes, s.popularity, c.list, t.list, e.series, e.season, e.number,
-            d.certification, d.my_rating
+            d.certification, d.entries
         FROM movie m
         LEFT JOIN genre_set g ON g.id = m.genre_set
         LEFT JOIN detail d ON d.movie = m.id
@@ -49,7 +49,7 @@ struct MovieRow {
             facts.season = row.integer(23)
             facts.episodeNumber = row.integer(24)
             facts.certification = text(25)
-            facts.myRating = row.real(26)
+            facts.entries = text(26)
             let owner = row.integer(8).map { ($0, text(9) ?? text(0) ?? .empty) }
             return MovieRow(facts: facts, owner: owner, losingTitles: text(13))
         }

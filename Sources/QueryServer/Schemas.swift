@@ -18,7 +18,7 @@ enum Schemas {
         "release_date": text.orNull, "runtime_minutes": integer.orNull, "genres": texts, "cast": texts,
         "directors": texts, "overview": text.orNull, "poster_url": text.orNull, "rating": number.orNull,
         "votes": integer.orNull, "popularity": number.orNull, "adult": flag, "extra": JSON.type("object"),
-        "feeds": texts, "certification": text.orNull, "my_rating": number.orNull,
+        "feeds": texts, "certification": text.orNull, "my_rating": number.orNull, "last_watched": text.orNull,
     ]
 
     private static let card: JSON = [

@@ -95,6 +95,19 @@ import Testing
         }
     }
 
+    @Test func aMovieHasTheLatestRatingAndViewingOfAllItsEntries() async throws {
+        try await TestEngine.run(TestEngine.feeds("diary", "rated")) { engine async throws in
+            let diary = "imdb_id,my rating,watched date\ntt1,,2024-03-01\ntt1,6,2021-05-05\ntt2,,\ntt1,8,2023-01-01"
+            #expect(try await engine.sync("diary", diary).counts.duplicates == 2)
+            try await engine.sync("rated", "imdb_id,my rating\ntt1,3\ntt2,4")
+            #expect(try await engine.list("sort=added").map(\.myRating) == [4, 8])
+            #expect(try await engine.show("tt1")["last_watched"].string == "2024-03-01")
+            #expect(
+                try await engine.sql("SELECT my_rating, last_watched FROM movies ORDER BY id")
+                    == #"[[8.0,"2024-03-01"],[4.0,null]]"#)
+        }
+    }
+
     @Test func aRejectedRecordKeepsItsListingAndAWindowKeepsAll() async throws {
         try await TestEngine.run(TestEngine.feeds("list", "lines", "news\nmode = window")) { engine in
             try await engine.sync("list", "id,title\n1,One\n2,Two")

@@ -42,13 +42,14 @@ import Testing
         #expect(ListingBatch.hash(of: buffer.bytes) == 110_744_549_269_993)
     }
 
-    @Test func aCertificationAndAnOwnRating() {
+    @Test func aCertificationAndAnEntry() {
         var facts = Facts()
         facts.certification = Bytes("R")
-        facts.myRating = 7.5
+        facts.entries = Bytes("[]")
         let buffer = ByteBuffer()
         facts.encodeContent(to: buffer)
-        #expect(buffer.bytes.hexadecimal == "8080600152cc3a")
+        #expect(buffer.bytes.hexadecimal == "8080600152025b5d")
+        #expect(Entry(rating: 7.5, watched: "2024-01-01").json.text == #"[7.5,"2024-01-01"]"#)
         #expect(facts.removeValues(sharedWith: facts, scores: []).rawValue == 1 << 22 | 1 << 23)
     }
 

@@ -97,6 +97,7 @@ enum ColumnNames {
         your rating, you rated, my rating, my score, personal rating, own rating, meine Bewertung, ma note, mi nota, \
         minha nota, моя оценка, 我的评分
         """,
+        .watched: "letterboxd watched date, watched date, date watched, watched at, watch date, date seen",
     ]
 
     private static let vague: [Field: Vocabulary] = [
@@ -108,7 +109,7 @@ enum ColumnNames {
         .kind: "category, format, media, medium, Typ, tipo, Art, тип, 类型",
         .releaseDate: "pub date, release, premiere",
         .genres: "categories, category, type, tags, tür, 类型, 類型",
-        .cast: "role",
+        .cast: "role", .watched: "watched, watched on, seen, seen on, last watched at, gesehen am",
         .rating:
             "imdb, tmdb, stars, user rating, user score, audience score, rating num, note, nota, voto, puan, оценка, 評価",
         .certification: "rated, rating, media rating, classification",

@@ -24,6 +24,7 @@ extension Field {
         case .kind: return ValueShape.kind.fits(values, share: 0.8) && !values.allSatisfy(Genres.isKnown)
         case .releaseDate:
             return values.mostly(0.8) { ValueShape.year.fits($0) || ValueShape.date.fits($0) && $0.hasNoTimeOfDay }
+        case .watched: return ValueShape.date.fits(values, share: 0.8)
         case .genres: return ValueShape.genres.fits(values, share: 0.6)
         case .cast: return column.repeats || column.isElement ? ValueShape.people.fits(values, share: 0.6) : false
         case .certification: return ValueShape.certification.fits(values, share: 0.6)
@@ -49,7 +50,7 @@ extension Field {
             case .genres, .cast, .directors:
                 value.contains(where: \.isLetter) && !ValueShape.address.fits(value) && !value.isUnit
             case .year: (try? PartialDate.year(text, isJSON: false)) != nil || value == "0"
-            case .releaseDate: (try? PartialDate(text, order: .dmy)) != nil
+            case .releaseDate, .watched: (try? PartialDate(text, order: .dmy)) != nil
             case .runtimeMinutes: ValueShape.runtime.fits(value) || value == "0"
             case .posterURL: text.hasPrefix("http")
             case .rating, .myRating: ValueShape.rating.fits(value)

@@ -82,6 +82,7 @@ final class Mapper {
         if let oddity = values.record.oddity { log.warn(oddity, field: nil) }
         readDetails()
         readScores()
+        readEntry()
         provider?.amend(&facts, from: values)
         return .listing
     }
@@ -174,11 +175,6 @@ final class Mapper {
         facts.scores.rating = read(.rating) { value throws(Unreadable) in
             try Numbers.rating(value.text, scale: plan.ratingScale)
         }
-        facts.myRating = read(.myRating) { value throws(Unreadable) in
-            // Programs write a zero for a film that their user has not rated.
-            let rating = try Numbers.rating(value.text, scale: plan.myRatingScale)
-            return rating == 0 ? nil : rating
-        }
         facts.scores.votes = read(.votes) { value throws(Unreadable) in
             try Numbers.count(value.text, isJSON: value.isJSONNumber)
         }
@@ -187,6 +183,23 @@ final class Mapper {
         }
         // TMDB gives a film that nobody has rated a zero.
         if facts.scores.rating == 0, facts.scores.votes == 0 { facts.scores.rating = nil }
+    }
+
+    private func readEntry() {
+        let rating = read(.myRating) { value throws(Unreadable) in
+            // Programs write a zero for a film that their user has not rated.
+            let rating = try Numbers.rating(value.text, scale: plan.myRatingScale)
+            return rating == 0 ? nil : rating
+        }
+        let watched = read(.watched) { value throws(Unreadable) in
+            let date = try PartialDate(value.text, order: settings.dateOrder)
+            guard let day = date.text else {
+                throw Unreadable("is not a certain day; write it as 1999-03-31, or set date-order")
+            }
+            return day
+        }
+        guard rating != nil || watched != nil else { return }
+        facts.entries = values.arena.copy([Entry(rating: rating, watched: watched)].json.text)
     }
 
     /// The record's rating shows how its file writes decimals.

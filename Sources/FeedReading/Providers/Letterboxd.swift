@@ -5,8 +5,11 @@ struct Letterboxd: Provider {
     let ratingScale: Int? = 5
 
     /// A description is the member's own note, not a summary of the film, and an item's date is that of the note.
+    /// The only rating is the member's.
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
-        proposals.filter { $0.key != .overview && $0.value.strength != .weak }
+        var amended = proposals.filter { $0.key != .overview && $0.value.strength != .weak }
+        amended[.myRating] = amended[.rating]
+        return amended
     }
 
     func subject(of values: RecordValues) -> Subject? {

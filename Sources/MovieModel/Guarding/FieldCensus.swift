@@ -53,7 +53,8 @@ extension Facts {
         case .popularity: scores.popularity != nil
         case .adult: adult != nil
         case .certification: certification != nil
-        case .myRating: myRating != nil
+        case .myRating: Entry.list(entries).latestRating != nil
+        case .watched: Entry.list(entries).lastWatched != nil
         }
     }
 }

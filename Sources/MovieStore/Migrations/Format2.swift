@@ -109,14 +109,18 @@ enum Format2 {
 
     private static let fields: String = """
         ALTER TABLE detail ADD COLUMN certification TEXT;
-        ALTER TABLE detail ADD COLUMN my_rating REAL;
+        -- A JSON array of [rating, watched], from all the movie's listings.
+        ALTER TABLE detail ADD COLUMN entries TEXT;
         DROP VIEW movies;
         CREATE VIEW movies AS
         SELECT m.id, m.imdb_id, d.tmdb_id, d.wikidata_id, k.name AS kind, m.title,
             CASE m.original_title WHEN '' THEN m.title ELSE m.original_title END AS original_title,
             m.year, d.release_date, m.runtime AS runtime_minutes, d.overview, d.poster_url,
             s.rating, s.votes, s.popularity, ifnull(m.adult, 0) AS adult, ifnull(d.extra, '{}') AS extra,
-            d.certification, d.my_rating
+            d.certification,
+            (SELECT json_extract(value, '$[0]') FROM json_each(d.entries) WHERE json_extract(value, '$[0]') IS NOT NULL
+                ORDER BY json_extract(value, '$[1]') DESC, key LIMIT 1) AS my_rating,
+            (SELECT max(json_extract(value, '$[1]')) FROM json_each(d.entries)) AS last_watched
         FROM movie m
         LEFT JOIN score s ON s.movie = m.id
         LEFT JOIN detail d ON d.movie = m.id

@@ -55,7 +55,7 @@ final class MovieTables {
         deleteMovie = try log.prepare("DELETE FROM movie WHERE id = ?")
         details = try side(
             "detail", "key", "tmdb_id", "wikidata_id", "release_date", "losing_titles", "poster_url", "extra",
-            "overview", "certification", "my_rating")
+            "overview", "certification", "entries")
         scores = try side("score", "rating", "votes", "popularity")
         updatePopularity = try scores.put.log.prepare("UPDATE score SET popularity = ?2 WHERE movie = ?1")
         credits = try side("credit_list", "list")
@@ -80,7 +80,7 @@ final class MovieTables {
             try details.inserter.insert(
                 id, Value(ownKey), Value(facts.ids.tmdb), Value(facts.ids.wikidataText.map(arena.copy)),
                 Value(facts.releaseDate), Value(row.losingTitles), Value(facts.posterURL), Value(facts.extra),
-                Value(facts.overview), Value(facts.certification), Value(facts.myRating))
+                Value(facts.overview), Value(facts.certification), Value(facts.entries))
         }
         if !facts.scores.isEmpty {
             try scores.inserter.insert(
@@ -171,14 +171,14 @@ final class MovieTables {
             before.releaseDate.equals(facts.releaseDate) && old.losingTitles.equals(new.losingTitles)
             && before.posterURL.equals(facts.posterURL) && before.extra.equals(facts.extra)
             && before.overview.equals(facts.overview) && before.certification.equals(facts.certification)
-        if hasSameIDs && hasSameText && before.myRating == facts.myRating { return }
+        if hasSameIDs && hasSameText && before.entries.equals(facts.entries) { return }
         guard new.ownKey != nil || new.hasDetailsBesideKey else { return details.delete(row: movie) }
         facts.ids.wikidataText.withValue { wikidata in
             details.put(
                 row: movie, Value(new.ownKey), Value(facts.ids.tmdb), wikidata,
                 Value(facts.releaseDate),
                 Value(new.losingTitles), Value(facts.posterURL), Value(facts.extra), Value(facts.overview),
-                Value(facts.certification), Value(facts.myRating))
+                Value(facts.certification), Value(facts.entries))
         }
     }
 
@@ -203,7 +203,7 @@ extension MovieRow {
     fileprivate var hasDetailsBesideKey: Bool {
         let hasText = losingTitles != nil || facts.releaseDate != nil || facts.overview != nil || facts.extra != nil
         let hasOtherIDs = facts.ids.tmdb != nil || facts.ids.wikidata != nil
-        return hasText || hasOtherIDs || facts.posterURL != nil || facts.certification != nil || facts.myRating != nil
+        return hasText || hasOtherIDs || facts.posterURL != nil || facts.certification != nil || facts.entries != nil
     }
 }
 

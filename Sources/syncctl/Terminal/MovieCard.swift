@@ -50,7 +50,8 @@ struct MovieCard {
                 ([episode["series_title"].string ?? episode["series_imdb_id"].string].compactMap(\.self) + place)
                     .joined(separator: ", ")
             ),
-            ("My rating", movie["my_rating"].plain), ("Released", movie["release_date"].plain),
+            ("My rating", movie["my_rating"].plain), ("Last watched", movie["last_watched"].plain),
+            ("Released", movie["release_date"].plain),
             ("Directed by", people(in: .directors, note: nil)),
             ("Cast", people(in: .cast, note: "character")), ("Crew", people(in: .crew, note: "role")),
             ("Also known as", abridged(others.map { $0["title"].plain + ($0.detail("region") ?? "") })),

@@ -103,7 +103,9 @@ struct MovieOutput {
 
     /// New columns go at the end, since programs count them.
     private static let csvColumns: [String] =
-        ["id"] + Field.names[...Field.adult.rawValue] + ["extra", "feeds"] + Field.names[(Field.adult.rawValue + 1)...]
+        ["id"] + Field.names[...Field.adult.rawValue] + [
+            "extra", "feeds", "certification", "my_rating", "last_watched",
+        ]
 
     private static func csvCell(_ value: JSON) -> String {
         var text =

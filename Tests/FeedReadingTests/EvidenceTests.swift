@@ -17,6 +17,12 @@ import Testing
         ("film,name\nPier,Ada Example\n,Ben Sample", "title", "Pier"),
         ("title,vote_average,vote_count,imdb_rating\nPier,7.1,90,8.2", "votes", "-"),
         ("title,imdb rating,tmdb votes,num votes\nPier,8.2,90,700", "votes", "700"),
+        ("title,imdb,cinema_votes,imdb_user_vote_count\nPier,8.2,90,700", "votes", "700"),
+        ("title,imdb,cinema_votes\nPier,8.2,90", "votes", "-"),
+        (
+            "title;director\nPier;Example, Ada\nTide;Sample, Ben C. & Model, Cy", "directors",
+            "Ada Example; Ben C. Sample,Cy Model"
+        ),
         ("title,rating,my rating\nPier,8.2,6", "my_rating", "6.0"),
         ("title,Year (watched),Year (released)\nPier,2021,2003", "year", "2003"),
         (
@@ -58,6 +64,10 @@ import Testing
         ("cast", "José Ortega y Gasset", "cast", "José Ortega y Gasset"),
         ("cast", "Bill Haley and His Comets", "cast", "Bill Haley and His Comets"), ("cast", "AC/DC", "cast", "AC/DC"),
         ("genre", "Action & Adventure", "genres", "Action & Adventure"),
+        ("genre", "{'drama', 'crime'}", "genres", "drama,crime"),
+        ("genre", #"{"a": "Drama", "b": "War"}"#, "genres", "Drama,War"),
+        ("genre", "Drama-Mystery", "genres", "Drama,Mystery"), ("genre", "Film-Noir", "genres", "Film-Noir"),
+        ("director", "NA", "directors", ""),
         ("genre", "Action/Comedy", "genres", "Action,Comedy"),
     ]) func textIsCleaned(column: String, cell: String, field: String, expected: String) throws {
         #expect(try preview("tmdb_id\t\(column)\n5\t\(cell)\n").rows(field) == expected)

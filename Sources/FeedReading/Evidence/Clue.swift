@@ -43,7 +43,7 @@ struct Clue {
         title, Titel, titre, título, titolo, tytuł, název, название, 片名, 名称, 名稱, タイトル, 제목
         """
     private static let filmWords: Vocabulary = "movie, film, filme, película, фильм, 电影, 電影, 影片, 映画, 영화"
-    private static let originalWords: Vocabulary = "original, orig, oryginalny, оригинальное, native"
+    private static let originalWords: Vocabulary = "original, orig, org, oryginalny, оригинальное, native"
     private static let otherCrew: Vocabulary =
         "assistant, art, photography, casting, music, gender, id, character, country"
 
@@ -81,11 +81,11 @@ struct Clue {
         Clue(field: .posterURL, words: "poster, cover", unless: [], fits: { $0.hasPrefix("http") }),
         Clue(
             field: .rating, words: "rating, score, note, nota, Bewertung, рейтинг",
-            alongWith: "imdb, tmdb, douban, kinopoisk, letterboxd, average, avg, mean",
+            alongWith: "imdb, tmdb, douban, kinopoisk, letterboxd, average, avg, mean, audience, review",
             unless: [counts, "director, actor, num"], fits: ValueShape.rating.fits),
         Clue(
             field: .rating, words: "imdb", unless: [counts, "director, actor"], fits: { $0.withBytes(\.tenths) != nil }),
-        Clue(field: .votes, words: "votes, voters", unless: ["male, age, us, up, down"], fits: isCount),
+        Clue(field: .votes, words: "votes, voters, vote count", unless: ["male, age, us, up, down"], fits: isCount),
         Clue(
             field: .votes, words: "rating, score", alongWith: "num, number, count, people", unless: ["critic"],
             fits: isCount),

@@ -99,7 +99,7 @@ extension ColumnChoice {
 
     private mutating func follow(_ clue: Clue) {
         var found = unused.filter { clue.points(to: $0) }
-        if clue.field == .votes { found = self[.rating].isEmpty ? [] : withSameSourceAsRating(found) }
+        if clue.field == .votes { found = found.filter { $0.scoreSource == self[.rating].first?.scoreSource } }
         accept(clue.field, found.first { sample.isMostlyFilled($0.column, share: 0.8) } ?? found.first)
     }
 
@@ -168,7 +168,7 @@ extension ColumnChoice {
         }
         let isValue = { (value: String) in
             [ValueShape.runtime, .certification, .genres, .kind].contains { $0.fits(value) }
-                || value.withBytes { (try? Numbers.flag($0)) != nil } || value.hasPrefix("$") || value.hasPrefix("[")
+                || value.withBytes { (try? Numbers.flag($0)) != nil } || value.first.map("$[{".contains) == true
         }
         return values.mostly(0.6) { ValueShape.words.fits($0) && !isCode($0) && !isValue($0) && $0.count <= 70 }
             && !values.mostly(0.5) { $0.hasSuffix(".") || ListLayout.readsAsError($0) }

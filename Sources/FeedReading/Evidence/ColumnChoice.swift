@@ -141,7 +141,7 @@ struct ColumnChoice {
     }
 
     /// Drops the votes that belong to another rating than the chosen one.
-    func withSameSourceAsRating(_ votes: [Candidate]) -> [Candidate] {
+    private func withSameSourceAsRating(_ votes: [Candidate]) -> [Candidate] {
         guard let rating = self[.rating].first else { return votes }
         let own = rating.scoreSource
         let rivals = Set(candidates.filter { $0.proposals[.rating] != nil && !$0.values.isEmpty }.map(\.scoreSource))
@@ -159,7 +159,7 @@ extension ColumnChoice.Candidate {
     fileprivate static let sites: Vocabulary = "imdb, tmdb, trakt, metacritic, rotten, tomatoes, letterboxd, douban"
 
     /// Who gave a rating or its votes, as far as the name says.
-    fileprivate var scoreSource: String {
+    var scoreSource: String {
         let isTMDBs = ["voteaverage", "votecount"].contains(where: name.plain.hasSuffix)
         return Self.sites.words.first { name.plain.contains($0) } ?? (isTMDBs ? "vote" : "")
     }

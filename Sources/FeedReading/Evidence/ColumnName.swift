@@ -58,7 +58,7 @@ struct ColumnName {
     /// Objects that only group a film's own values.
     private static let containers: Vocabulary = """
         info, details, detail, data, meta, metadata, attributes, fields, properties, source, general, basic, credits, \
-        crew, people, ids, externalIds, providerIds, identifiers, links, art, images, media, @attributes
+        crew, people, ids, externalIds, externalId, providerIds, identifiers, links, art, images, media, @attributes
         """
 
     /// Members that only hold the value of the object around them.

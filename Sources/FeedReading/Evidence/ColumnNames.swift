@@ -85,7 +85,7 @@ enum ColumnNames {
         .votes: """
         num votes, votes, vote count, imdb votes, no of votes, number of votes, rating count, num voted users, \
         ratings imdb votes, ratings rating votes, ratings votes, rating votes, aggregate rating rating count, \
-        Stimmen, votos, voti, głosy, 评价人数, 评分人数
+        Stimmen, votos, voti, głosy, liczba ocen, votes imdb, 评价人数, 评分人数
         """,
         .popularity: "popularity",
         .adult: "adult, is adult",

@@ -11,6 +11,7 @@ final class ColumnPlan {
         let isElement: Bool
         /// Whether it adds to the list of the column before it, as `Star2` does, rather than stand in for it.
         let continuesList: Bool
+        let hasSurnamesFirst: Bool
     }
 
     /// What the records are if they do not say, by the name of their wrapper.
@@ -46,7 +47,9 @@ final class ColumnPlan {
             sources += found.map { candidate in
                 Source(
                     field: field, column: candidate.index, isElement: candidate.column.isElement,
-                    continuesList: field.isList && (candidate.name.unnumbered != nil || choice.guessed.contains(field)))
+                    continuesList: field.isList && (candidate.name.unnumbered != nil || choice.guessed.contains(field)),
+                    hasSurnamesFirst: (field == .cast || field == .directors)
+                        && NameList.areSurnameFirst(candidate.values))
             }
             if !found.isEmpty { mappedFields |= 1 << field.rawValue }
             if field.identifies { subjectColumns += found.filter { !$0.isOutside }.map(\.index) }

@@ -75,7 +75,13 @@ final class RecordValues {
             forEachText(in: source.column) { cell in
                 guard !cell.equals("true"), !cell.equals("false") else { return }
                 let text = cell.decodingEntities(in: arena)
-                if source.isElement { offer(text) } else { NameList.forEachName(in: text, offerEach) }
+                if source.hasSurnamesFirst {
+                    for person in NameList.people(surnameFirstIn: text.string) { person.withBytes(offer) }
+                } else if source.isElement {
+                    offer(text)
+                } else {
+                    NameList.forEachName(in: text, offerEach)
+                }
             }
         }
     }

@@ -5,11 +5,12 @@ import MovieModel
 enum NameList {
     /// Calls `body` with each name in `Drama|Romance`, `Drama, Romance` or `[{'name': 'Drama'}]`.
     static func forEachName(in text: Bytes, _ body: (Bytes) -> Void) {
-        if text.first == UInt8(ascii: "["), let list = JSON(parsing: text) {
-            for name in list.elements.compactMap({ $0.string ?? $0["name"].string }) { name.withBytes(body) }
+        if text.first == UInt8(ascii: "[") || text.first == UInt8(ascii: "{"), let list = elements(of: text) {
+            for name in list.compactMap({ $0.string ?? $0["name"].string }) { name.withBytes(body) }
             return
         }
-        if !text.isASCII || text.find(UInt8(ascii: "/")) != nil, let names = splitAtRareSeparator(text.string) {
+        let mayHaveRareSeparator = !text.isASCII || text.contains { $0 == "/" || $0 == "-" }
+        if mayHaveRareSeparator, let names = splitAtRareSeparator(text.string) {
             for name in names { String(name).withBytes(body) }
             return
         }
@@ -65,14 +66,42 @@ enum NameList {
 
     private static let conjunctions: Set<Substring> = ["and", "&", "und", "et", "y"]
 
+    /// Of a list, of an object that has names by their ids, or of one of Python's sets.
+    private static func elements(of text: Bytes) -> [JSON]? {
+        guard let json = JSON(parsing: text) else {
+            return JSON(parsing: "[\(text.string.dropFirst().dropLast())]")?.elements
+        }
+        return json["name"].nonNull.map { [$0] } ?? json.elements + json.members.map(\.value)
+    }
+
+    /// The people in `Example, Ada & Sample, Ben`, each with the given name first.
+    static func people(surnameFirstIn text: String) -> [String] {
+        text.replacing(" and ", with: "&").split { "&;|/".contains($0) }.map { person in
+            let parts = person.split(separator: ",", maxSplits: 1).map(\.trimmed)
+            return parts.reversed().joined(separator: " ")
+        }
+    }
+
+    /// Whether a column's names are written as in an index. Lists of full names rarely start with a single word.
+    static func areSurnameFirst(_ values: [String]) -> Bool {
+        values.count >= 2
+            && values.mostly(0.7) { value in
+                let parts = value.prefix { !"&;|/".contains($0) }.split(separator: ",")
+                return parts.count == 2 && !parts[0].contains(" ") && parts[1].hasPrefix(" ")
+                    && value.first?.isUppercase == true
+            }
+    }
+
     private static func splitAtRareSeparator(_ text: String) -> [Substring]? {
         if let separator = [" / ", "、", "，", " · "].first(where: { text.contains($0) }) {
             return text.split(separator: separator)
         }
         // A bare slash is also in "AC/DC" and "N/A", and in addresses.
-        let names = text.split(separator: "/")
         let hasNoLatinLetter = !text.utf8.contains(where: \.isLetter)
-        return names.count > 1 && (hasNoLatinLetter || names.allSatisfy(Genres.isKnown)) ? names : nil
+        if hasNoLatinLetter, text.contains("/") { return text.split(separator: "/") }
+        guard !text.utf8.contains(where: ",|;".utf8.contains), !Genres.isKnown(text) else { return nil }
+        let names = text.split(separator: text.contains("/") ? "/" : "-")
+        return names.count > 1 && names.allSatisfy(Genres.isKnown) ? names : nil
     }
 
     /// The comma in "Sammy Davis, Jr." ends no name.
@@ -86,5 +115,7 @@ extension Bytes {
     /// Empty or `\N`, the only ways for a title to be missing: there are films called "Null" and "N/A".
     var isBlank: Bool { isEmpty || (count == 2 && self[0] == .backslash && self[1] == "N") }
 
-    var meansNoValue: Bool { isBlank || (count <= 4 && (spells("null") || spells("nan") || spells("n/a"))) }
+    var meansNoValue: Bool {
+        isBlank || (count <= 4 && (spells("null") || spells("nan") || spells("n/a") || equals("NA") || equals("None")))
+    }
 }

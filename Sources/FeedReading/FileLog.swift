@@ -37,7 +37,8 @@ final class FileLog {
         ReadContext.Cause(part: part, field: field, text: text)
     }
 
-    private func note(_ cause: String, of value: Bytes? = nil, field: Field?) {
+    /// Lists a problem that is neither a warning nor a rejection.
+    func note(_ cause: String, of value: Bytes? = nil, field: Field?) {
         context?.note(self.cause(cause, field: field), in: file, line: line) {
             value.map { "\($0.string.quoted()) \(cause)" } ?? cause
         }

@@ -20,7 +20,7 @@ final class MappedFile {
         log = FileLog(file: file.name, isPage: true, context: context)
         let settings = context.settings
         (layout, sample) = try Self.reading(file.open(settings)) { window in
-            let layout = try FileLayout(window, settings: settings, wasList: context.earlierPrecedent.isPlainList)
+            let layout = try FileLayout(window, settings: settings, after: context.earlierPrecedent)
             return (layout, try Sample(layout.reader(for: file.open(settings))))
         }
         self.provider = provider ?? sample.provider(format: layout.format)
@@ -39,8 +39,9 @@ final class MappedFile {
             defer { log.line = { 0 } }
             while try reader.next(into: record) {
                 if reader.columns.count > sample.columns.count {
+                    let matters = reader.columns.dropFirst(sample.columns.count).contains(where: mayBeMapped)
                     sample.add(columns: reader.columns)
-                    mapper = try makeMapper()
+                    if matters { mapper = try makeMapper() }
                 }
                 log.counts.read += 1
                 try body(mapper, mapper.map())
@@ -74,9 +75,23 @@ final class MappedFile {
             sample, settings: settings, provider: provider, after: context.earlierPrecedent.adding(context.precedent),
             passesFive: passesFive)
         context.precedent = context.precedent.adding(mapping.precedent)
-        context.precedent.isPlainList = layout.format == .text
+        context.precedent.note(layout)
         return Mapper(
             record: record, mapping: mapping, layout: layout, settings: settings, provider: provider, log: log)
+    }
+
+    /// Whether a column that the sample lacks could be of use. Objects that have dates for keys bring thousands.
+    private func mayBeMapped(_ path: String) -> Bool {
+        let settings = context.settings
+        let chosen = (Array(settings.fields.values) + settings.extras.values + [settings.key ?? ""]).filter {
+            !$0.isEmpty
+        }
+        let names = [
+            path, ColumnNames.unwrapped(path), path.split(separator: ".", maxSplits: 1).last.map(String.init) ?? "",
+        ].distinct().map(ColumnName.init)
+        return provider != nil || chosen.contains { names[0].plain.hasPrefix($0.plain) }
+            || context.earlierPrecedent.uses[path]?.fields.isEmpty == false
+            || names.contains { ColumnNames.isKnown($0) || Telltale.isNamed($0) }
     }
 
     /// A list that is sorted from its worst film shows its scale only near its end.
@@ -98,13 +113,15 @@ final class MappedFile {
     private func noteGuesses(of mapping: FileMapping) {
         let settings = context.settings
         var guess: String?
-        if case .table(let table) = layout, table.lacksHeaderByGuess {
+        if case .table(let table) = layout, table.guess == .noHeader {
             let fields = mapping.fields(of: mapping.plans[0])
             let names = sample.columns.prefix(30).map { column in
                 fields.first { $0.column == column.path }?.field ?? column.path
             }
             guess =
                 "the file seems to have no header, so its first row is read as a film; columns = \(names.joined(separator: ", ")) confirms that"
+        } else if case .table(let table) = layout, table.guess == .header, settings.fields.isEmpty {
+            guess = "the first row seems to be a header; if it is a film, \(TableLayout.namingHint.dropLast())"
         } else if layout.format == .text, settings.format != .text, settings.columns == nil {
             guess = "the file seems to be a plain list, so each line is read as a film; format = text confirms that"
         }
@@ -156,6 +173,13 @@ final class MappedFile {
                 hint: "To map it, \(TableLayout.namingHint)")
         }
         let names = columns.map { $0.path.quoted() }.joined(separator: ", ")
+        if case .table(let table) = layout, table.guess == .header {
+            return Failure(
+                .unmapped, "\(cause); the first row may be a header or a film, and has \(names)",
+                hint:
+                    "If it is a film, \(TableLayout.namingHint) If it is a header, set field.title to the title's column."
+            )
+        }
         return Failure(.unmapped, columns.isEmpty ? cause : "\(cause); the columns are \(names)", hint: hint)
     }
 }

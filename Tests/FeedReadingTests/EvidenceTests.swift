@@ -23,6 +23,12 @@ import Testing
             "title;director\nPier;Example, Ada\nTide;Sample, Ben C. & Model, Cy", "directors",
             "Ada Example; Ben C. Sample,Cy Model"
         ),
+        (#"[{"name":"Pier","year":2003,"review":{"title":"A gem","year":2020}}]"#, "title", "Pier"),
+        (#"{"owner":[{"name":"Ada","born":1980}],"mine":[{"title":"Pier"}]}"#, "title", "Pier"),
+        (#"[{"title":"Pier","source":{"type":"list"},"ids":{"tvdb":4},"seasons":"Winter 2023"}]"#, "title", "Pier"),
+        (#"[{"title":"Pier","ratings":[{"value":2},{"value":9}]}]"#, "rating", "-"),
+        ("title,adapted_from,medium\nPier,Film,TV\nTide,Novel,TV", "title", "Pier; Tide"),
+        ("title,id\nPier,tt0000011\nTide,14160", "imdb_id", "tt0000011; -"),
         ("title,rating,my rating\nPier,8.2,6", "my_rating", "6.0"),
         ("title,Year (watched),Year (released)\nPier,2021,2003", "year", "2003"),
         (
@@ -55,11 +61,13 @@ import Testing
         ("title", "R&D; a Story", "title", "R&D; a Story"),
         ("title", "It&#146;s &#x41;", "title", "It’s A"),
         ("title", "[Pier](https://imdb.com/title/tt0000011)", "imdb_id", "tt0000011"),
-        ("title", "Pier (2003) (TV)", "kind", "tvMovie"), ("title", "The Game (Jeu) (1997)", "title", "The Game (Jeu)"),
+        ("title", "b'Pier'", "title", "Pier"), ("title", "Pier (2003) (TV)", "kind", "tvMovie"),
+        ("title", "The Game (Jeu) (1997)", "title", "The Game (Jeu)"),
         ("title", "Pier (2003 American film)", "year", "2003"),
         ("title", "Pier (Director's Cut)", "title", "Pier (Director's Cut)"),
         ("director", "Joel and Ethan Coen", "directors", "Joel Coen,Ethan Coen"),
         ("director", "Ada Example &amp; Ben Sample", "directors", "Ada Example,Ben Sample"),
+        ("director", "Madonna & Ada Example", "directors", "Madonna,Ada Example"),
         ("cast", "Cher and Ada Example", "cast", "Cher,Ada Example"),
         ("cast", "José Ortega y Gasset", "cast", "José Ortega y Gasset"),
         ("cast", "Bill Haley and His Comets", "cast", "Bill Haley and His Comets"), ("cast", "AC/DC", "cast", "AC/DC"),
@@ -121,6 +129,27 @@ import Testing
         let read = try preview("title,\(column)\n" + ratings.split(separator: " ").map { "Pier,\($0)\n" }.joined())
         #expect(read.movies.first?.json["rating"].text == first)
         #expect(problem.isEmpty ? read.problems.isEmpty : read.problem(about: "rating").contains(problem))
+    }
+
+    @Test func theScalesKeyIsForTheColumnThatItSuits() throws {
+        let text = "title,rating,my rating\nPier,8.3,4\nTide,4.2,5"
+        #expect(try preview(text, "rating-scale = 5").rows("rating", "my_rating") == "8.3|8.0; 4.2|10.0")
+        #expect(
+            try preview("title,Score (top 100)\nPier,8.3", "field.rating = Score (top 100)").rows("rating") == "8.3")
+    }
+
+    @Test func anEmptyKindKeyKeepsEveryRecord() throws {
+        let text = "title,type,episodes\nPier (2003 TV Series),,\nTide,Hörspiel,\nSalt,,9\nRoad,Film,"
+        #expect(try preview(text).listings == 1)
+        #expect(try preview(text, "field.kind =").listings == 4)
+    }
+
+    @Test func aColumnThatComesAfterTheSampleIsRead() throws {
+        let early = (1...1100).map { #"{"title":"Film \#($0)","seen":{"day\#($0 / 10)":true}}"# }
+        let late = #"{"title":"Late","imdb":"tt0000011","movie_year":2003}"#
+        let movie = try preview((early + [late]).joined(separator: "\n")).movies.last
+        #expect(movie?.ids.imdb?.number == 11)
+        #expect(movie?.year == 2003)
     }
 
     @Test func aRuntimesUnitIsGuessedUntilItIsSet() throws {

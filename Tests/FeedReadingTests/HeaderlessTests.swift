@@ -43,6 +43,15 @@ import Testing
         #expect(try preview(text).rows("title") == text.replacing("\n", with: "; "))
     }
 
+    @Test func aYearAfterAColonIsPartOfTheTitle() throws {
+        #expect(try preview("Pier, 2003\nTide: 1994, 2021").rows("title", "year") == "Pier|2003; Tide: 1994|2021")
+    }
+
+    @Test func aFirstRowWithOneOddCellIsSaidToBeInDoubt() throws {
+        let read = try preview("Salt,some day\nPier,2003\nTide,2014")
+        #expect(read.problem(about: nil).contains("if it is a film"))
+    }
+
     @Test func idsAndLinksOnALineAreTaken() throws {
         let read = try preview("tt0000011\nhttps://www.imdb.com/title/tt0000012/\nPier (2003) tt0000013\ntmdb:5")
         #expect(read.rows("imdb_id", "tmdb_id", "title") == "tt0000011|-|-; tt0000012|-|-; tt0000013|-|Pier; -|5|-")
@@ -51,6 +60,9 @@ import Testing
     @Test func aLineThatIsLeftOutIsReported() throws {
         let marked = try preview("- Pier\n- Tide\nand a remark\n- Salt")
         #expect(marked.problems.compactMap(\.line) == [3])
+        let nested = try preview("- Pier (2003)\n  - a fine ending\n- Tide (2014)\n- Salt")
+        #expect(nested.rows("title") == "Pier; Tide; Salt")
+        #expect(nested.problems.compactMap(\.line) == [2])
         let text = "Watchlist\nPier (2003)\nTide (2014)"
         #expect(try preview(text).problems.compactMap(\.line) == [1])
         #expect(try preview(text, "format = text").listings == 3)
@@ -75,7 +87,8 @@ import Testing
     }
 
     @Test(arguments: [
-        "1,603,4.5\n1,604,3.0", "603\n604\n605", "Pier;Seen with friends\nTide;Too long",
+        "1,603,4.5\n1,604,3.0", "603\n604\n605", "Pier;Madonna\nTide;Ada Example\nSalt;Ben Sample",
+        "Pier,Crime epic\nTide,Horror\nThe Road,Drama", "Pier;Seen with friends\nTide;Too long",
         "1,Pier,Seen with friends\n2,Tide,Too long\n3,Salt Road,So so",
     ])
     func anErrorNamesNoDataRowAsTheColumns(text: String) async throws {
@@ -91,6 +104,7 @@ import Testing
         "error,message\n500,Something broke",
         #"[{"error":"Invalid API key"}]"#, #"["Invalid key"]"#,
         "<error><title>Not Found</title><code>404</code></error>",
+        "<error><title>Forbidden</title><description>Your key expired</description></error>",
         "We are moving to a new server this week, and will be back soon.\nThank you for bearing with us while that work is going on.",
     ]) func aMessageIsNoList(text: String) async { #expect(await failure { try preview(text) } != nil) }
 }

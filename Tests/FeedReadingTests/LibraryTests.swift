@@ -82,6 +82,10 @@ import Testing
 
     @Test(arguments: [
         (#"<list><title>Mine</title><film year="2003">Pier</film><film year="2014">Tide</film></list>"#, ""),
+        (
+            "<l><seen><movie><title><i>P</i>ier</title><year>2003</year></movie></seen><todo><movie><title>Tide</title><year>2014</year></movie></todo></l>",
+            ""
+        ),
         ("<a><b><c>Pier</c><d>2003</d></b><b><c>Tide</c><d>2014</d></b></a>", ""),
         (
             #"<a><movie title="Advert" year="1990"/><seen title="Pier" year="2003"/><seen title="Tide" year="2014"/></a>"#,

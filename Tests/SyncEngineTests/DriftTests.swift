@@ -36,6 +36,33 @@ import Testing
         }
     }
 
+    @Test(arguments: [
+        ("title\n1. Pier\n2. Tide", "title\n1. Pier\n2. Tide\nSalt\nRoad"),
+        ("12 Sailors\nPier", "12 Sailors\n13 Nights\nPier"),
+        ("Pier 2003\nTide 2014", "Pier 2003\nTide 2014\nSalt\nRoad"),
+        ("Pier, 2003\nTide, 2014", "Pier, 2003\nTide, 2014\nSalt,1998"),
+        ("Pier\nTide", "Not Found\nPier\nTide"),
+        ("Salt\nPier (2003)\nTide", "Salt\nPier (2003)\nTide\n" + (1...20).map { "Film \($0) (2000)\n" }.joined()),
+        ("Pier,2003,8.3\nTide,2014,7.1", "Pier,2003,8.3\nTide,2014,7.1\nSalt,soon,high"),
+        (#"[{"name":"Pier"}]"#, #"[{"name":"Pier","review":{"title":"A gem","year":2020}},{"name":"Tide"}]"#),
+    ]) func aListThatGrowsKeepsItsFilmsAsTheyWere(first: String, second: String) async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine async throws in
+            let films = try await engine.sync("a", first).counts.added
+            let run = try await engine.sync("a", second)
+            #expect(run.outcome == .imported)
+            #expect(run.counts.unchanged == films)
+            #expect(run.counts.added > 0)
+        }
+    }
+
+    @Test func aKnownNameIsTakenUpOnceItsValuesFit() async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine async throws in
+            try await engine.sync("a", "title,type,poster\nPier,Concert,pending\nTide,Opera,pending")
+            try await engine.sync("a", "title,type,poster\nPier,Film,https://example.org/p.jpg\nShow,TV Series,")
+            #expect(try await engine.list().map(\.posterURL) == ["https://example.org/p.jpg"])
+        }
+    }
+
     @Test func noOtherColumnIsGuessedForOneThatHasGone() async throws {
         try await TestEngine.run(TestEngine.feeds("a")) { engine async throws in
             try await engine.sync("a", "title,year\nPier,2003\nTide,2014")

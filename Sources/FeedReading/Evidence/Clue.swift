@@ -32,7 +32,7 @@ struct Clue {
         """
 
     static let otherTimes: Vocabulary = """
-        watched, seen, viewed, viewing, added, created, modified, updated, rated, logged, ceremony, birth, born, death, \
+        watched, seen, viewed, viewing, added, created, modified, updated, rated, logged, review, ceremony, birth, born, death, \
         end, dvd, bluray, digital, physical, streaming, home, video, gesehen, vu, visto
         """
 

@@ -3,8 +3,8 @@ import MovieModel
 
 /// Guesses fill only fields that have never had a column, and only from columns that have never been judged.
 extension ColumnChoice {
-    /// `linked` are the fields that the columns named as links fill already.
-    mutating func guess(beside linked: Set<Field>) {
+    mutating func guess() {
+        let linked = [Field.imdbID, .tmdbID].filter { !links(giving: $0).isEmpty }
         for (field, shape) in [(Field.imdbID, ValueShape.imdbID), (.tmdbID, .tmdbLink), (.wikidataID, .wikidataID)]
         where isOpen(field) && !linked.contains(field) {
             guessID(field, shape: shape)
@@ -33,8 +33,14 @@ extension ColumnChoice {
         }
     }
 
-    private func isOpen(_ field: Field) -> Bool {
-        self[field].isEmpty && settings.fields[field] == nil && !precedent.hasColumn(for: field)
+    func isOpen(_ field: Field) -> Bool {
+        // A year or an id that came to light later would give every listing another key.
+        let isPartOfKey = field.identifies || field == .year || field == .releaseDate
+        let isSettled =
+            isPartOfKey
+            ? Field.allCases.contains { $0.identifies && precedent.hasColumn(for: $0) }
+            : precedent.hasColumn(for: field)
+        return self[field].isEmpty && settings.fields[field] == nil && !isSettled
     }
 
     /// Whether the title's only column is a `name` that holds people.
@@ -43,10 +49,11 @@ extension ColumnChoice {
             return false
         }
         return name.values.count >= 3 && ValueShape.people.fits(name.values, share: 0.9)
+            && !candidates.contains { $0.index != name.index && zip($0.values, name.values).contains(where: ==) }
     }
 
     /// Those that have values, are about the film itself, and have no use yet.
-    private var unused: [Candidate] { unjudged.filter { !isTaken($0) } }
+    var unused: [Candidate] { unjudged.filter { !isTaken($0) } }
 
     private var unjudged: [Candidate] {
         candidates.filter { candidate in
@@ -56,20 +63,20 @@ extension ColumnChoice {
         }
     }
 
-    private mutating func accept(_ field: Field, _ candidate: Candidate?) {
+    mutating func accept(_ field: Field, _ candidate: Candidate?) {
         guard let candidate else { return }
         columns[field] = [candidate]
         guessed.insert(field)
     }
 
     /// Takes the only one, or else says that there are several.
-    private mutating func accept(_ field: Field, onlyOf found: [Candidate]) {
+    mutating func accept(_ field: Field, onlyOf found: [Candidate]) {
         guard found.count > 1 else { return accept(field, found.first) }
         let names = found.prefix(6).map { $0.column.path.quoted() }.joined(separator: ", ")
         doubts[field] = "it could be in any of \(names); choose one with field.\(field.name) = COLUMN"
     }
 
-    private mutating func suggest(_ candidate: Candidate, for field: Field, as content: String) {
+    mutating func suggest(_ candidate: Candidate, for field: Field, as content: String) {
         let path = candidate.column.path
         doubts[field] = "none is known; if \(path.quoted()) has \(content), set field.\(field.name) = \(path.printable)"
     }
@@ -120,58 +127,14 @@ extension ColumnChoice {
     private mutating func guessKind() {
         let found = unused.first { candidate in
             let hasFilms = candidate.values.contains { Subject(word: $0) == .title(.movie) && !Genres.isKnown($0) }
-            let isOrigin = candidate.name.mentions("source, based, origin, where, on")
+            // A column with novels and games in it says what the films are based on.
+            let isOrigin =
+                candidate.name.mentions("source, based, origin, adapted, where, on")
+                || candidate.values.contains { [.other, .title(.videoGame)].contains(Subject(word: $0)) }
             return !isOrigin && !candidate.column.isElement && ValueShape.kind.fits(candidate.values, share: 0.9)
                 && hasFilms
         }
         accept(.kind, found)
-    }
-
-    private mutating func guessTitle(isIdentified: Bool) {
-        let texts = unused.filter(mayBeTitles)
-        let dated = texts.filter { ValueShape.titleWithYear.fits($0.values, share: 0.6) }
-        guard dated.isEmpty else { return accept(.title, onlyOf: dated) }
-        // One or two records of unknown words are as likely an error as a list.
-        let hasYears = unused.contains { ValueShape.year.fits($0.values, share: 0.9) }
-        let hasOtherFields = isIdentified || hasYears || !columns.values.joined().isEmpty
-        let hasPhrases = texts.contains { $0.values.mostly(0.2) { $0.contains(" ") || !$0.allSatisfy(\.isASCII) } }
-        guard hasOtherFields || (sample.records >= 3 && hasPhrases) else { return }
-        let isPeople = { (text: Candidate) in text.values.count >= 5 && ValueShape.people.fits(text.values, share: 0.85)
-        }
-        let others = texts.filter { !isPeople($0) }
-        let varied = others.filter { $0.column.distinctShare >= 0.8 }
-        if varied.count == 2, isOpen(.originalTitle), varied[0].mayBeTranslation(of: varied[1]) {
-            accept(.title, varied[0])
-            return accept(.originalTitle, varied[1])
-        }
-        // With ids a title is not needed, and a wrong one would replace that of other feeds.
-        accept(.title, onlyOf: varied.isEmpty && !isIdentified ? others : varied)
-        if let text = texts.first, self[.title].isEmpty, doubts[.title] == nil, !guessed.isEmpty {
-            suggest(text, for: .title, as: "the titles")
-        }
-    }
-
-    private func mayBeTitles(_ candidate: Candidate) -> Bool {
-        let values = candidate.values
-        guard !candidate.column.isElement, !candidate.column.repeats,
-            sample.isMostlyFilled(candidate.column, share: 0.8),
-            !candidate.name.mentions(Clue.notTitles),
-            !candidate.proposals.values.contains(where: { $0.strength == .firm }),
-            values.count < 5 || candidate.column.distinctShare > 0.25
-        else { return false }
-        let isCode = { (value: String) in
-            let hasMarks =
-                value.contains { $0.isNumber || "_/@".contains($0) }
-                || value.utf8.allSatisfy { $0 == $0.lowercased && $0 < 0x80 } && value.contains("-")
-            let isAbbreviation = value.count <= 3 && value == value.uppercased()
-            return (hasMarks || isAbbreviation) && !value.contains(" ") && value.utf8.allSatisfy { $0 < 0x80 }
-        }
-        let isValue = { (value: String) in
-            [ValueShape.runtime, .certification, .genres, .kind].contains { $0.fits(value) }
-                || value.withBytes { (try? Numbers.flag($0)) != nil } || value.first.map("$[{".contains) == true
-        }
-        return values.mostly(0.6) { ValueShape.words.fits($0) && !isCode($0) && !isValue($0) && $0.count <= 70 }
-            && !values.mostly(0.5) { $0.hasSuffix(".") || ListLayout.readsAsError($0) }
     }
 
     private mutating func guessYear() {
@@ -197,22 +160,14 @@ extension ColumnChoice {
 extension ColumnChoice.Candidate {
     /// Whether it could be the record's own item on Wikidata, and not that of its country or studio.
     fileprivate var namesAnItem: Bool {
-        name.mentions("id, item, film, movie, work, entity, uri, url, wikidata, q")
-            || index <= 2 && column.distinctShare > 0.9
+        let isFirstAndDistinct = index <= 2 && column.distinctShare > 0.9
+        return isFirstAndDistinct || name.mentions("id, item, film, movie, work, entity, uri, url, wikidata, q")
     }
 
     /// `2h 16m` or `136 min`, and not a bare number or a time of day.
     fileprivate var hasSpelledRuntimes: Bool {
         !column.isElement && !name.mentions(Clue.otherTimes)
             && values.mostly(0.9) { ValueShape.runtime.fits($0) && ($0.contains("h") || $0.contains("min")) }
-    }
-
-    /// Whether the two agree for some films, or only this one is in another script than Latin.
-    fileprivate func mayBeTranslation(of other: Self) -> Bool {
-        let isLatin = { (value: String) in value.utf8.contains(where: \.isLetter) }
-        let agreeing = zip(values, other.values).count { $0 == $1 }
-        return agreeing * 5 >= values.count
-            || (values.mostly(0.6) { !isLatin($0) } && other.values.mostly(0.6, isLatin))
     }
 
     fileprivate func contradicts(_ other: Self, as field: Field) -> Bool {

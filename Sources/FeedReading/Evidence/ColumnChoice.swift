@@ -47,6 +47,8 @@ struct ColumnChoice {
         self[.title].allSatisfy { $0.values.isEmpty || $0.proposals[.title]?.strength == .vague }
     }
 
+    var isDated: Bool { !self[.year].isEmpty || !self[.releaseDate].isEmpty }
+
     subscript(field: Field) -> [Candidate] { columns[field] ?? [] }
 
     /// The columns that are named as links. In an array only a media server's are the film's own.
@@ -66,8 +68,6 @@ struct ColumnChoice {
             }
         }
     }
-
-    var linkedFields: Set<Field> { Set([Field.imdbID, .tmdbID].filter { !links(giving: $0).isEmpty }) }
 
     func isTaken(_ candidate: Candidate) -> Bool {
         columns.values.contains { $0.contains { $0.index == candidate.index } }
@@ -91,47 +91,72 @@ struct ColumnChoice {
         }
     }
 
-    private mutating func chooseByName(_ field: Field) {
-        var found = proposed(for: field).filter { candidate in
-            let isWeak = candidate.proposals[field]?.strength == .weak
-            // A column fills two fields only if the feed's keys say so.
-            guard isWeak || field == .rating || field == .genres ? !isTaken(candidate) : true else { return false }
-            if let use = precedent.uses[candidate.column.path] {
-                let isShared = use.fields.count > 1 || candidate.column.repeats
-                return field.isChecked && (isShared || !use.isGuess) || field == .kind
-                    || field.isConfirmed(by: candidate.column, name: candidate.name)
-            }
-            return isWeak
-                ? field.isPlainlyShown(by: candidate.column)
-                : field.isConfirmed(by: candidate.column, name: candidate.name)
+    /// Whether a column's titles start with a rank, or its names with the surname.
+    func isIndexed(_ candidate: Candidate, as field: Field) -> Bool {
+        if precedent.uses[candidate.column.path]?.isIndexed == true { return true }
+        let values = candidate.values
+        switch field {
+        case .title: return values.count > 1 && values.mostly(0.6) { $0.withBytes { $0.withoutRank != nil } }
+        case .cast, .directors: return NameList.areSurnameFirst(values)
+        default: return false
         }
+    }
+
+    private mutating func chooseByName(_ field: Field) {
+        var found = proposed(for: field).filter { isFree($0, for: field) && isBorneOut($0, as: field) }
         if field == .votes { found = withSameSourceAsRating(found) }
         guard let best = found.first else { return }
         columns[field] = [best] + found.dropFirst().filter { canStandIn($0, for: best, in: field) }
-        let isBareID = field == .imdbID || field == .tmdbID
-        let wasGuess = precedent.uses[best.column.path]?.isGuess
-        if wasGuess ?? (best.proposals[field]?.strength == .weak && !isBareID) { guessed.insert(field) }
+        // A weak name for an id is borne out by nothing but ids.
+        let isByWeakName = best.proposals[field]?.strength == .weak && !field.identifies
+        if earlierUse(of: best)?.isGuess ?? isByWeakName { guessed.insert(field) }
+    }
+
+    /// A name that can mean two fields, such as `stars`, gives its column to the first of them.
+    private func isFree(_ candidate: Candidate, for field: Field) -> Bool {
+        let isContested = candidate.proposals[field]?.strength == .weak || field == .rating || field == .genres
+        return !isContested || !isTaken(candidate)
+    }
+
+    private func isBorneOut(_ candidate: Candidate, as field: Field) -> Bool {
+        let isWeak = candidate.proposals[field]?.strength == .weak
+        if let use = earlierUse(of: candidate) {
+            // Its bad values get warnings, and the guard judges their loss.
+            if field == .kind || (field.isChecked && (!use.isGuess || field.identifies)) { return true }
+            if field != .certification { return field.isConfirmed(by: candidate.column, name: candidate.name) }
+        }
+        if candidate.values.isEmpty { return !isWeak || field.identifies }
+        return isWeak
+            ? field.isPlainlyShown(by: candidate.column) : field.isConfirmed(by: candidate.column, name: candidate.name)
+    }
+
+    /// Nil for a column that is new, or that filled no field.
+    private func earlierUse(of candidate: Candidate) -> Precedent.Use? {
+        precedent.uses[candidate.column.path].flatMap { $0.fields.isEmpty ? nil : $0 }
     }
 
     /// The columns that had the field before, and then those whose names propose it.
     private func proposed(for field: Field) -> [Candidate] {
-        let ranked = candidates.compactMap { candidate -> (candidate: Candidate, rank: (Int, Int, Int, String))? in
-            let earlier = precedent.uses[candidate.column.path]?.fields
-            guard earlier?.contains(field) ?? (candidate.proposals[field] != nil) else { return nil }
-            let standing = earlier != nil ? 0 : candidate.values.isEmpty && field.hasOneColumn ? 2 : 1
-            let number = field.isList && candidate.name.unnumbered != nil ? candidate.name.plain.filter(\.isNumber) : ""
-            let rank = (candidate.isOutside ? 1 : 0, standing, candidate.proposals[field]?.rank ?? 1000)
-            return (
-                candidate, (rank.0, rank.1, rank.2, String(repeating: "0", count: max(0, 4 - number.count)) + number)
-            )
+        let possible = candidates.filter { candidate in
+            if let use = earlierUse(of: candidate) { return use.fields.contains(field) }
+            // One that was passed over must not take the place of the one that was chosen.
+            let wasPassedOver = precedent.uses[candidate.column.path] != nil && precedent.hasColumn(for: field)
+            let hasSeveralScores = field.hasOneColumn && candidate.column.repeats && candidate.column.isElement
+            return candidate.proposals[field] != nil && !wasPassedOver && !hasSeveralScores
         }
-        return ranked.sorted { $0.rank < $1.rank }.map(\.candidate)
+        func rank(_ candidate: Candidate) -> (place: Int, standing: Int, name: Int, number: Int) {
+            let isEmptyScore = candidate.values.isEmpty && field.hasOneColumn
+            let standing = earlierUse(of: candidate) != nil ? 0 : isEmptyScore ? 2 : 1
+            let number = field.isList ? Int(candidate.name.plain.filter(\.isNumber)) ?? 0 : 0
+            return (candidate.isOutside ? 1 : 0, standing, candidate.proposals[field]?.rank ?? .max, number)
+        }
+        return possible.sorted { rank($0) < rank($1) }
     }
 
     /// Whether a second column may fill a field for the records in which the best one is empty.
     private func canStandIn(_ other: Candidate, for best: Candidate, in field: Field) -> Bool {
         guard !field.hasOneColumn else { return false }
-        guard precedent.uses[other.column.path] == nil else { return true }
+        guard earlierUse(of: other) == nil else { return true }
         switch other.proposals[field]?.strength {
         // Beside a film's title, a name is a person's or a list's.
         case .vague: return !other.column.differs(from: best.column)
@@ -150,8 +175,7 @@ struct ColumnChoice {
             let areBothSites = Candidate.sites.contains(source) && Candidate.sites.contains(own)
             return source == own || source.isEmpty || !(rivals.contains(source) || areBothSites)
         }
-        let isKept = { (candidate: Candidate) in precedent.uses[candidate.column.path] != nil }
-        return votes.filter(isKept) + fitting.filter { $0.scoreSource == own } + fitting
+        return votes.filter { earlierUse(of: $0) != nil } + fitting.filter { $0.scoreSource == own } + fitting
     }
 }
 

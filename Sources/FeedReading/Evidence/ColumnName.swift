@@ -31,7 +31,9 @@ struct ColumnName {
 
     private mutating func addForms(of components: ArraySlice<Substring>) {
         var parts = components
-        while parts.count > 1, let first = parts.first, Self.containers.contains(first.plain), !first.contains("[") {
+        while parts.count > 1, let first = parts.first, first == "_source" || Self.containers.contains(first.plain),
+            !first.contains("[")
+        {
             parts.removeFirst()
         }
         let isInArray = { (index: Int) in parts[..<index].contains { $0.contains("[") } }
@@ -57,7 +59,7 @@ struct ColumnName {
 
     /// Objects that only group a film's own values.
     private static let containers: Vocabulary = """
-        info, details, detail, data, meta, metadata, attributes, fields, properties, source, general, basic, credits, \
+        info, details, detail, data, meta, metadata, attributes, fields, properties, general, basic, credits, \
         crew, people, ids, externalIds, externalId, providerIds, identifiers, links, art, images, media, @attributes
         """
 

@@ -106,7 +106,7 @@ enum ColumnNames {
 
     private static let weak: [Field: Vocabulary] = [
         .imdbID: "imdb", .tmdbID: "tmdb",
-        .kind: "category, format, media, medium, Typ, tipo, Art, тип, 类型",
+        .kind: "category, format, media, Typ, tipo, Art, тип, 类型",
         .releaseDate: "pub date, release, premiere",
         .genres: "categories, category, type, tags, tür, 类型, 類型",
         .cast: "role", .watched: "watched, watched on, seen, seen on, last watched at, gesehen am",
@@ -162,6 +162,11 @@ enum ColumnNames {
         }
         guard let suffix = ["name", "names", "label", "list"].first(where: plain.hasSuffix) else { return [:] }
         return proposals(for: String(plain.dropLast(suffix.count))).filter { $0.key.isList }
+    }
+
+    /// Whether it names a field, a key or a link.
+    static func isKnown(_ name: ColumnName) -> Bool {
+        !proposals(for: name).isEmpty || keyRank(of: name) != nil || isLink(name.plain)
     }
 
     static func keyRank(of name: ColumnName) -> Int? {

@@ -21,7 +21,11 @@ extension Field {
             // A column called IMDb holds ratings as often as ids.
             return values.mostly(0.5) { accepts($0) && Double($0).map { $0 > 100 } != false }
         case .tmdbID: return values.mostly(0.5, accepts) && !values.mostly(1) { Double($0).map { $0 <= 10 } == true }
-        case .kind: return ValueShape.kind.fits(values, share: 0.8) && !values.allSatisfy(Genres.isKnown)
+        case .kind:
+            // These words alone are as likely to say where a film was seen.
+            let places: Vocabulary = "TV, television, video"
+            return ValueShape.kind.fits(values, share: 0.8)
+                && values.contains { ValueShape.kind.fits($0) && !Genres.isKnown($0) && !places.contains($0.plain) }
         case .releaseDate:
             return values.mostly(0.8) { ValueShape.year.fits($0) || ValueShape.date.fits($0) && $0.hasNoTimeOfDay }
         case .watched: return ValueShape.date.fits(values, share: 0.8)

@@ -62,11 +62,21 @@ struct Scale {
         let path = candidate.column.path
         if path.contains("%") { return 100 }
         let last = path.split { !$0.isNumber }.last.flatMap { Int($0) }
-        return path.contains(where: "(/[".contains) ? last.flatMap { [5, 10, 20, 100].contains($0) ? $0 : nil } : nil
+        guard let last, [5, 10, 20, 100].contains(last), let start = path.lastIndex(where: "(/[".contains) else {
+            return nil
+        }
+        // `Score (top 100)` and `Rating (20 users)` name no scale.
+        return ["", "of", "outof", "max", "stars"].contains(path[start...].plain.filter(\.isLetter)) ? last : nil
     }
 }
 
 extension ColumnChoice.Candidate {
+    /// Whether its ratings stay within a scale, and need more than the next smaller one.
+    func suits(scale: Int) -> Bool {
+        let highest = values.compactMap { $0.withBytes { try? Numbers.decimal($0, .small) } }.max() ?? 0
+        return highest <= Double(scale) && (scale <= 10 || highest > 10) && !(scale < 10 && isOutOfTen)
+    }
+
     /// Whether its name is that of a site that rates out of ten.
     var isOutOfTen: Bool { name.mentions("imdb, tmdb, vote average, community rating") }
 }

@@ -17,23 +17,33 @@ struct SubjectPlaces {
         self.settings = settings
         self.provider = provider
         self.precedent = precedent
-        var wrappers = ColumnNames.wrappers.filter(holdsSubject)
-        var top = choice(inside: nil, among: wrappers)
-        if wrappers.isEmpty, top.hasOnlyVagueTitle, top[.originalTitle].isEmpty, settings.fields[.title] == nil,
-            let wrapper = unknownWrapper(needsDetails: top.identifiesFilms)
-        {
-            wrappers = [wrapper]
-            top = choice(inside: nil, among: wrappers)
-        }
+        let wrappers = self.wrappers
+        let top = choice(inside: nil, among: wrappers)
         choices = wrappers.map { ($0, choice(inside: $0, among: wrappers)) }
         // Beside a wrapped film, a `name` at the top is that of a list or a user. An episode has its show there.
-        let yields =
-            top.hasOnlyVagueTitle && !wrappers.contains { ["person", "season", "episode", "show"].contains($0) }
-        choices.insert((nil, top), at: yields ? choices.count : 0)
-        let main = choices.firstIndex { $0.choice.identifiesFilms } ?? 0
+        let wrapsFilms = !wrappers.contains { ["person", "season", "episode", "show"].contains($0) }
+        let isTopALastResort = wrapsFilms && top.hasOnlyVagueTitle && !top.isDated
+        choices.insert((nil, top), at: isTopALastResort ? choices.count : 0)
+        complete()
+    }
+
+    /// The well-known ones that the records have, or else another object that holds their film.
+    private var wrappers: [String] {
+        let known = ColumnNames.wrappers.filter(holdsSubject)
+        guard known.isEmpty, settings.fields[.title] == nil else { return known }
+        let top = choice(inside: nil, among: [])
+        let hadTitle = top[.title].contains { precedent.uses[$0.column.path]?.fields.isEmpty == false }
+        let isTopAFilm =
+            hadTitle || !top.hasOnlyVagueTitle || !top[.originalTitle].isEmpty || (top.identifiesFilms && top.isDated)
+        return isTopAFilm ? [] : unknownWrapper(needsDetails: top.identifiesFilms).map { [$0] } ?? []
+    }
+
+    /// Nothing is guessed at the top if the films are in a wrapper, since the top would then claim every record.
+    private mutating func complete() {
+        let first = choices.firstIndex { $0.choice.identifiesFilms } ?? 0
         for index in choices.indices {
-            let mayGuess = provider?.allowsGuesses != false && (index == main || choices[index].wrapper != nil)
-            if mayGuess { choices[index].choice.guess(beside: choices[index].choice.linkedFields) }
+            let holdsFilms = index == first || choices[index].wrapper != nil
+            if holdsFilms, provider?.allowsGuesses != false { choices[index].choice.guess() }
             choices[index].choice.fallBackOnNames()
         }
     }

@@ -25,6 +25,9 @@ enum ValueShape {
     /// The shapes that a header's names do not have, the narrowest first.
     static let tellingRowsApart: [ValueShape] = [.imdbID, .address, .number, .date, .titleWithYear, .genres, .people]
 
+    /// False for a shape that many titles have too, and that many good values lack.
+    var isTelling: Bool { self != .people && self != .genres }
+
     /// Whether a cell is empty, or says that its value is not known.
     static func isPlaceholder(_ text: String) -> Bool {
         text.withBytes(\.meansNoValue) || (text.utf8.count <= 7 && placeholders.contains(text.lowercased()))

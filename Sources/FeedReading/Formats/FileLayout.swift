@@ -12,8 +12,7 @@ package enum FileLayout {
     /// How much of a file decides its format.
     static var headSize: Int { 64 << 10 }
 
-    /// `wasList` is whether the feed's last import was of a plain list.
-    package init(_ window: InputWindow, settings: FeedSettings, wasList: Bool = false) throws {
+    package init(_ window: InputWindow, settings: FeedSettings, after precedent: Precedent = Precedent()) throws {
         let head = try window.peek(Self.headSize)
         let text = head.trimmed
         guard !text.isEmpty else { throw Failure(.emptyResponse, "the file is empty", hint: Failure.mayMendItself) }
@@ -28,26 +27,31 @@ package enum FileLayout {
         switch settings.format ?? (text[0] == "<" ? .xml : Self.isJSON(text) ? .json : .csv) {
         case .rss, .xml: self = .xml(try XMLLayout(window, settings: settings))
         case .json, .jsonl: self = .json(try JSONLayout(window, settings: settings))
-        case .csv, .tsv: self = try Self.tableOrList(head, settings: settings, wasList: wasList)
-        case .text: self = .list(ListLayout(head: head, isChosen: true))
+        case .csv, .tsv: self = try Self.tableOrList(head, settings: settings, after: precedent)
+        case .text: self = .list(ListLayout(head: head, after: precedent.list, mayHaveHeading: false))
         }
     }
 
-    private static func tableOrList(_ head: Bytes, settings: FeedSettings, wasList: Bool) throws -> FileLayout {
-        let isChosen = settings.columns != nil
-        let list = ListLayout(head: head, isChosen: isChosen)
-        let table = Result { try TableLayout(head: head, settings: settings) }
-        // The lines of a numbered list can have commas in the same places, and a heading that reads as a header.
-        let hasHeader =
-            if case .success(let table?) = table { table.names == nil && !table.delimiter.isEmpty } else { false }
-        let isTabbed = (try? table.get())?.delimiter == "\t"
-        let isList =
-            list.isMarked && !hasHeader && !isChosen && settings.delimiter == nil && list.hasFirmMarks && !isTabbed
-        if !isList, let table = try table.get() { return .table(table) }
-        if !isChosen {
-            let opening = head.slice(0, min(head.count, 400)).string.split(whereSeparator: \.isWhitespace)
-            try list.requireFilms(opening: opening.joined(separator: " ").quoted(limit: 200), wasList: wasList)
+    /// The feed's keys decide, or else a header with known names, or else the last import, and only then the values.
+    private static func tableOrList(_ head: Bytes, settings: FeedSettings, after precedent: Precedent) throws
+        -> FileLayout
+    {
+        let survey = try TableSurvey(head: head, settings: settings)
+        let list = ListLayout(head: head, after: precedent.list, mayHaveHeading: settings.columns == nil)
+        if let names = settings.columns {
+            let isList = names.map(\.plain) == ["title"] && !survey.hasGivenDelimiter
+            return isList ? .list(list) : .table(try survey.layout(naming: names))
         }
+        // The lines of a numbered list can have commas in the same places, and a heading that reads as a header.
+        let isPlainlyList = list.isPlainlyMarked && !survey.hasGivenDelimiter
+        if let table = try survey.named(), !(table.delimiter.isEmpty && (isPlainlyList || precedent.list != nil)) {
+            return .table(table)
+        }
+        if let table = try precedent.headerlessDelimiter.flatMap(survey.headerless) { return .table(table) }
+        guard precedent.list == nil else { return .list(list) }
+        if let table = try survey.inferred(onlyIfTabbed: isPlainlyList) { return .table(table) }
+        let opening = head.slice(0, min(head.count, 400)).string.split(whereSeparator: \.isWhitespace)
+        try list.requireFilms(opening: opening.joined(separator: " ").quoted(limit: 200))
         return .list(list)
     }
 

@@ -26,7 +26,16 @@ package struct JSONLayout {
     /// The whole numbers at the top of the file, where a page says which one it is.
     private(set) var topNumbers: [String: Int] = [:]
 
-    private var lists: [(path: [String], isEmpty: Bool, isOfFilms: Bool)] = []
+    private struct List {
+        let path: [String]
+        let isEmpty: Bool
+        /// Whether its first element names a title or an id.
+        let isOfFilms: Bool
+        /// Whether that has a value such as only a film's record would.
+        let mayBeOfFilms: Bool
+    }
+
+    private var lists: [List] = []
     /// The objects whose members are all films, such as one that has them by their ids.
     private var collections: [[String]] = []
     private var plainKeys: [String] = []
@@ -105,9 +114,11 @@ package struct JSONLayout {
         let list =
             topList ?? lists.first { isWellKnown($0.path) && $0.isOfFilms }
             ?? lists.first { $0.path.count == 1 && isWellKnown($0.path) && $0.isEmpty && !isError }
-            ?? lists.first(where: \.isOfFilms)
+            ?? lists.first(where: \.isOfFilms) ?? lists.first { isWellKnown($0.path) && $0.mayBeOfFilms }
             ?? lists.first { isWellKnown($0.path) && !isError }
-        return list.map { .array($0.path) } ?? (isFilm && !plainKeys.contains("status") ? .single : nil)
+        if let list { return .array(list.path) }
+        if isFilm, !plainKeys.contains("status") { return .single }
+        return isError ? nil : lists.first(where: \.mayBeOfFilms).map { .array($0.path) }
     }
 
     /// Walks the objects around the records, noting each array.
@@ -120,17 +131,19 @@ package struct JSONLayout {
         if opener == "{", path.count < 8 {
             return try surveyObject(stream, path: path, settings: settings)
         } else if opener == "[" {
-            var isOfFilms = false
+            var signs = (names: false, values: false)
             try stream.open()
             while try stream.hasElement(isFirst: isFirst) {
                 let element = try stream.value()
-                if isFirst { isOfFilms = Self.isFilm(element, settings: settings) }
+                if isFirst { signs = Self.signsOfFilm(in: element, settings: settings) }
                 isFirst = false
             }
             // The errors of a JSON API have titles too.
             let isOfErrors = path.contains { ["error", "errors"].contains($0.lowercased()) }
             if isOfErrors, !isFirst { listsErrors = true }
-            if !isOfErrors, lists.count < 200 { lists.append((path, isFirst, isOfFilms)) }
+            if !isOfErrors, lists.count < 200 {
+                lists.append(List(path: path, isEmpty: isFirst, isOfFilms: signs.names, mayBeOfFilms: signs.values))
+            }
         } else {
             let number = try stream.value().wholeNumber
             guard path.count == 1, plainKeys.count < 200 else { return false }
@@ -165,16 +178,16 @@ package struct JSONLayout {
         ColumnNames.fields(for: column, settings: settings, allowingVague: false).contains(where: \.identifies)
     }
 
-    private static func isFilm(_ element: Bytes, settings: FeedSettings) -> Bool {
+    private static func signsOfFilm(in element: Bytes, settings: FeedSettings) -> (names: Bool, values: Bool) {
         let record = Record()
         guard let reader = try? JSONRecordReader(InputWindow(MemorySource(element), capacity: 4096), shape: .single),
             (try? reader.next(into: record)) == true
-        else { return false }
+        else { return (false, false) }
         let isNamed = reader.columns.contains { column in
             identifies(column, settings: settings) || identifies(ColumnNames.unwrapped(column), settings: settings)
         }
         let values = record.cells.prefix(200).filter { $0.form != .container }.map(\.bytes.string)
         let hasYear = record.defect == nil && values.count > 1 && values.contains(where: ValueShape.year.fits)
-        return isNamed || hasYear || values.contains { ValueShape.imdbID.fits($0) || ValueShape.titleWithYear.fits($0) }
+        return (isNamed, hasYear || values.contains { ValueShape.imdbID.fits($0) || ValueShape.titleWithYear.fits($0) })
     }
 }

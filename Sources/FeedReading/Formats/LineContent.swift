@@ -3,7 +3,10 @@ import Encodings
 /// What a line says of its film.
 struct LineContent {
     /// Where a list writes a year that has no brackets. Titles have numbers too, so most lines have to agree.
-    enum YearPlace: CaseIterable { case afterSeparator, start, end }
+    enum YearPlace: String, CaseIterable {
+        case afterSeparator = "after-separator"
+        case start, end
+    }
 
     private(set) var title: String
     private(set) var year: Int?
@@ -87,7 +90,8 @@ struct LineContent {
     private static let separators: Set<Character> = [" ", "\t", ",", ";", ":", "|", "/", "-", "–", "—"]
 
     private static func endsInSeparator(_ text: Substring) -> Bool {
-        text.last == "\t" || text.trimmed.last.map(separators.contains) == true
+        // What follows a colon is part of the title, as in "Fear Street: 1994".
+        text.last == "\t" || text.trimmed.last.map { $0 != ":" && separators.contains($0) } == true
     }
 
     private static func withoutSeparators(_ text: Substring) -> String {

@@ -3,53 +3,68 @@ import MovieModel
 
 /// How a plain list, with a film on each line, writes its lines. It is what most of the first ones have in common.
 package struct ListLayout {
+    /// What the lines could as well be read without, and so is kept from one run to the next.
+    struct Habits: Sendable {
+        /// Whether a bare number at the start of a line is its rank.
+        var countsLines: Bool = false
+        /// Whether a number with a dot or a bracket is.
+        var hasRanks: Bool = false
+        var yearPlace: LineContent.YearPlace?
+        /// A first line that is no film.
+        var heading: String?
+    }
+
+    private(set) var habits: Habits = Habits()
     /// Whether most lines have a number, a bullet or a tick.
-    private(set) var isMarked: Bool = false
-    private var hasLooseNumbers: Bool = false
-    private var yearPlace: LineContent.YearPlace?
-    private(set) var startsWithHeading: Bool = false
+    private var isMarked: Bool = false
+    /// In a list with several levels, those of its films.
+    private var filmIndents: Set<Int>?
     private let firstLines: [String]
     private var films: [LineContent] = []
 
-    init(head: Bytes, isChosen: Bool) {
+    init(head: Bytes, after earlier: Habits?, mayHaveHeading: Bool) {
         let all = head.string.split(whereSeparator: \.isNewline).prefix(200).map { ListLine(String($0.prefix(1000))) }
         let lines = all.filter { !$0.isDecoration }
+        let dated = lines.filter { LineContent($0.unmarked, yearPlace: nil).isDated }
         firstLines = all.prefix(2).map(\.whole)
-        hasLooseNumbers = Self.areCounted(lines)
+        habits.countsLines = earlier?.countsLines ?? Self.areCounted(lines)
+
         let marked = lines.filter(hasMark)
         let areMostMarked = marked.count * 2 >= lines.count && marked.count >= min(2, max(1, lines.count))
         // Each film may have lines of remarks under it.
-        let dated = lines.filter { LineContent($0.unmarked, yearPlace: nil).isDated }
         isMarked = areMostMarked || (dated.count >= 3 && dated.allSatisfy(hasMark))
+        habits.hasRanks = isMarked || earlier?.hasRanks == true
+        if isMarked, dated.count >= 2 { filmIndents = Set(dated.map(\.indent)) }
+
         let texts = (isMarked ? marked : lines).map(text)
-        yearPlace = LineContent.YearPlace.allCases.first { place in
-            let dated = texts.count { LineContent($0, yearPlace: place).year != nil }
-            return place == .afterSeparator ? dated * 2 >= texts.count : dated >= 2 && dated * 5 >= texts.count * 4
+        habits.yearPlace = earlier?.yearPlace ?? Self.yearPlace(in: texts)
+        films = texts.map { LineContent($0, yearPlace: habits.yearPlace) }
+        habits.heading = earlier?.heading
+        if earlier == nil, let first = lines.first,
+            isMarked ? content(of: first) == nil : mayHaveHeading && startsWithHeading
+        {
+            habits.heading = first.whole
         }
-        films = texts.map { LineContent($0, yearPlace: yearPlace) }
-        let others = films.dropFirst()
-        let areOthersDated = others.count >= 2 && others.count(where: \.isPlainlyAFilm) * 10 >= others.count * 9
-        startsWithHeading = !isChosen && !isMarked && areOthersDated && films.first?.isPlainlyAFilm == false
     }
 
     /// False where the marks are bare numbers, which may as well be a table's first column.
-    var hasFirmMarks: Bool { !hasLooseNumbers }
+    var isPlainlyMarked: Bool { isMarked && !habits.countsLines }
 
     /// Nil for a line that is no item of a marked list.
     func content(of line: ListLine) -> LineContent? {
-        let content = LineContent(text(of: line), yearPlace: yearPlace)
-        let isRemark = !content.isDated || ListLine.isProse(content.title)
-        return isMarked && !hasMark(line) && isRemark ? nil : content
+        let content = LineContent(text(of: line), yearPlace: habits.yearPlace)
+        let isItem = hasMark(line) && filmIndents?.contains(line.indent) != false
+        let isFilmAnyway = content.isDated && !ListLine.isProse(content.title)
+        return !isMarked || isItem || isFilmAnyway ? content : nil
     }
 
-    /// Throws for a message, for prose and for bare numbers. `wasList` is whether the last import was a plain list.
-    func requireFilms(opening: String, wasList: Bool) throws {
+    /// Throws for a message, for prose and for bare numbers. After a first import, that is the guard's to judge.
+    func requireFilms(opening: String) throws {
         guard films.count(where: \.isPlainlyAFilm) * 2 <= films.count else { return }
         let titles = films.map(\.title)
         let isMessage = !isMarked && titles.count <= 20 && firstLines.contains(where: Self.readsAsError)
         let isProse = titles.count(where: ListLine.isProse) * 3 > titles.count
-        let isOneLine = titles.count <= 1 && !isMarked && !wasList
-        if isMessage || isProse || isOneLine || titles.isEmpty {
+        if isMessage || isProse || titles.count < (isMarked ? 1 : 2) {
             throw Failure(
                 .notAFeed, "this text does not look like a list of films; it says: \(opening)",
                 hint:
@@ -63,28 +78,43 @@ package struct ListLayout {
         }
     }
 
+    private var startsWithHeading: Bool {
+        let others = films.dropFirst()
+        let areOthersDated = others.count >= 2 && others.count(where: \.isPlainlyAFilm) * 10 >= others.count * 9
+        return areOthersDated && films.first?.isPlainlyAFilm == false
+    }
+
     private func hasMark(_ line: ListLine) -> Bool {
         switch line.mark {
         case .none: false
         case .bullet, .number: true
-        case .looseNumber: hasLooseNumbers
+        case .looseNumber: habits.countsLines
         }
     }
 
     private func text(of line: ListLine) -> Substring {
         // Outside a marked list, "2. Weltkrieg" keeps its number, while a tick on some of the lines still goes.
         if case .bullet = line.mark { return line.unmarked }
-        return isMarked && hasMark(line) ? line.unmarked : line.whole[...]
+        return habits.hasRanks && hasMark(line) ? line.unmarked : line.whole[...]
     }
 
-    /// Whether the numbers at the start of the lines count up or down, and are no years.
+    private static func yearPlace(in texts: [Substring]) -> LineContent.YearPlace? {
+        LineContent.YearPlace.allCases.first { place in
+            let dated = texts.count { LineContent($0, yearPlace: place).year != nil }
+            return place == .afterSeparator
+                ? dated > 0 && dated * 2 >= texts.count : dated >= 2 && dated * 5 >= texts.count * 4
+        }
+    }
+
+    /// Whether most lines start with numbers that count up or down, and are no years.
     private static func areCounted(_ lines: [ListLine]) -> Bool {
         let numbers = lines.compactMap { line -> Int? in
             if case .looseNumber(let number) = line.mark { number } else { nil }
         }
-        let steps = zip(numbers, numbers.dropFirst()).count { abs($0 - $1) == 1 }
-        return steps > 0 && steps * 3 >= (numbers.count - 1) * 2
-            && numbers.first.map(PartialDate.years.contains) == false
+        guard numbers.count >= 2, numbers.count * 3 >= lines.count * 2, !PartialDate.years.contains(numbers[0]) else {
+            return false
+        }
+        return zip(numbers, numbers.dropFirst()).count { abs($0 - $1) == 1 } * 3 >= (numbers.count - 1) * 2
     }
 
     static func readsAsError(_ text: String) -> Bool {
@@ -95,7 +125,7 @@ package struct ListLayout {
 
     private static let errorPhrases: Vocabulary = """
         not found, unauthorized, 403 forbidden, access denied, too many requests, rate limit, unavailable, bad gateway, \
-        bad request, gateway timeout, timed out, server error, error code, an error, exception, traceback, invalid key, \
+        bad request, gateway timeout, timed out, server error, error code, an error, exception in, unhandled exception, traceback, invalid key, \
         invalid token, API key, try again, maintenance, no healthy upstream, upstream connect, please log in, \
         please sign in, git-lfs
         """

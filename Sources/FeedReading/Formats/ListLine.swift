@@ -13,11 +13,16 @@ struct ListLine {
     }
 
     let whole: String
+    let indent: Int
     private(set) var mark: Mark = .none
     private(set) var unmarked: Substring
 
     init(_ text: String) {
         whole = text.trimmed
+        // Numbers are aligned with spaces, and a single one is a slip.
+        indent =
+            text.trimmed.first?.isNumber == true
+            ? 0 : text.prefix(while: \.isWhitespace).reduce(0) { $0 + ($1 == "\t" ? 2 : 1) } / 2
         unmarked = whole[...]
         if takeBullet() { mark = .bullet }
         takeNumber()

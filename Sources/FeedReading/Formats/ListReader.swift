@@ -31,15 +31,16 @@ final class ListReader: RecordReader {
     }
 
     private func fill(_ record: Record, from item: ListLine) {
-        if isFirst, layout.startsWithHeading {
+        if isFirst, item.whole == layout.habits.heading {
             record.defect =
-                "only this first line has no year, so it is taken for a heading; if it is a film, set format = text"
+                "this first line is unlike the others, and is taken for a heading; if it is a film, write it as they are"
         } else if let content = layout.content(of: item) {
             record.append(Record.Cell(arena.copy(content.title)), column: 0)
             if let year = content.year { record.append(Record.Cell(arena.copy(String(year))), column: 1) }
             for link in content.links { record.append(Record.Cell(arena.copy(link)), column: 2) }
         } else {
-            record.defect = "the line lacks the number or bullet that the others have; if it is a film, give it one"
+            record.defect =
+                "the line is not numbered, bulleted or indented as the films are; if it is one, write it as they are"
         }
     }
 }

@@ -60,48 +60,65 @@ struct TableHead {
         }
     }
 
-    /// Whether a row is unlike those below it, as a header is; nil where nothing shows either way.
-    func standsOut(_ place: Int) -> Bool? {
+    /// What a row is, going by how it compares with those below it.
+    enum Role {
+        case header
+        /// One cell is unlike its column, which a header and a bad value both are.
+        case oddOneOut
+        case record, unclear
+    }
+
+    func role(ofRow place: Int) -> Role {
         let cells = rows[place].cells
         let numbers = cells.filter { !$0.isEmpty }.map { Int($0) }
-        if numbers.count > 1, numbers == Array(0..<numbers.count) { return true }
-        if Self.hasData(cells) { return false }
+        if numbers.count > 1, numbers == Array(0..<numbers.count) { return .header }
+        if Self.hasData(cells) { return .record }
 
-        let shaped = zip(cells, shapes(below: place)).compactMap { cell, shape in
-            ValueShape.isPlaceholder(cell) ? nil : shape.map { (shape: $0, isAlike: $0.isAlike(cell)) }
+        let witnesses = zip(cells, shapes(below: place)).compactMap { cell, shape in
+            ValueShape.isPlaceholder(cell) ? nil : shape.map { (isTelling: $0.isTelling, isAlike: $0.isAlike(cell)) }
         }
-        // Many titles look like people's names, so those count only where nothing else does.
-        let firm = shaped.filter { $0.shape != .people }
-        let witnesses = firm.isEmpty ? shaped : firm
-        return witnesses.isEmpty ? nil : witnesses.count { !$0.isAlike } > witnesses.count(where: \.isAlike)
+        let unlike = witnesses.count { $0.isTelling && !$0.isAlike }
+        let alike = witnesses.count { $0.isTelling && $0.isAlike }
+        if unlike > alike { return witnesses.count { !$0.isAlike } > 1 ? .header : .oddOneOut }
+        return witnesses.contains(where: \.isAlike) ? .record : .unclear
     }
 
     /// The row near the top that names the most fields, of which one identifies a film.
     func namedHeader(_ settings: FeedSettings) -> (place: Int, fields: Int)? {
         let counts = rows.prefix { $0.number < 50 }.map { ColumnNames.fieldCount(in: $0.cells, settings: settings) }
         let places = counts.indices.filter { counts[$0] > 0 }.sorted { counts[$0] > counts[$1] }
-        return places.first { counts[$0] > 2 || !isFilm(at: $0, settings: settings) }.map { ($0, counts[$0]) }
+        // "Film" and "Movie" are also titles and kinds, but no record has three such words.
+        return places.first { counts[$0] >= 3 || isHeader(at: $0, settings: settings) }.map { ($0, counts[$0]) }
     }
 
     private static func hasData(_ cells: [String]) -> Bool {
         cells.contains { cell in [ValueShape.imdbID, .address, .titleWithYear].contains { $0.fits(cell) } }
     }
 
-    /// "Film" and "Movie" are also titles and kinds, so a row with few known names may be a record.
-    private func isFilm(at place: Int, settings: FeedSettings) -> Bool {
+    /// For a row that has a known name or two.
+    private func isHeader(at place: Int, settings: FeedSettings) -> Bool {
         let row = rows[place]
         let chosen = Set(settings.fields.values.map(\.plain)).subtracting([""])
-        if row.cells.contains(where: { chosen.contains($0.plain) }) { return false }
-        if row.cells.count > 1 {
-            let recurs = row.cells.indices.contains { column in
-                ColumnNames.fieldCount(in: [row.cells[column]], settings: settings) > 0
-                    && rows.contains { $0.cells != row.cells && $0.cells.dropFirst(column).first == row.cells[column] }
-            }
-            if recurs { return standsOut(place) != true }
-            return place > 0 ? standsOut(place) == false : Self.hasData(row.cells)
+        if row.cells.contains(where: { chosen.contains($0.plain) }) { return true }
+        guard row.cells.count > 1 else { return isLoneHeader(at: place) }
+        let nameRecurs = row.cells.indices.contains { column in
+            ColumnNames.fieldCount(in: [row.cells[column]], settings: settings) > 0
+                && rows.contains { $0.cells != row.cells && $0.cells.dropFirst(column).first == row.cells[column] }
         }
-        let followsFilm =
-            place > 0 && rows[place - 1].number == row.number - 1 && !rows[place - 1].cells[0].hasPrefix("#")
-        return row.cells[0].hasPrefix("# ") || ((followsFilm || place > 2) && row.cells[0].plain != "title")
+        switch role(ofRow: place) {
+        case .header, .oddOneOut: return true
+        case .unclear: return !nameRecurs
+        // A header may have years or numbers for names, so the first row is believed.
+        case .record: return place == 0 && !nameRecurs && !Self.hasData(row.cells)
+        }
+    }
+
+    /// With one column, only a caption and an empty line can stand above the header.
+    private func isLoneHeader(at place: Int) -> Bool {
+        let row = rows[place]
+        guard !row.isRemark else { return false }
+        guard place > 0, row.cells[0].plain != "title" else { return true }
+        let above = rows[place - 1]
+        return place <= 2 && (above.isRemark || above.number < row.number - 1)
     }
 }

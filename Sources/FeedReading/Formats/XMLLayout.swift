@@ -7,7 +7,7 @@ package struct XMLLayout {
     enum Records: Equatable {
         /// The items of RSS, or the entries of Atom.
         case feedItems
-        /// The elements at this path, which starts with the root.
+        /// The elements whose path ends so.
         case elements([String])
     }
 
@@ -38,21 +38,24 @@ package struct XMLLayout {
                     "If that is the server's error, check the url and the key. Else name the element with records = PATH."
             )
         }
-        records = .elements(element.path)
+        // Films may stand under several parents, while any other element may be a list's own too.
+        records = .elements(wanted ?? (element.isNamedFilm ? element.path.suffix(1) : element.path))
     }
 
     /// An element that is named after a film, else the one with the most fields, else one that repeats.
     private static func likeliest(of elements: [Survey.Element], settings: FeedSettings) -> Survey.Element? {
         let candidates = elements.compactMap { element -> (element: Survey.Element, rank: (Int, Int, Int))? in
-            let subjects = element.path.map { Subject(word: $0) }
-            if case .title(let kind)? = subjects.last ?? nil, !kind.isFilm, element.path.count > 1 { return nil }
-            let isNamedFilm = if case .title? = subjects.last ?? nil { element.isRecord } else { false }
+            if element.kind?.isFilm == false, element.path.count > 1 { return nil }
+            let isNamedFilm = element.isNamedFilm
             let names = element.names.isEmpty ? Array(element.path.suffix(1)) : element.names
             let fields = Set(names.flatMap { ColumnNames.fields(for: $0, settings: settings, allowingVague: false) })
             let identifies = fields.contains(where: \.identifies)
             let repeats = element.count > 1
             // An error has a title too, but no year or id.
-            let isFilm = identifies && (repeats ? !element.names.isEmpty : fields.count > 1)
+            let isFilm =
+                identifies
+                && (repeats
+                    ? !element.names.isEmpty : !fields.isDisjoint(with: [.year, .releaseDate, .imdbID, .tmdbID]))
             guard isNamedFilm || isFilm || (repeats && element.names.count > 1) else { return nil }
             let standing = (isNamedFilm ? 4 : 0) + (isFilm ? 2 : 0) + (repeats ? 1 : 0)
             return (element, (standing, isFilm ? fields.count : 0, -element.path.count))
@@ -69,12 +72,13 @@ private final class Survey: XMLListener {
         var names: [String] = []
         var hasText: Bool = false
 
+        var kind: Kind? { if case .title(let kind)? = Subject(word: path.last ?? "") { kind } else { nil } }
+
         /// False for `<movies>`, which has nothing but the elements that are.
-        var isRecord: Bool {
-            let isPlural = path.last?.lowercased().hasSuffix("s") == true
-            return !isPlural
-                && (names.count > 1 || (count > 1 && (hasText || !names.isEmpty)) || path.count == 2 && hasText)
-                || !isPlural && names.contains { $0.plain == "title" }
+        var isNamedFilm: Bool {
+            guard kind != nil, path.last?.lowercased().hasSuffix("s") == false else { return false }
+            let isOneOfSeveral = count > 1 && (hasText || !names.isEmpty)
+            return isOneOfSeveral || names.count > 1 || names.map(\.plain) == ["title"] || (path.count == 2 && hasText)
         }
     }
 

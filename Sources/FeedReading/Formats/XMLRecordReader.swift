@@ -15,6 +15,8 @@ final class XMLRecordReader: RecordReader, XMLListener {
         let paths: [String]
         let textStart: Int
         var hasChildren: Bool = false
+        /// Whether it has text outside its children, which are then markup.
+        var hasOwnText: Bool = false
     }
 
     private let stream: XMLStream
@@ -67,13 +69,15 @@ final class XMLRecordReader: RecordReader, XMLListener {
     }
 
     func characters(_ characters: Bytes) {
-        if item != nil { text.append(characters) }
+        guard item != nil else { return }
+        text.append(characters)
+        if !open.isEmpty, !characters.trimmed.isEmpty { open[open.count - 1].hasOwnText = true }
     }
 
     func end() {
         if let element = open.popLast() {
             // In a feed, deeper elements are markup, whose text is part of the element around them.
-            if layout.records == .feedItems ? open.count < 3 : !element.hasChildren {
+            if layout.records == .feedItems ? open.count < 3 : element.hasOwnText || !element.hasChildren {
                 let value = text.bytes.slice(from: element.textStart).trimmed.string
                 for path in element.paths { add(value, at: path) }
             }
@@ -91,11 +95,15 @@ final class XMLRecordReader: RecordReader, XMLListener {
 
     private func startOutside(_ name: String, attributes: [(name: String, value: String)], line: Int) {
         outside.append(name)
-        let isFeed = layout.records == .feedItems
-        guard isFeed ? name == "item" || name == "entry" : layout.records == .elements(outside) else { return }
+        let isRecord =
+            switch layout.records {
+            case .feedItems: name == "item" || name == "entry"
+            case .elements(let path): outside.suffix(path.count) == path[...]
+            }
+        guard isRecord else { return }
         item = Item(line: line)
         text.removeAll()
-        for attribute in attributes where !isFeed { add(attribute.value, at: attribute.name) }
+        for attribute in attributes where layout.records != .feedItems { add(attribute.value, at: attribute.name) }
     }
 
     private func add(_ value: String, at path: String) {

@@ -31,6 +31,8 @@ final class ColumnPlan {
     let telltales: [Telltale]
     /// Whether the titles start with their rank, as in `1. Pier`.
     let hasNumberedTitles: Bool
+    /// Whether a bare number is no IMDb id, since nothing says that its column has only those.
+    let needsWholeIMDbIDs: Bool
     let ratingScale: Int
     let myRatingScale: Int
     let runtimeUnitsPerMinute: Int
@@ -48,8 +50,7 @@ final class ColumnPlan {
                 Source(
                     field: field, column: candidate.index, isElement: candidate.column.isElement,
                     continuesList: field.isList && (candidate.name.unnumbered != nil || choice.guessed.contains(field)),
-                    hasSurnamesFirst: (field == .cast || field == .directors)
-                        && NameList.areSurnameFirst(candidate.values))
+                    hasSurnamesFirst: field.isList && choice.isIndexed(candidate, as: field))
             }
             if !found.isEmpty { mappedFields |= 1 << field.rawValue }
             if field.identifies { subjectColumns += found.filter { !$0.isOutside }.map(\.index) }
@@ -66,9 +67,12 @@ final class ColumnPlan {
         extras = choice.settings.extras.sorted { $0.key < $1.key }.compactMap { name, path in
             sample.columns(at: path).first.map { (name, $0, sample.columns[$0].isElement) }
         }
-        telltales = candidates.compactMap(Telltale.init)
-        let titles = choice[.title].first?.values ?? []
-        hasNumberedTitles = titles.count > 1 && titles.mostly(0.9) { $0.withBytes { $0.withoutRank != nil } }
+        telltales = choice.settings.fields[.kind] == "" ? [] : Telltale.all(among: candidates)
+        hasNumberedTitles = choice[.title].first.map { choice.isIndexed($0, as: .title) } ?? false
+        let ids = choice[.imdbID].first
+        needsWholeIMDbIDs =
+            choice.guessed.contains(.imdbID)
+            || (ids?.values.isEmpty == true && ids?.proposals[.imdbID]?.strength == .weak)
         ratingScale = scales[.rating] ?? 10
         myRatingScale = scales[.myRating] ?? 10
         runtimeUnitsPerMinute = scales[.runtimeMinutes] ?? 1

@@ -70,10 +70,13 @@ struct FileMapping {
         var scales: [Field: Scale] = [:]
         for field in [Field.rating, .myRating] {
             guard let ratings = choice[field].first else { continue }
-            // Beside IMDb's ratings, the key can only be meant for the owner's.
-            let isExempt = field == .rating && ratings.isOutOfTen && !choice[.myRating].isEmpty
+            // With two columns of ratings, the key is meant for the one that it suits.
+            let other = choice[field == .rating ? .myRating : .rating].first
+            let isForOther =
+                settings.ratingScale.map { scale in other?.suits(scale: scale) == true && !ratings.suits(scale: scale) }
+                ?? false
             scales[field] = try Scale.ofRatings(
-                ratings, known: (isExempt ? nil : settings.ratingScale) ?? provider?.ratingScale,
+                ratings, known: (isForOther ? nil : settings.ratingScale) ?? provider?.ratingScale,
                 earlier: choice.precedent.uses[ratings.column.path]?.scale
             ) { try passesFive(ratings.index) }
         }
@@ -87,18 +90,20 @@ struct FileMapping {
 
     private mutating func record(_ choice: ColumnChoice, scales: [Field: Scale]) {
         for field in Field.allCases {
-            for column in choice[field].map(\.column)
-            where !column.values.isEmpty || choice.precedent.uses[column.path] != nil {
+            for candidate in choice[field] {
+                let column = candidate.column
+                guard !column.values.isEmpty || choice.precedent.uses[column.path] != nil else { continue }
                 var use = precedent.uses[column.path] ?? Precedent.Use()
                 if !use.fields.contains(field) { use.fields.append(field) }
                 use.isGuess = choice.guessed.contains(field)
                 use.scale = scales[field]?.value
+                use.isIndexed = choice.isIndexed(candidate, as: field)
                 precedent.uses[column.path] = use
             }
             let guess = choice[field].first.flatMap { choice.guessed.contains(field) ? $0.column.path : nil }.map {
                 path in
                 "guessed to be in the column \(path.quoted()); field.\(field.name) = \(path.printable) confirms that, "
-                    + "and another column or none corrects it"
+                    + "and another column or an empty value corrects it"
             }
             for case let message? in [guess, choice.doubts[field], scales[field]?.doubt] {
                 problems.append(Problem(field: field.name, message: message))

@@ -21,7 +21,7 @@ extension Mapper {
     }
 
     private func readIDs() {
-        facts.ids.imdb = readID(.imdbID) { IMDbID($0) }
+        facts.ids.imdb = readID(.imdbID) { plan.needsWholeIMDbIDs && $0.wholeNumber != nil ? nil : IMDbID($0) }
         facts.ids.wikidata = readID(.wikidataID, ExternalIDs.wikidata)
         if let column = plan.idSource {
             let site = values.text(column: column) ?? .empty
@@ -45,7 +45,7 @@ extension Mapper {
     }
 
     private func takeKind(from link: Bytes) {
-        guard facts.kind == nil, link.find("themoviedb.org/tv/") != nil else { return }
+        guard facts.kind == nil, settings.fields[.kind] != "", link.find("themoviedb.org/tv/") != nil else { return }
         facts.kind = link.find("/episode/") == nil ? .tvSeries : .tvEpisode
     }
 
@@ -74,6 +74,12 @@ extension Mapper {
         var title = cleaned(text)
         guard !hasCleanText else { return title }
         if plan.hasNumberedTitles { title = title.withoutRank ?? title }
+        // Python prints bytes so.
+        if title.count > 3, title.hasPrefix("b'") || title.hasPrefix("b\""), title.last == title[1],
+            title.find(.backslash) == nil
+        {
+            title = title.slice(2, title.count - 1)
+        }
         if title.hasPrefix("<"), title.find("</") != nil {
             title = values.arena.copy(Markup.text(ofHTML: title.string))
         }
@@ -87,7 +93,7 @@ extension Mapper {
             return title.isEmpty ? nil : title
         }
         facts.year = facts.year ?? bracketed.year
-        facts.kind = facts.kind ?? bracketed.kind
+        if settings.fields[.kind] != "" { facts.kind = facts.kind ?? bracketed.kind }
         return bracketed.title
     }
 

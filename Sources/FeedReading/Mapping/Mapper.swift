@@ -95,10 +95,12 @@ final class Mapper {
         return .rejected
     }
 
+    private static var keepingHint: String { "with an empty field.kind = every record is a movie" }
+
     private func filterUnknownKind() -> Outcome {
         let word = values[.kind]?.text.string.quoted() ?? ""
         log.warnOnce(
-            "\(word) is no known kind, so it is left out; to keep every record, set field.kind to nothing", field: .kind
+            "\(word) is no known kind, so it is left out; \(Self.keepingHint)", field: .kind
         )
         return .filtered
     }
@@ -111,7 +113,10 @@ final class Mapper {
         if let id = values[.imdbID]?.text, ExternalIDs.person(id) != nil { return .other }
         if let word = values[.kind], let subject = subjects.subject(for: word.text) { return subject }
         if let subject = plan.subject ?? provider?.subject(of: values) { return subject }
-        return plan.telltales.first { values.text(column: $0.column).map($0.isShown) == true }?.subject
+        guard let telltale = plan.telltales.first(where: { values.text(column: $0.column).map($0.isShown) == true })
+        else { return nil }
+        log.note("taken for a series, since it has \(telltale.path.quoted()); \(Self.keepingHint)", field: .kind)
+        return .title(.tvSeries)
     }
 
     @inline(__always)

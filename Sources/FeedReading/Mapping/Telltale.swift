@@ -1,29 +1,39 @@
 import Encodings
 import MovieModel
 
-/// A column in which only something other than a film has a value, such as a show's number of seasons.
+/// A column in which only a show has a value, such as its number of seasons.
 struct Telltale {
-    let column: Int
-    let subject: Subject
-    /// A smaller number says nothing: lists of anime give a film one episode.
-    private let least: Int
-
-    init?(_ candidate: ColumnChoice.Candidate) {
-        guard !candidate.isOutside, let (subject, least) = Self.names[candidate.name.plain] else { return nil }
-        column = candidate.index
-        self.subject = subject
-        self.least = least
+    private enum Sign: Sendable {
+        /// A smaller number says nothing: lists of anime give a film one episode.
+        case number(atLeast: Int)
+        case anyValue
+        /// Films have it too, but not at Trakt.
+        case anyValueAtTrakt
     }
+
+    let column: Int
+    let path: String
+    private let sign: Sign
+
+    static func all(among candidates: [ColumnChoice.Candidate]) -> [Telltale] {
+        let isTrakts = candidates.contains { $0.name.plain == "idstrakt" }
+        return candidates.compactMap { candidate in
+            guard !candidate.isOutside, let sign = signs[candidate.name.plain] else { return nil }
+            if case .anyValueAtTrakt = sign, !isTrakts { return nil }
+            return Telltale(column: candidate.index, path: candidate.column.path, sign: sign)
+        }
+    }
+
+    static func isNamed(_ name: ColumnName) -> Bool { signs[name.plain] != nil }
 
     func isShown(by value: Bytes) -> Bool {
-        (try? Numbers.count(value, isJSON: false)).map { $0 >= least } ?? value.contains(where: \.isDigit)
+        guard case .number(let least) = sign else { return true }
+        return (try? Numbers.count(value, isJSON: false)).map { $0 >= least } ?? false
     }
 
-    private static let names: [String: (Subject, least: Int)] = Vocabulary.index([
-        (
-            (.title(.tvSeries), 1),
-            "ids tvdb, first aired, first air date, aired episodes, number of seasons, total seasons, season count, seasons"
-        ),
-        ((.title(.tvSeries), 2), "episodes, number of episodes, episode count, total episodes"),
+    private static let signs: [String: Sign] = Vocabulary.index([
+        (.anyValue, "first air date"), (.anyValueAtTrakt, "ids tvdb, first aired"),
+        (.number(atLeast: 1), "aired episodes, number of seasons, total seasons, season count, seasons"),
+        (.number(atLeast: 2), "episodes, number of episodes, episode count, total episodes"),
     ])
 }

@@ -37,7 +37,7 @@ enum NameList {
         // "Ortega y Gasset" and "Bill Haley and His Comets" are one name each.
         guard last.count >= 2, !["the", "his", "her"].contains(last.first?.lowercased()) else { return nil }
         return names.map { name in
-            let lacksSurname = mayShareSurname && name.count == 1
+            let lacksSurname = mayShareSurname && name.count == 1 && givenNames.contains(name.joined().plain)
             return (name + (lacksSurname ? last.suffix(1) : [])).joined(separator: " ")
         }
     }
@@ -63,6 +63,13 @@ enum NameList {
         let number = text.slice(from: text.hasPrefix("nm") ? 2 : text.hasPrefix("Q") ? 1 : 0)
         return !number.allSatisfy { $0.isDigit || $0 == "." }
     }
+
+    /// Any other single word may be all of a name, and gets no surname made up for it.
+    private static let givenNames: Vocabulary = """
+        Adam, Albert, Alex, Allen, Andy, Anthony, Auguste, Ben, Benny, Bobby, Chris, Dan, Daniel, Danny, David, Ethan, \
+        Jay, Jean-Pierre, Jen, Jerry, Joe, Joel, John, Jonathan, Josh, Lana, Larry, Lilly, Louis, Luc, Mark, Matt, Michael, \
+        Paolo, Paul, Peter, Ross, Stephen, Timothy, Tom, Vittorio
+        """
 
     private static let conjunctions: Set<Substring> = ["and", "&", "und", "et", "y"]
 

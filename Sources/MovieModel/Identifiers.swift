@@ -64,6 +64,19 @@ package struct ExternalIDs: Hashable, Sendable {
     /// The ids other than IMDb's, as people write them.
     package var secondary: [String] { [tmdb.map { "tmdb:\($0)" }, wikidataText].compactMap(\.self) }
 
+    /// The one that is known most widely, as people write it.
+    package var foremost: String? { imdb?.description ?? secondary.first }
+
+    /// Reads one id of any provider: `tt0133093`, `tmdb:603`, `Q83495`, or a link. Bare numbers are no provider's.
+    package init?(parsing text: String) {
+        let bare = String(text.trimmingPrefix("imdb:").trimmingPrefix("wikidata:"))
+        self = bare.withBytes { id in
+            guard id.wholeNumber == nil, id.find(.space) == nil else { return ExternalIDs() }
+            return ExternalIDs(imdb: IMDbID(id), tmdb: Self.tmdb(id), wikidata: Self.wikidata(id))
+        }
+        if isEmpty { return nil }
+    }
+
     /// Reads `603`, `tmdb:603`, or a link to the film.
     package static func tmdb(_ text: Bytes) -> Int? {
         text.slice(from: text.hasPrefix("tmdb:") ? 5 : 0).idNumber ?? tmdb(link: text)

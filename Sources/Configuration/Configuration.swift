@@ -19,6 +19,9 @@ package struct Configuration: Sendable {
             let dropIns = try FileSystem.names(in: folder).filter { $0.hasSuffix(".conf") && !$0.hasPrefix(".") }
             let main = path == Self.defaultPath && !FileSystem.exists(path) ? [] : [path]
             try self.init(path: path, sections: (main + dropIns.map { "\(folder)/\($0)" }).flatMap(Self.sections))
+            for index in feeds.indices {
+                feeds[index].links = try LinkFile(feed: feeds[index].name, beside: path).read()
+            }
         } catch let failure as Failure {
             throw Failure(.configuration, failure.message, hint: failure.hint)
         }
@@ -82,6 +85,10 @@ extension FeedSettings {
                 throw at.failure("it needs an interval of whole days", hint: "Write interval = 1d, or remove at.")
             }
             minuteOfDay = nil
+        }
+        if reader == .folder, isRemote {
+            throw Failure(
+                .configuration, "\(place): the feed \(name) is of a folder, and its url is none", hint: "Give a path.")
         }
         if reader != .imdb, let parts = own.last(where: { $0.key == "parts" }) {
             throw parts.failure("only IMDb's datasets have parts", hint: "Add preset = imdb, or remove parts.")

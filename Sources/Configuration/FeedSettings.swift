@@ -2,7 +2,7 @@ import MovieModel
 
 /// One feed's keys, checked, with its preset and the defaults applied.
 package struct FeedSettings: Sendable, Equatable {
-    package enum Reader: String, CaseIterable, Sendable { case imdb, movielens, tmdb, letterboxd }
+    package enum Reader: String, CaseIterable, Sendable { case imdb, movielens, tmdb, letterboxd, wikidata, folder }
     package enum Mode: String, CaseIterable, Sendable { case snapshot, window }
     package enum Format: String, CaseIterable, Sendable { case json, jsonl, csv, tsv, rss, xml, text }
     package enum DateOrder: String, CaseIterable, Sendable { case dmy, mdy }
@@ -43,7 +43,10 @@ package struct FeedSettings: Sendable, Equatable {
     package var minuteOfDay: Int?
     package var mode: Mode?
     package var priority: Int = 0
-    package var matchesTitleAndYear: Bool = false
+    package var match: MatchMethod = .off
+    package var addsMovies: Bool = true
+    /// The matches that a person has decided, by key. No ids at all mean that the listing joins nothing.
+    package var links: [String: ExternalIDs] = [:]
 
     package var format: Format?
     package var records: String?

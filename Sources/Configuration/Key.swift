@@ -56,7 +56,10 @@ extension FeedSettings {
         Key("preset", "A built-in set of keys; syncctl presets lists them.") { _, setting in
             _ = try Preset(setting)
         },
-        Key("reader", shapesData: true, "imdb, movielens, tmdb or letterboxd: code for what a mapping cannot say.") {
+        Key(
+            "reader", shapesData: true,
+            "imdb, movielens, tmdb, letterboxd, wikidata or folder: code for what a mapping cannot say."
+        ) {
             $0.reader = $1.isOff ? nil : try $1.choice()
         },
         Key("parts", shapesData: true, "IMDb's files: basics, ratings, principals, names, akas, crew, episode or all.")
@@ -128,11 +131,15 @@ extension FeedSettings {
         Key("priority", "For each field the highest feed with a value wins. Default 0.") {
             $0.priority = try $1.integer(in: -1_000_000...1_000_000)
         },
-        Key("match", "title-year joins a listing without ids to the one movie that it can only be.") {
-            guard $1.isOff || $1.value.lowercased() == "title-year" else {
-                throw $1.invalid("Write title-year or off.")
+        Key("match", "best or title-year: how a listing without an IMDb id finds its movie. Default off.") {
+            let methods: [String: MatchMethod] = ["best": .best, "title-year": .titleYear]
+            guard let method = $1.isOff ? .off : methods[$1.value.lowercased()] else {
+                throw $1.invalid("Write best, title-year or off.")
             }
-            $0.matchesTitleAndYear = !$1.isOff
+            $0.match = method
+        },
+        Key("adds-movies", "no: its listings only add to the movies that other feeds list. Default yes.") {
+            $0.addsMovies = try $1.flag()
         },
         Key("kinds", shapesData: true, "all, or IMDb's words such as movie. Default: no series, episodes or games.") {
             $0.filter.kinds = try $1.kinds()

@@ -72,7 +72,19 @@ package struct Preset: Sendable, JSONRepresentable {
         Preset(
             name: "letterboxd", summary: "A Letterboxd member's RSS feed or CSV export; give its address or file",
             download: "under 1 MB", terms: "Letterboxd's terms of use apply.",
-            lines: ["reader = letterboxd", "match = title-year", "priority = -10"]),
+            lines: ["reader = letterboxd", "match = best", "priority = -10"]),
+        Preset(
+            name: "wikidata", summary: "Wikidata's links, which give IMDb's films their TMDB ids; it adds no movies",
+            download: "about 17 MB a week",
+            terms: "CC0. Wikidata asks for a User-Agent with your address: add one with header = User-Agent: …",
+            lines: [
+                "url = https://query.wikidata.org/sparql", "reader = wikidata", "header = Accept: text/csv",
+                "adds-movies = no", "priority = -20", "interval = 1w", "stall-timeout = 2min",
+            ]),
+        Preset(
+            name: "folder", summary: "The video files in a folder, by their names; give its path", download: "nothing",
+            terms: "The files are your own, and only their names are read.",
+            lines: ["reader = folder", "match = best", "priority = -20", "interval = 1h", "extra.file = file"]),
         Preset(
             name: "stevenlu", summary: "Steven Lu's nightly list of popular films", download: "under 1 MB",
             terms: "A free personal service: fetch it no more than daily.",
@@ -82,7 +94,7 @@ package struct Preset: Sendable, JSONRepresentable {
             download: "about 23 MB", terms: "The text is Wikipedia's, under CC BY-SA.",
             lines: [
                 "url = https://raw.githubusercontent.com/prust/wikipedia-movie-data/master/movies.json",
-                "interval = 1w",
+                "interval = 1w", "match = best",
             ]),
     ]
 }

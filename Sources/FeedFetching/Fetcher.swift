@@ -113,7 +113,7 @@ package final class Fetcher {
         guard !FileSystem.isFolder(path) else {
             throw Failure(
                 .fileUnreadable, "\(path) is a folder",
-                hint: "Name a file in it, or set the preset that reads such a folder.")
+                hint: "Name a file in it, or set the preset that reads such a folder: folder, imdb or movielens.")
         }
         let source = try File(reading: path)
         let length = try source.size()
@@ -132,6 +132,16 @@ package final class Fetcher {
         }
         try target.synchronize()
         return FetchedFile(path: slot.path, name: name, digest: digest.text)
+    }
+
+    /// Puts a list that a source has made itself into the spool.
+    package func keep(_ text: String, name: String) throws -> FetchedFile {
+        let slot = spool.slot("1")
+        try slot.discard()
+        let target = try File(appending: slot.path, mode: 0o600)
+        try text.withBytes(target.write)
+        try target.synchronize()
+        return FetchedFile(path: slot.path, name: name, digest: Digest.of(text))
     }
 
     private func downloadWithRetries(_ request: Request) throws -> Answer {

@@ -4,7 +4,7 @@ import Glibc
 /// Where a feed is on one day.
 package struct Location {
     /// An address or a path, with its secrets and dates filled in.
-    package let url: String
+    package private(set) var url: String
     /// What messages call the file. It comes from the url as written, which has no secret in it.
     package let fileName: String
 
@@ -15,6 +15,13 @@ package struct Location {
         // In an address, a password may stand before an at sign.
         let separators = isRemote ? "/@" : "/"
         fileName = String(path.split(whereSeparator: separators.contains).last ?? "feed")
+    }
+
+    /// With one more parameter in its query.
+    package func adding(_ name: String, _ value: String) -> Location {
+        var location = self
+        location.url += "\(url.contains("?") ? "&" : "?")\(name)=\(value.percentEncoded)"
+        return location
     }
 }
 

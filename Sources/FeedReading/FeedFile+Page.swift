@@ -1,7 +1,7 @@
 import Configuration
 import Encodings
 
-/// What has to be known of a page before the next one can be asked for.
+/// What has to be known of a file before it is read, or of a page before the next one is asked for.
 extension FeedFile {
     /// What a JSON object says beside its records: the whole numbers at its top, and where the records are.
     package func envelope(_ settings: FeedSettings) throws -> (numbers: [String: Int], recordsPath: [String])? {
@@ -10,6 +10,17 @@ extension FeedFile {
             case .json(let layout) = try FileLayout(window, settings: settings), case .array(let path) = layout.shape
         else { return nil }
         return (layout.topNumbers, path)
+    }
+
+    /// Nil also for a file that cannot be read, which its first run will say.
+    package func recognisedPreset(_ settings: FeedSettings) -> String? {
+        guard let layout = try? FileLayout(open(settings), settings: settings),
+            let sample = try? Sample(layout.reader(for: open(settings)))
+        else { return nil }
+        let provider = sample.provider(format: layout.format)
+        let isLetterboxds =
+            provider is Letterboxd || sample.columns.contains { $0.values.first?.contains("//boxd.it/") == true }
+        return isLetterboxds ? "letterboxd" : provider is IMDbExport ? "imdb-export" : nil
     }
 
     package func recordCount(_ settings: FeedSettings, upTo limit: Int) throws -> Int {

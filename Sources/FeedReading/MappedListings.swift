@@ -19,7 +19,11 @@ final class MappedListings: ListingStream {
     /// Nil for a feed of one page.
     private let overlap: PageOverlap?
     private var census: FieldCensus = FieldCensus()
+    private let context: ReadContext
     private var hasEntries: Bool = false
+    /// Whether some record has both an IMDb and a TMDB id.
+    private var hasLinks: Bool = false
+    private var previousIDs: ExternalIDs = ExternalIDs()
     /// An item that was read to see whether it is a duplicate, and is none.
     private var following: ExternalSort.Item?
     private let arena: Arena = Arena()
@@ -27,6 +31,7 @@ final class MappedListings: ListingStream {
     private static var mostEntries: Int { 10_000 }
 
     init(files: [FeedFile], context: ReadContext) throws {
+        self.context = context
         sort = ExternalSort(folder: context.scratchFolder)
         rejected = ExternalSort(folder: context.scratchFolder, memory: 1 << 20)
         let (lists, provider) = try Self.lists(in: files, context: context)
@@ -66,11 +71,12 @@ final class MappedListings: ListingStream {
             key.append(item.key)
             if form == .counted { ListingKey.append(occurrence: occurrence, to: key) }
             guard key.bytes.compare(previousKey.bytes) > 0 else {
-                if facts != nil { summary.counts.duplicates += 1 }
+                if let facts { noteDuplicate(Facts(encoded: facts)) }
                 continue
             }
             previousKey.removeAll()
             previousKey.append(key.bytes)
+            if hasLinks { previousIDs = facts.map { Facts(encoded: $0).ids } ?? ExternalIDs() }
             let encoded = hasEntries && form == .unique ? try facts.map(addingEntriesOfDuplicates) : facts
             return ReadListing(key: key.bytes, encoded: encoded, ordinal: ordinal)
         }
@@ -83,6 +89,18 @@ final class MappedListings: ListingStream {
         let form = ListingKey.Form(rawValue: UInt8(truncatingIfNeeded: payload.integer())) ?? .unique
         let ordinal = payload.integer()
         return (form, ordinal, payload.rest.isEmpty ? nil : payload.rest)
+    }
+
+    private func noteDuplicate(_ facts: Facts) {
+        summary.counts.duplicates += 1
+        guard let imdb = facts.ids.imdb, imdb == previousIDs.imdb, let first = previousIDs.tmdb,
+            let other = facts.ids.tmdb, other != first
+        else { return }
+        summary.counts.warnings += 1
+        context.note(
+            Problem(
+                field: Field.tmdbID.name,
+                message: "conflicting ids: \(imdb) has the TMDB ids \(first) and \(other); the first is kept"))
     }
 
     private func nextItem() throws -> ExternalSort.Item? {
@@ -103,7 +121,7 @@ final class MappedListings: ListingStream {
                 break
             }
             guard let duplicate = Self.parts(of: item).facts else { continue }
-            summary.counts.duplicates += 1
+            noteDuplicate(Facts(encoded: duplicate))
             if entries.count < Self.mostEntries { entries += Entry.list(Facts(encoded: duplicate).entries) }
         }
         facts.entries = entries.isEmpty ? nil : arena.copy(entries.json.text)
@@ -132,6 +150,7 @@ final class MappedListings: ListingStream {
                 }
                 census.add(mapper.facts)
                 if mapper.facts.entries != nil { hasEntries = true }
+                if mapper.facts.ids.imdb != nil, mapper.facts.ids.tmdb != nil { hasLinks = true }
                 try add(key.bytes, form: form, facts: mapper.facts)
             } else {
                 try [form.rawValue].withUnsafeBufferPointer { try rejected.add(key: key.bytes, payload: $0) }
@@ -160,6 +179,7 @@ final class MappedListings: ListingStream {
         case .tmdb: return (lists, TMDB())
         case .letterboxd: return (lists, Letterboxd())
         case .movielens: return (lists, MovieLens(links: try links.map { try readLinks($0, context: context) } ?? [:]))
+        case .wikidata, .folder: return (lists, OwnColumns())
         case .imdb, nil: return (lists, nil)
         }
     }

@@ -37,9 +37,22 @@ package struct LastImport: Sendable {
 
 extension FeedSettings {
     package var source: any FeedSource {
-        if reader == .imdb { return IMDbSource(settings: self) }
-        if !isRemote, FileSystem.exists("\(url)/\(MovieLensSource.mainFile)") { return MovieLensSource(settings: self) }
-        return ListSource(settings: self)
+        switch reader {
+        case .imdb: IMDbSource(settings: self)
+        case .wikidata: WikidataSource(settings: self)
+        case .folder: FolderSource()
+        case _ where !isRemote && FileSystem.exists("\(url)/\(MovieLensSource.mainFile)"): MovieLensSource()
+        default: ListSource(settings: self)
+        }
+    }
+
+    /// The preset for a local folder or export that gives itself away.
+    package var recognisedPreset: String? {
+        guard !isRemote, reader == nil else { return nil }
+        guard FileSystem.isFolder(url) else { return FeedFile(path: url, name: url.fileName).recognisedPreset(self) }
+        if FileSystem.exists("\(url)/\(MovieLensSource.mainFile)") { return nil }
+        let basics = "\(url)/\(IMDbPart.basics.fileName)"
+        return FileSystem.exists(basics) || FileSystem.exists(String(basics.dropLast(".gz".count))) ? "imdb" : "folder"
     }
 
     /// Changes whenever the same bytes could give other listings, through the settings or through a better reader.

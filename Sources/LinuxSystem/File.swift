@@ -83,6 +83,11 @@ package final class File: Sendable {
         return true
     }
 
+    /// Whatever the umask.
+    package func setMode(_ mode: mode_t) throws {
+        guard fchmod(descriptor, mode) == 0 else { throw Failure.system("cannot set the permissions of \(path)") }
+    }
+
     package func synchronize() throws {
         guard fsync(descriptor) == 0 else { throw Failure.system("cannot write \(path)") }
     }

@@ -4,7 +4,7 @@
 package struct Identity {
     package struct Claim {
         let ids: ExternalIDs
-        /// The index of the listing that this one was matched to by title and year.
+        /// The index of the listing that `match` has tied this one to.
         let follows: Int?
 
         package init(ids: ExternalIDs, follows: Int? = nil) {
@@ -17,6 +17,9 @@ package struct Identity {
     package private(set) var movies: [[Int]] = []
     /// What is contradictory about a listing's ids, by its index.
     package private(set) var conflicts: [Int: String] = [:]
+
+    /// The listings whose tie does not count: their ids lead to an IMDb id, or to a listing that is tied already.
+    package private(set) var droppedTies: [Int] = []
 
     private let claims: [Claim]
     /// The IMDb id under which each listing ends up, if any.
@@ -39,7 +42,8 @@ package struct Identity {
             leaders[index] = firstWithAnchor[anchor] ?? index
             firstWithAnchor[anchor] = leaders[index]
         }
-        let members = Dictionary(grouping: claims.indices) { leaders[claims[$0].follows ?? $0] }
+        let roots = followTies(from: leaders)
+        let members = Dictionary(grouping: claims.indices) { roots[$0] }
         movies = members.values.sorted { $0[0] < $1[0] }
         for movie in movies { noteDisagreements(within: movie) }
     }
@@ -115,6 +119,26 @@ package struct Identity {
         return leaders
     }
 
+    /// Each group has one tie at most, and one with an IMDb id none, so no ties can join two IMDb ids.
+    private mutating func followTies(from leaders: [Int]) -> [Int] {
+        var parents = leaders
+        func root(of index: Int) -> Int {
+            var place = index
+            while parents[place] != place { place = parents[place] }
+            return place
+        }
+        var tied: Set<Int> = []
+        for index in claims.indices {
+            guard let target = claims[index].follows else { continue }
+            if anchors[index] == nil, tied.insert(leaders[index]).inserted {
+                parents[root(of: index)] = root(of: target)
+            } else {
+                droppedTies.append(index)
+            }
+        }
+        return claims.indices.map(root)
+    }
+
     private mutating func noteDisagreements(within movie: [Int]) {
         for (provider, id) in [("TMDB", \ExternalIDs.tmdb), ("Wikidata", \ExternalIDs.wikidata)] {
             let values = Set(movie.compactMap { claims[$0].ids[keyPath: id] })
@@ -135,7 +159,7 @@ package struct Identity {
 extension ExternalIDs {
     fileprivate var count: Int { (imdb == nil ? 0 : 1) + (tmdb == nil ? 0 : 1) + (wikidata == nil ? 0 : 1) }
 
-    fileprivate func overlaps(_ other: ExternalIDs) -> Bool {
+    package func overlaps(_ other: ExternalIDs) -> Bool {
         (imdb != nil && imdb == other.imdb) || (tmdb != nil && tmdb == other.tmdb)
             || (wikidata != nil && wikidata == other.wikidata)
     }

@@ -17,14 +17,29 @@ struct Listing {
 
     let reference: Reference
     var facts: Facts
-    /// Nil for a listing that is not stored yet.
+    /// Nil for a listing that is not stored yet, and `noMovie` for one that sleeps.
     let movie: Int?
     /// Smaller for a listing that came earlier.
     let age: Int
-    /// The listing to which `match = title-year` has tied this one.
+    /// The listing to which `match` has tied this one.
     var follows: Reference?
     /// What its row in `member` says that it shares; nil if it has none, being its movie's only listing.
     var shared: SharedValues?
+
+    /// Stands for the movie of a listing whose feed adds none, while no other feed lists its film.
+    static var noMovie: Int { 0 }
+
+    var isAsleep: Bool { movie == Self.noMovie }
+
+    static func find(_ reference: Reference, in connection: Connection, into arena: Arena) throws -> Listing? {
+        guard let movie = try connection.movie(of: reference) else { return nil }
+        if movie == noMovie { return try SleepingListings(connection: connection, arena: arena).listing(reference) }
+        return try all(of: movie, from: connection, into: arena).first { $0.reference == reference }
+    }
+
+    static func all(of movie: Int, from connection: Connection, into arena: Arena) throws -> [Listing] {
+        try all(of: movie, row: MovieRow.require(movie, from: connection, into: arena), from: connection, into: arena)
+    }
 
     /// A movie's listings, in no particular order.
     static func all(of movie: Int, row: MovieRow, from connection: Connection, into arena: Arena) throws -> [Listing] {
@@ -44,36 +59,6 @@ struct Listing {
                 reference: Reference(feed: member[0], key: text(1)), facts: facts, movie: movie, age: member[2],
                 follows: member.integer(3).map { Reference(feed: $0, key: text(4)) }, shared: shared)
         }
-    }
-}
-
-/// What the store knows of a feed that bears on merging.
-struct FeedRules {
-    let name: String
-    let priority: Int
-    let matches: Bool
-    /// Its place in the order of priority and then name, from zero for the feed whose values win.
-    let rank: Int
-
-    static func all(in connection: Connection) throws -> [Int: FeedRules] {
-        var rules: [Int: FeedRules] = [:]
-        try connection.statement("SELECT id, name, matches, priority FROM feed ORDER BY priority DESC, name")
-            .forEachRow([]) {
-                row in
-                rules[row[0]] = FeedRules(
-                    name: row.string(1) ?? "", priority: row[3], matches: row[2] == 1, rank: rules.count)
-            }
-        return rules
-    }
-}
-
-extension [Int: FeedRules] {
-    func priority(of listing: Listing) -> Int { self[listing.reference.feed]?.priority ?? 0 }
-
-    /// Whether the values of `left` win over those of `right`.
-    func precedes(_ left: Listing.Reference, _ right: Listing.Reference) -> Bool {
-        guard left.feed != right.feed else { return left.key.compare(right.key) < 0 }
-        return (self[left.feed]?.rank ?? 0) < (self[right.feed]?.rank ?? 0)
     }
 }
 

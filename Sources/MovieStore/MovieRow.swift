@@ -24,6 +24,14 @@ struct MovieRow {
         WHERE m.id = ?
         """
 
+    /// For a movie that some other row names.
+    static func require(_ id: Int, from connection: Connection, into arena: Arena) throws -> MovieRow {
+        guard let row = try load(id, from: connection, into: arena) else {
+            throw Failure.corruptStore("movie \(id) is missing")
+        }
+        return row
+    }
+
     static func load(_ id: Int, from connection: Connection, into arena: Arena) throws -> MovieRow? {
         try connection.one(query, id) { row in
             func text(_ column: Int32) -> Bytes? { row.bytes(column).map(arena.copy) }
@@ -63,30 +71,5 @@ struct MovieRow {
         func offer(_ other: Bytes) { if !other.equals(title) { body(other, false) } }
         losingTitles?.forEachLeadingValue(unescapingIn: buffer) { text, _ in offer(text) }
         facts.alternateTitles?.forEachLeadingValue(unescapingIn: buffer) { text, _ in offer(text) }
-    }
-}
-
-extension Bytes {
-    /// Walks a JSON array that this program wrote, giving each element or, of an inner array, the first.
-    func forEachLeadingValue(unescapingIn buffer: ByteBuffer, _ body: (_ text: Bytes, _ isNumber: Bool) -> Void) {
-        var cursor = JSONCursor(self)
-        var isFirst = true
-        do throws(JSONCursor.Fault) {
-            _ = try cursor.peek()
-            cursor.open()
-            while try cursor.hasElement(isFirst: isFirst) {
-                isFirst = false
-                let isArray = try cursor.peek() == "["
-                if isArray { cursor.open() }
-                if try cursor.peek() == .quote {
-                    body(try cursor.string().unescaped(in: buffer), false)
-                } else if case .number(let digits) = try cursor.scalar() {
-                    body(digits, true)
-                }
-                while isArray, try cursor.hasElement(isFirst: false) { try cursor.skipValue() }
-            }
-        } catch {
-            // Only a damaged store has a list that does not parse; what came before the damage has been given.
-        }
     }
 }

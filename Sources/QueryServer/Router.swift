@@ -7,7 +7,7 @@ import SyncEngine
 
 /// Finds each request's route, checks who asks and what, and turns failures into responses.
 package struct Router: Sendable {
-    static let routes: [Route] = Route.status + Route.movies + Route.streams + Route.control
+    static let routes: [Route] = Route.status + Route.movies + Route.matching + Route.streams + Route.control
 
     private let engine: Engine
 
@@ -35,8 +35,10 @@ package struct Router: Sendable {
         guard route.access == .anyone || request.user == 0 || request.user == geteuid() else {
             throw Failure(.forbidden, "only root and the daemon's own user may do this", hint: "Try again with sudo.")
         }
-        guard request.body.count <= HTTPServer.maximumBody else {
-            throw Failure(.requestTooLarge, "the request is larger than 64 KiB", hint: "Send less at a time.")
+        guard request.body.count <= request.maximumBody else {
+            throw Failure(
+                .requestTooLarge, "the request is larger than \(request.maximumBody >> 10) KiB",
+                hint: "Send less at a time.")
         }
         let names = route.parameters.map(\.name)
         if let unknown = request.query.first(where: { !names.contains($0.name) })?.name {

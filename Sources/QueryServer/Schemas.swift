@@ -46,7 +46,7 @@ enum Schemas {
             "seconds_left": integer.orNull,
         ]).orNull,
         "last_success": time.orNull, "next_run": time.orNull, "last_run": JSON.schema("Run").orNull, "defined_in": text,
-        "error": error.orNull,
+        "error": error.orNull, "unmatched": integer,
     ])
 
     static let all: [String: JSON] = [
@@ -81,6 +81,15 @@ enum Schemas {
             "config": JSON.record(["path": text, "error": error.orNull]),
             "feeds": JSON.list(of: feed),
             "unconfigured_feeds": JSON.list(of: .record(["name": text, "listings": integer])),
+        ]),
+        "MatchRequest": .record(["inputs": JSON.list(of: [:])]),
+        "Match": .record([
+            "input": [:] as JSON, "confidence": JSON.choice(Verdict.Confidence.allCases.map(\.rawValue)),
+            "movie": JSON.schema("Movie").orNull, "candidates": JSON.list(of: .schema("Movie")),
+        ]),
+        "Unmatched": .record([
+            "feed": text, "key": text, "title": text.orNull, "year": integer.orNull, "reason": text,
+            "candidates": JSON.list(of: .schema("Movie")),
         ]),
         "Statement": .record(["sql": text, "parameters": JSON.list(of: [:])], optional: ["parameters"]),
         "Rows": .record(["columns": texts, "rows": JSON.list(of: .list(of: [:]))]),

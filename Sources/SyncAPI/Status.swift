@@ -69,6 +69,8 @@ package struct FeedStatus: Sendable, JSONRepresentable {
     /// What a waiting run waits for.
     package var reason: String?
     package var listings: Int = 0
+    /// The listings that sought a movie and joined none.
+    package var unmatched: Int = 0
     package var progress: Progress?
     package var lastSuccess: Date?
     package var nextRun: Date?
@@ -94,6 +96,7 @@ package struct FeedStatus: Sendable, JSONRepresentable {
         state = json["state"].string.flatMap(State.init) ?? .importing
         reason = json["reason"].string
         listings = json["listings"].integer ?? 0
+        unmatched = json["unmatched"].integer ?? 0
         progress = json["progress"].nonNull.map(Progress.init)
         lastSuccess = json["last_success"].date
         nextRun = json["next_run"].date
@@ -106,7 +109,7 @@ package struct FeedStatus: Sendable, JSONRepresentable {
         [
             "name": name, "state": state.rawValue, "reason": reason, "healthy": isHealthy, "overdue": isOverdue,
             "listings": listings, "progress": progress, "last_success": lastSuccess, "next_run": nextRun,
-            "last_run": lastRun, "defined_in": definedIn, "error": error,
+            "last_run": lastRun, "defined_in": definedIn, "error": error, "unmatched": unmatched,
         ]
     }
 }

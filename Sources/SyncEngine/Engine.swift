@@ -86,16 +86,18 @@ package final class Engine: Sendable {
         var status = Status()
         // The feeds come first, so that a run is never shown as ended beside the counts from before its end.
         let feeds = await scheduler.statuses
-        let (movies, token, listings) = try await mainContext.overview()
+        let overview = try await mainContext.overview()
+        let listings = overview.feeds.mapValues(\.listings)
         status.feeds = feeds.map { feed in
             var feed = feed
             feed.listings = listings[feed.name] ?? 0
+            feed.unmatched = overview.feeds[feed.name]?.unmatched ?? 0
             return feed
         }
         status.unconfiguredFeeds = listings.filter { name, count in count > 0 && !feeds.contains { $0.name == name } }
             .sorted(by: <).map { ($0.key, $0.value) }
-        status.movies = movies
-        status.token = token.description
+        status.movies = overview.movies
+        status.token = overview.token.description
         status.uptimeSeconds = Int((.now - started).seconds)
         status.user = Int(geteuid())
 

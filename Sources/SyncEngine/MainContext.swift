@@ -69,7 +69,7 @@ package actor MainContext {
         return try await threads.borrow { try await $0.read(by: deadline, body) }
     }
 
-    func overview() async throws -> (movies: Int, token: Token, listings: [String: Int]) {
+    func overview() async throws -> Overview {
         try await statusThread.read { try $0.overview() }
     }
 

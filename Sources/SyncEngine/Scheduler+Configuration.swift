@@ -53,7 +53,10 @@ extension Scheduler {
 
     private func register(_ settings: [FeedSettings]) async throws -> [String] {
         let rules = settings.map {
-            (name: $0.name, rules: MergeRules(priority: $0.priority, matches: $0.matchesTitleAndYear))
+            (
+                name: $0.name,
+                rules: MergeRules(priority: $0.priority, match: $0.match, addsMovies: $0.addsMovies, links: $0.links)
+            )
         }
         let changed = try await importer.take(.metadata) { try $0.register(rules) }
         areFeedsRegistered = true

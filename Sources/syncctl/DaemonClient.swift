@@ -13,6 +13,8 @@ struct DaemonClient: Sendable {
 
     func status() throws -> Status { Status(json: try request("GET", "/v1/status")) }
 
+    func movie(_ reference: String) throws -> JSON { try request("GET", "/v1/movies/\(reference.percentEncoded)") }
+
     func request(_ method: String, _ path: String, _ query: Query = [], body: JSON? = nil) throws -> JSON {
         // If the daemon stops in the middle of a read, systemd's socket holds the second try for the next one.
         for _ in 0..<(method == "GET" ? 2 : 1) {

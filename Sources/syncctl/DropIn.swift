@@ -64,6 +64,22 @@ struct DropIn {
         return isFolder ? copyFolder : "\(copyFolder)/\(source.fileName)"
     }
 
+    /// What a person has to do before the service can list a folder of films; nothing if it can already.
+    func stepsToShare(folder: String) -> [String] {
+        let place = FileSystem.resolve(folder) ?? folder
+        guard isHiddenFromDaemon(place) else { return [] }
+        let user = getpwuid(daemonUser).map { String(cString: $0.pointee.pw_name) } ?? String(daemonUser)
+        let isSandboxed = ["/home/", "/root/", "/run/user/", "/tmp/", "/var/tmp/"].contains(where: place.hasPrefix)
+        let mount = [
+            "Its sandbox also hides that folder. With sudo systemctl edit moviesync, add these lines, and then restart it:",
+            "  [Service]", "  ProtectHome=tmpfs", "  BindReadOnlyPaths=\"\(place)\"",
+        ]
+        return [
+            "The service may not be able to read \(place). It needs to list that folder, and to pass those above it:",
+            "  sudo setfacl -R -m u:\(user):rX -m d:u:\(user):rX '\(place)'",
+        ] + (isSandboxed ? mount : [])
+    }
+
     private static func belongsToFolderFeed(_ path: String) -> Bool {
         ["movies.csv", "links.csv"].contains(path.fileName)
             || IMDbPart.allCases.contains { [path.fileName, "\(path.fileName).gz"].contains($0.fileName) }

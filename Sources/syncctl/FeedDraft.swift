@@ -30,6 +30,19 @@ struct FeedDraft {
         }
     }
 
+    /// Gives a feed without a preset the one that its content calls for, or else `match`. Returns the line, if any.
+    mutating func chooseHowToRead() throws -> String? {
+        guard preset == nil else { return nil }
+        let checked = try checked()
+        var choice = checked.recognisedPreset.map { Self.setting("preset", $0) }
+        if choice == nil, checked.reader == nil, !settings.contains(where: { $0.key == "match" }) {
+            choice = Self.setting("match", "best")
+        }
+        guard let choice else { return nil }
+        settings.insert(choice, at: 0)
+        return choice.line
+    }
+
     var preset: Preset? { settings.last { $0.key == "preset" }.flatMap { Preset.named($0.value) } }
 
     /// Whether a key or a password may have been written into it.

@@ -91,7 +91,28 @@ private let samples = environment("MOVIESYNC_SAMPLES") ?? ""
         try await TestEngine.run(TestEngine.feeds("a")) { engine in
             try await engine.sync("a", contents(of: "\(samples)/movielens/2016/movies.csv").text)
             let run = try await engine.sync("a", contents(of: "\(samples)/movielens/2018/movies.csv").text)
-            #expect(run.counts.added == 2658 && run.counts.removed == 2041)
+            #expect(run.counts.added == 2658 && run.counts.removed == 2040)
+        }
+    }
+
+    @Test func movieLensIsMatchedWithItsLinksWithheld() async throws {
+        let lines = try contents(of: "\(samples)/movielens/2018/links.csv").text.split(whereSeparator: \.isNewline)
+        let links = Dictionary(
+            uniqueKeysWithValues: lines.map { $0.split(separator: ",") }.map { (String($0[0]), "tt\($0[1])") })
+        let feeds = """
+            [feed imdb]\npreset = imdb\nurl = \(samples)/imdb/real-mix
+            [feed list]\npreset = movielens\nmatch = best\nurl = \(samples)/movielens/2018/movies.csv
+            """
+        try await TestEngine.run(feeds) { engine in
+            try await engine.sync("imdb")
+            try await engine.sync("list")
+            let query =
+                "SELECT key, imdb_id FROM listings JOIN movies ON id = movie_id WHERE feed = 'list' AND imdb_id NOT NULL"
+            let joins = try await JSON(parsing: Array(engine.sql(query).utf8))?.elements.map(\.strings) ?? []
+            let right = joins.count { links[$0[0]] == $0[1] }
+            // The catalogue has 8,252 of the list's 9,742 films.
+            #expect(right >= 8252 * 97 / 100)
+            #expect(joins.count - right <= 9742 * 4 / 1000)
         }
     }
 

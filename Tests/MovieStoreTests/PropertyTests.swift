@@ -12,7 +12,12 @@ import Testing
     static let anyway = SyncOptions(acceptRemovals: true)
 
     static func configuration(_ random: inout Seeded) -> String {
-        let keys = ["key = id", "", "match = title-year", "match = title-year\nkey = id"]
+        let methods = ["best", "best", "title-year", "off"].map { "match = \($0)\n" }
+        let roles = ["yes", "yes", "no"].map { "adds-movies = \($0)\n" }
+        let keys = [
+            "key = id", random.pick(roles), random.pick(methods),
+            random.pick(methods) + random.pick(roles) + "key = id",
+        ]
         return zip(names, keys).map {
             "[feed \($0)]\nurl = \($0)\npriority = \(random.below(2))\nbatch-size = \(1 + random.below(6))\nrating-scale = 10\n\($1)\n"
         }.joined()
@@ -21,12 +26,13 @@ import Testing
     static func record(_ random: inout Seeded, for feed: String) -> JSON {
         func sometimes(_ odds: Int, _ limit: Int) -> Int? { random.below(odds) == 0 ? 1 + random.below(limit) : nil }
         let odds = feed < "c" ? 2 : 7
-        let titles = ["Home", "home!", "Pier", "Salt"]
+        let titles = ["Home", "home!", "Pier", "The Pier: Salt"]
         return [
             "id": random.below(12), "imdb_id": sometimes(odds, 5), "tmdb_id": sometimes(odds, 5),
             "wikidata_id": sometimes(odds + 1, 4).map { "Q\($0)" }, "title": random.pick(titles),
             "original_title": sometimes(4, 4).map { titles[$0 - 1] },
-            "year": 2000 + random.below(2), "rating": sometimes(2, 10), "votes": sometimes(2, 40),
+            "year": 2000 + random.below(2), "rating": sometimes(2, 10),
+            "votes": sometimes(2, 14).map { 1 << $0 + random.below(2) },
             "certification": sometimes(4, 2).map { ["PG", "R"][$0 - 1] }, "my_rating": sometimes(4, 10),
             "cast": sometimes(3, 3).map { ["Actor \($0)x"] },
             "genres": sometimes(3, 2).map { [["Drama", "Comedy"][$0 - 1]] },
@@ -42,6 +48,10 @@ import Testing
             lines.append(card.text)
         }
         for feed in names { lines += try await engine.problems(feed).map { "\(feed) \($0.message)" } }
+        for feed in names {
+            let rows = try await engine.read { try $0.unmatched(feed: feed, after: "", limit: 1000) }
+            lines += rows.map { "\(feed) \($0["key"].text) is unmatched" }
+        }
         for title in ["home", "pier", "salt"] { lines.append("\(title) \(try await engine.search(title).count)") }
         for filter in ["person=Actor 1x", "genre=drama", "feed=c"] {
             lines.append("\(filter) \(try await engine.list(filter).count)")
@@ -61,10 +71,15 @@ import Testing
         var files = Dictionary(uniqueKeysWithValues: Self.names.map { ($0, [JSON]()) })
         var clients: [(token: Token?, copy: [Int: Movie])] = [(nil, [:])]
         var (configuration, edited, retired) = ("", [String](), Set<Int>())
+        var links = ""
         let folder = try Folder()
 
         for _ in 0..<3 {
             configuration = Self.configuration(&random)
+            links = (0..<random.below(3)).map { _ in
+                "\(random.pick(["none", "tt1", "tt2", "tmdb:3"])) \(random.below(12))\n"
+            }.joined()
+            try folder.write("conf.d/d.links", links)
             try await TestEngine.run(configuration, in: folder) { engine in
                 try await engine.engine.reload()
                 for _ in 0..<8 {
@@ -102,7 +117,9 @@ import Testing
                 edited = try await Self.appearance(of: engine)
             }
         }
-        try await TestEngine.run(configuration) { engine in
+        let other = try Folder()
+        try other.write("conf.d/d.links", links)
+        try await TestEngine.run(configuration, in: other) { engine in
             for feed in Self.names.shuffled(using: &random) { try await engine.sync(feed, files[feed].json.text) }
             let fresh = try await Self.appearance(of: engine)
             #expect(Set(fresh).symmetricDifference(edited).sorted() == [])

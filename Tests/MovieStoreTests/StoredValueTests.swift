@@ -97,7 +97,8 @@ import Testing
         var listing = Self.facts
         #expect(listing.removeValues(sharedWith: movie, scores: .votes).rawValue == 2 | 1 << 4 | 1 << 9 | 1 << 21)
         #expect(
-            TitleAndYear(squashed: Bytes("oceans"), year: 2001).number == 0b11111_10000_00100_00111_01000_00000 << 12
+            TitleAndYear(hash: Bytes("oceans").stableHash, year: 2001).number == 0b11111_10000_00100_00111_01000_00000
+                << 12
                 | 2001)
     }
 }

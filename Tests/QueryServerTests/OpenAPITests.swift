@@ -42,7 +42,8 @@ import Testing
             "get /v1/openapi.json",
             "get /v1/movies?limit=2", "get /v1/movies?format=radarr", "get /v1/search?q=pier",
             "get /v1/movies/{id} tt1", "get /v1/movies/{id} tt10000000",
-            "get /v1/movies/{id} tt404", "post /v1/sql", "get /v1/watch", "get /v1/changes",
+            "get /v1/movies/{id} tt404", "post /v1/sql", "post /v1/match", "get /v1/feeds/{name}/unmatched old",
+            "get /v1/watch", "get /v1/changes",
             "post /v1/feeds/{name}/sync?wait=true imdb",
             "post /v1/feeds/{name}/sync imdb", "post /v1/feeds/{name}/pause imdb", "post /v1/feeds/{name}/resume imdb",
             "delete /v1/feeds/{name} old", "get /v1/backup",
@@ -58,6 +59,8 @@ import Testing
             let options =
                 ["-X", method.uppercased(), "-i"]
                 + (path == "/v1/sql" ? ["-d", #"{"sql":"SELECT ?, 1","parameters":["a"]}"#] : [])
+                + (path == "/v1/match"
+                    ? ["-d", #"{"inputs":["North.Pier.2003.mkv",{"title":"Nowhere","year":1}]}"#] : [])
             let answer = try Child(
                 ["curl", "-sN", "--unix-socket", daemon.socket, "http://localhost\(target)"] + options)
             let head = try answer.output.read(through: "\r\n\r\n")

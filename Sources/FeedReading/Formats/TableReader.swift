@@ -1,4 +1,5 @@
 import Encodings
+import MovieModel
 
 /// The records of a file of separated cells.
 package final class TableReader: RecordReader {
@@ -25,12 +26,25 @@ package final class TableReader: RecordReader {
             let first = record.cells[0].bytes.trimmed
             if first.hasPrefix("```") || isHeader(record) || isRule(record) { continue }
             if record.defect == nil, record.cells.count != columns.count { judgeWidth(of: record, filled: last + 1) }
+            if record.defect != nil || record.oddity != nil { try refuseStackTrace(in: record) }
             if first.spells("total") || first.spells("totals"), columns.count > 1, scanner.isAtEnd {
                 record.defect = "this is a row of totals, not a film"
             }
             return true
         }
         return false
+    }
+
+    /// A SPARQL endpoint that runs out of time breaks off and appends its exception, all under status 200.
+    private func refuseStackTrace(in record: Record) throws {
+        let hasTrace = record.cells.contains {
+            $0.bytes.find("SPARQL-QUERY: queryStr=") != nil
+                || $0.bytes.find("java.util.concurrent.TimeoutException") != nil
+        }
+        guard hasTrace else { return }
+        throw Failure(
+            .cutShort, "the server's query timed out, and its answer breaks off at line \(line)",
+            hint: "Nothing was removed. If it goes on, give the url of another SPARQL endpoint.")
     }
 
     private func judgeWidth(of record: Record, filled: Int) {

@@ -23,14 +23,9 @@ struct MovieLens: Provider {
             let lead = part.hasPrefix("a.k.a. ") ? "a.k.a. " : ""
             let name = part.dropFirst(lead.count).dropLast(closer.count)
             guard let comma = name.lastIndex(of: ","), case let article = name[comma...].dropFirst().trimmed,
-                articles.contains(article)
+                TitleForms.articles.contains(article)
             else { return String(part) }
             return lead + article + (article.hasSuffix("'") ? "" : " ") + name[..<comma] + closer
         }.joined(separator: " (")
     }
-
-    private static let articles: Set<String> = [
-        "The", "A", "An", "Le", "La", "Les", "L'", "Un", "Une", "Il", "Lo", "Gli", "El", "Los", "Las", "Una", "Der",
-        "Die", "Das", "Ein", "Eine", "Den", "Det", "De", "Het", "O", "Os",
-    ]
 }

@@ -49,6 +49,11 @@ struct IMDbDatasets: Provider {
     let hasCleanText: Bool = true
 }
 
+/// For the sources that choose their columns themselves.
+struct OwnColumns: Provider {
+    let hasCleanText: Bool = true
+}
+
 struct IMDbExport: Provider {
     /// A description is the member's own note, not a summary of the film.
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {

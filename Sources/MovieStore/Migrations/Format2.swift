@@ -94,11 +94,28 @@ enum Format2 {
         CREATE INDEX member_by_tmdb_id ON member (tmdb_id) WHERE tmdb_id IS NOT NULL;
         CREATE INDEX member_by_wikidata_id ON member (wikidata_id) WHERE wikidata_id IS NOT NULL;
 
-        -- Each title and year for which a listing seeks a match.
-        CREATE TABLE sought (id INTEGER PRIMARY KEY, is_owed INTEGER NOT NULL);
-        CREATE INDEX sought_and_owed ON sought (id) WHERE is_owed;
+        -- A listing that belongs to no movie, because its feed adds none. Its row in listing has the movie 0.
+        -- The ids are numbers, and place is its title and year if it has no IMDb id.
+        CREATE TABLE sleeper (
+            feed INTEGER NOT NULL, key TEXT NOT NULL, imdb_id INTEGER, tmdb_id INTEGER, wikidata_id INTEGER,
+            place INTEGER, facts BLOB, PRIMARY KEY (feed, key)) WITHOUT ROWID;
+        CREATE INDEX sleeper_by_imdb_id ON sleeper (imdb_id) WHERE imdb_id IS NOT NULL;
+        CREATE INDEX sleeper_by_tmdb_id ON sleeper (tmdb_id) WHERE tmdb_id IS NOT NULL;
+        CREATE INDEX sleeper_by_wikidata_id ON sleeper (wikidata_id) WHERE wikidata_id IS NOT NULL;
+        CREATE INDEX sleeper_by_place ON sleeper (place) WHERE place IS NOT NULL;
 
-        -- owes is 1 if the feed's movies are to be merged again, and 2 if its listings are to be matched again too.
+        -- The listings that have the title and year in place seek a match, and a film that has the form and year in
+        -- clue could be it.
+        CREATE TABLE sought (
+            clue INTEGER NOT NULL, place INTEGER NOT NULL, is_owed INTEGER NOT NULL, PRIMARY KEY (clue, place)) WITHOUT ROWID;
+        CREATE INDEX sought_and_owed ON sought (place) WHERE is_owed;
+
+        -- matches is now 0, 1 for title-year or 2 for best. links is a JSON object of ids, or of nulls, by key.
+        ALTER TABLE feed ADD COLUMN adds_movies INTEGER NOT NULL DEFAULT 1;
+        ALTER TABLE feed ADD COLUMN links TEXT;
+
+        -- owes is 1 if the feed's movies are to be merged again, 2 if its listings are to be matched again too, and 3
+        -- if each of them may have to wake or sleep.
         ALTER TABLE feed ADD COLUMN owes INTEGER NOT NULL DEFAULT 0;
         UPDATE feed SET owes = iif(matches OR has_matched, 2, (SELECT needs_merging FROM totals));
         ALTER TABLE feed DROP COLUMN has_matched;
@@ -164,9 +181,7 @@ enum Format2 {
         while let movie = try connection.integer("SELECT min(movie) FROM shared_listing WHERE movie > ?", last) {
             defer { arena.reset() }
             last = movie
-            guard let row = try MovieRow.load(movie, from: connection, into: arena) else {
-                throw Failure.corruptStore("movie \(movie) is missing")
-            }
+            let row = try MovieRow.require(movie, from: connection, into: arena)
             let listings = try connection.all(query, movie) { shared in
                 func text(_ column: Int32) -> Bytes { arena.copy(shared.bytes(column) ?? .empty) }
                 return Listing(

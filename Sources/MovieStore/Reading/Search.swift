@@ -18,6 +18,7 @@ struct Search {
         let isLiteral: Bool
     }
 
+    private let name: FilmName
     private let readings: [SearchText]
     /// The text, if it has no letter or digit.
     private let symbols: String?
@@ -33,7 +34,8 @@ struct Search {
     private(set) var hasUnseenMatches: Bool = false
 
     init(_ text: String, query: MovieQuery, depth: Int, reader: StoreReader) throws {
-        readings = SearchText.readings(of: text)
+        name = FilmName(text)
+        readings = SearchText.readings(of: text, as: name)
         sort = query.sort
         self.depth = depth
         self.reader = reader
@@ -44,10 +46,26 @@ struct Search {
     mutating func run() throws -> [Int] {
         if let symbols { try find(any([SearchDocument.term(wholeTitle: symbols)])) }
         for reading in readings { try findAsTyped(reading) }
-        if !hits.contains(where: { $0.fit <= .allWords }) {
+        let meant = try matchedMovie()
+        if meant == nil, !hits.contains(where: { $0.fit <= .allWords }) {
             for reading in readings.suffix(2) { try findMisspelt(reading) }
         }
-        return hits.sorted(by: precedes).map(\.id)
+        let found = hits.sorted(by: precedes).map(\.id)
+        guard let meant, sort == nil || !found.contains(meant) else { return found }
+        return [meant] + found.filter { $0 != meant }
+    }
+
+    /// The movie that `match` gives for the text, if it passes the filters. A title as it is typed needs no such help.
+    private func matchedMovie() throws -> Int? {
+        let isBareTitle = name.ids.isEmpty && readings.count == 1
+        guard !conditions.matchesNothing, !isBareTitle || !hits.contains(where: { $0.fit <= .halfTyped }),
+            !name.ids.isEmpty || !hits.contains(where: { $0.title == readings.first?.typed })
+        else { return nil }
+        let (confidence, movies) = try reader.identify(name)
+        guard confidence.joins, let movie = movies.first else { return nil }
+        let clauses = (["m.id = ?"] + conditions.clauses).joined(separator: " AND ")
+        let query = "SELECT m.id FROM movie m LEFT JOIN score s ON s.movie = m.id WHERE \(clauses)"
+        return try reader.connection.all(query, arguments: [movie] + conditions.arguments) { $0[0] }.first
     }
 
     private mutating func findAsTyped(_ reading: SearchText) throws {

@@ -29,33 +29,16 @@ struct SearchText {
         lastWord = last
     }
 
-    /// The text as it is; without a file name's tags; and without a year at the end of either.
-    static func readings(of text: String) -> [SearchText] {
-        let text = String(text.trimmed.prefix(300))
-        func isSeparator(_ character: Character) -> Bool { character.isWhitespace || "._()[]".contains(character) }
-        func year(_ piece: Substring) -> Int? {
-            piece.count == 4 ? Int(piece).flatMap { (1870...2100).contains($0) ? $0 : nil } : nil
+    /// The text as it is, and then its likeliest reading as a name without a year and with one.
+    static func readings(of text: String, as name: FilmName) -> [SearchText] {
+        let typed = String(text.trimmed.prefix(300))
+        let undated = name.readings.first { $0.year == nil && $0.title != typed }
+        let dated = name.readings.first { $0.year != nil }
+        let others = [undated, dated].compactMap {
+            $0.flatMap { SearchText(String($0.title.prefix(300)), year: $0.year) }
         }
-        func title(before piece: Substring) -> String {
-            String(String(piece.base[..<piece.startIndex]).reversed().drop { isSeparator($0) || $0 == "," }.reversed())
-        }
-        let isPath = text.hasPrefix("/") && endings.contains { text.lowercased().hasSuffix(".\($0)") }
-        let name = isPath ? String(text.split(separator: "/").last ?? "") : text
-        let pieces = name.split(whereSeparator: isSeparator)
-        let tag = pieces.indices.dropFirst().first { index in
-            let word = pieces[index].prefix { $0 != "-" }.lowercased()
-            return tags.contains(word) || (index == pieces.count - 1 && endings.contains(word))
-        }
-        var readings = [SearchText(text, year: nil)]
-        if let tag { readings.append(SearchText(title(before: pieces[tag]), year: nil)) }
-        // In a file name, words such as EXTENDED may stand between the year and the first known tag.
-        let candidates = pieces.indices.dropFirst().filter {
-            $0 < tag ?? .max && (tag != nil || $0 == pieces.count - 1)
-        }
-        if let last = candidates.last(where: { year(pieces[$0]) != nil }) {
-            readings.append(SearchText(title(before: pieces[last]), year: year(pieces[last])))
-        }
-        return readings.compactMap(\.self)
+        let own = SearchText(typed, year: nil)
+        return [own].compactMap(\.self) + others.filter { $0.year != nil || $0.words != own?.words }
     }
 
     /// How well the title that `title` has just split fits; nil if not at all.
@@ -118,11 +101,4 @@ struct SearchText {
     }
 
     private static let articles: Set<String> = ["the", "a", "an"]
-    private static let endings: Set<String> = [
-        "mkv", "mp4", "avi", "m4v", "mov", "wmv", "mpg", "webm", "iso", "srt", "nfo",
-    ]
-    private static let tags: Set<String> = [
-        "2160p", "1080p", "1080i", "720p", "576p", "480p", "4k", "uhd", "bluray", "bdrip", "brrip", "dvdrip", "dvdscr",
-        "webrip", "webdl", "hdtv", "hdrip", "remux", "x264", "x265", "h264", "h265", "hevc", "xvid", "divx",
-    ]
 }

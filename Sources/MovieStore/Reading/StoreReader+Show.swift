@@ -5,13 +5,16 @@ extension StoreReader {
     /// One movie with its credits, other titles and listings, and the feed that gave each field.
     package func show(_ reference: String) throws -> JSON {
         try snapshot {
-            let ids = try movies(known: reference)
+            let known = try movies(known: reference)
+            let isTitle = known.isEmpty && !reference.hasPrefix("feed:") && Int(reference) == nil
+            let ids = isTitle ? try movies(titled: reference) : known
             guard ids.count <= 1 else {
                 let names = try movies(ids.prefix(10)).map { movie in
-                    "\(movie.id ?? 0) (\([movie.ids.imdb?.description, movie.title?.quoted()].compactMap(\.self).joined(separator: " ")))"
+                    "\(movie.id ?? 0) (\([movie.ids.imdb?.description, movie.title?.quoted(), movie.year.map(String.init)].compactMap(\.self).joined(separator: " ")))"
                 }
                 throw Failure(
-                    .ambiguousID, "\(ids.count) movies claim \(reference): \(names.joined(separator: ", "))",
+                    .ambiguousID,
+                    "\(ids.count) movies \(isTitle ? "could be" : "claim") \(reference.printable): \(names.joined(separator: ", "))",
                     hint: "Show one of them by its id.")
             }
             guard let id = ids.first, let row = try row(id) else {
@@ -22,7 +25,12 @@ extension StoreReader {
     }
 
     private static let referenceHint: String =
-        "Give tt0133093, tmdb:603, wikidata:Q83495, feed:NAME:KEY or an id; syncctl search finds titles."
+        "Give tt0133093, tmdb:603, wikidata:Q83495, feed:NAME:KEY, an id or a whole title; syncctl search finds more."
+
+    private func movies(titled text: String) throws -> [Int] {
+        let (confidence, movies) = try identify(FilmName(text))
+        return confidence == .none ? [] : confidence.joins ? Array(movies.prefix(1)) : movies
+    }
 
     private func movies(known reference: String) throws -> [Int] {
         if let id = Int(reference) { return [id] }
@@ -32,6 +40,8 @@ extension StoreReader {
                 "SELECT movie FROM listing WHERE feed = ? AND key = ?", id(ofFeed: parts[1]), parts[2])
         }
         let bare = String(reference.trimmingPrefix("imdb:").trimmingPrefix("wikidata:"))
+        // A title may have a slash before two Ts, as an address does.
+        guard !bare.contains(" ") else { return [] }
         let claimants = try connection.movies(
             claiming: bare.withBytes { text in
                 ExternalIDs(
@@ -43,7 +53,7 @@ extension StoreReader {
 
     private func card(_ id: Int, row: MovieRow) throws -> JSON {
         let credits = try credits(of: row)
-        let rules = try FeedRules.all(in: connection)
+        let rules = try FeedRules(in: connection)
         let listings = try Listing.all(of: id, row: row, from: connection, into: arena).sorted {
             rules.precedes($0.reference, $1.reference)
         }

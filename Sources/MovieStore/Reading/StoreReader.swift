@@ -24,13 +24,14 @@ package final class StoreReader {
         return try body()
     }
 
-    package func overview() throws -> (movies: Int, token: Token, listings: [String: Int]) {
+    package func overview() throws -> Overview {
         try connection.transaction(writing: false) {
-            let listings = try connection.all("SELECT name, listings FROM feed") { ($0.string(0) ?? "", $0[1]) }
-            return (
-                try connection.integer("SELECT movies FROM totals") ?? 0, try Token.head(in: connection),
-                Dictionary(listings, uniquingKeysWith: +)
-            )
+            let query =
+                "SELECT name, listings, (SELECT count(*) FROM conflict WHERE feed = id AND is_match > 0) FROM feed"
+            let feeds = try connection.all(query) { ($0.string(0) ?? "", (listings: $0[1], unmatched: $0[2])) }
+            return Overview(
+                movies: try connection.integer("SELECT movies FROM totals") ?? 0, token: try Token.head(in: connection),
+                feeds: Dictionary(uniqueKeysWithValues: feeds))
         }
     }
 
@@ -45,7 +46,9 @@ package final class StoreReader {
     package func problems(feed name: String) throws -> [Problem] {
         try snapshot {
             let feed = try id(ofFeed: name)
-            let conflicts = try connection.all("SELECT key, message FROM conflict WHERE feed = ? LIMIT 1000", feed) {
+            let conflicts = try connection.all(
+                "SELECT key, message FROM conflict WHERE feed = ? AND is_match < 2 LIMIT 1000", feed
+            ) {
                 Problem(message: "listing \(($0.string(0) ?? "").quoted()): \($0.string(1) ?? "")")
             }
             return try RunTables(connection: connection).problems(feed: feed) + conflicts
@@ -95,12 +98,19 @@ package final class StoreReader {
         var movies: [Movie] = []
         var bytes: Int = 0
         for id in ids where bytes < budget {
-            guard let movie = try movie(id) else { throw Failure.corruptStore("movie \(id) is missing") }
-            movies.append(movie)
+            arena.reset()
+            let row = try MovieRow.require(id, from: connection, into: arena)
+            movies.append(try movie(id, row: row, credits: credits(of: row)))
             bytes += arena.byteCount
         }
         return movies
     }
+}
+
+package struct Overview: Sendable {
+    package let movies: Int
+    package let token: Token
+    package let feeds: [String: (listings: Int, unmatched: Int)]
 }
 
 /// Some movies of a list or a search.

@@ -15,7 +15,9 @@ final class CatalogueEditor {
     let soughtTitles: SoughtTitles
     /// Holds the text of rows loaded for one edit.
     let arena: Arena = Arena()
-    private(set) var feeds: [Int: FeedRules] = [:]
+    private(set) var feeds: FeedRules = FeedRules()
+    /// False if no listing is asleep or can fall asleep, which spares every look for one.
+    private(set) var hasSleepers: Bool = false
 
     private let titleSearch: SearchIndex
     private let personSearch: SearchIndex
@@ -45,10 +47,11 @@ final class CatalogueEditor {
         }
         do {
             return try connection.transaction(writing: true) {
-                feeds = try FeedRules.all(in: connection)
+                feeds = try FeedRules(in: connection)
+                hasSleepers = try feeds.canAnySleep || sleepers.isAny()
                 merges = 0
                 try history.begin()
-                try soughtTitles.begin()
+                try soughtTitles.begin(feeds: feeds)
                 let result = try body()
                 try flush()
                 try soughtTitles.flush()
@@ -83,19 +86,9 @@ final class CatalogueEditor {
         try history.flush()
     }
 
-    func load(_ movie: Int) throws -> MovieRow {
-        guard let row = try MovieRow.load(movie, from: connection, into: arena) else {
-            throw Failure.corruptStore("movie \(movie) is missing")
-        }
-        return row
-    }
+    func load(_ movie: Int) throws -> MovieRow { try MovieRow.require(movie, from: connection, into: arena) }
 
-    func listings(of movie: Int) throws -> [Listing] {
-        try Listing.all(of: movie, row: load(movie), from: connection, into: arena)
-    }
-
-    /// Whether `match` looks for a movie for this listing.
-    func seeksMatch(_ facts: Facts, feed: Int) -> Bool { facts.ids.isEmpty && feeds[feed]?.matches == true }
+    var sleepers: SleepingListings { SleepingListings(connection: connection, arena: arena) }
 
     /// The row's text must last until `flushAdditions()`, and `terms` until the transaction ends.
     func add(_ row: MovieRow, terms: SearchDocument.Terms? = nil) throws -> Int {

@@ -12,7 +12,7 @@ struct Edit {
         case tie(to: Listing.Reference?, movie: Int?)
         /// Merges the movie again.
         case review
-        /// The same, for a listing whose feed has had `match` turned on or off.
+        /// The same, for a listing whose feed has other rules for matching.
         case reviewMatch
     }
 
@@ -79,11 +79,16 @@ struct EditBatch {
     }
 }
 
-/// A movie or an id, as one number.
+/// A movie, a sleeping listing or an id, as one number.
 struct Claim: Hashable {
     private let number: Int
 
     init(movie: Int) { number = movie << 2 }
+
+    /// Two sleeping listings can have the same, which only makes one of them wait.
+    init(sleeper: Listing.Reference) {
+        self.init(movie: -Int(sleeper.key.stableHash(after: UInt64(sleeper.feed)) >> 4) - 1)
+    }
 
     private init(_ id: Int, provider: Int) { number = id << 2 | provider }
 

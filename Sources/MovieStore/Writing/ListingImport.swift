@@ -114,6 +114,10 @@ final class ListingImport {
     private func addIfAlone(_ entry: ListingBatch.Entry, facts: Facts, terms: SearchDocument.Terms?, probe: IMDbProbe)
         throws -> Bool
     {
+        if editor.hasSleepers {
+            defer { editor.arena.reset() }
+            guard editor.feeds.addsMovies(feed), try editor.sleepers.claiming(facts.ids).isEmpty else { return false }
+        }
         var unchecked = facts.ids
         if unchecked.imdb?.isWritten(as: entry.key) == true {
             if try probe.isTaken(entry.key) { return false }
@@ -127,7 +131,7 @@ final class ListingImport {
         let movie = try editor.add(MovieRow(facts: facts, owner: (feed, entry.key)), terms: terms)
         try editor.listingTables.inserter.insert(
             .integer(feed), .text(entry.key), .integer(movie), .integer(entry.hash))
-        editor.soughtTitles.note(facts, isSeeking: editor.seeksMatch(facts, feed: feed))
+        editor.soughtTitles.note(facts, as: Listing.Reference(feed: feed, key: entry.key), years: [facts.year])
         return true
     }
 

@@ -4,7 +4,13 @@ import MovieModel
 /// Writes what the store keeps of listings: where each one is, what it says beyond its movie, and its conflicts.
 final class ListingTables {
     /// What a conflict is about. The numbers are stored.
-    enum ConflictKind: Int { case ids, match }
+    enum ConflictKind: Int {
+        case ids
+        /// Several movies fit a listing, or several listings one movie.
+        case match
+        /// No movie fits it. That is no problem, so only `unmatched` shows it.
+        case noMatch
+    }
 
     /// For the listings of new movies, which come in order of key.
     let inserter: RowInserter
@@ -15,6 +21,9 @@ final class ListingTables {
     private let deleteMember: WriteLog.Write
     private let putConflict: WriteLog.Write
     private let deleteConflict: WriteLog.Write
+    private let deleteMatchConflicts: WriteLog.Write
+    private let putSleeper: WriteLog.Write
+    private let deleteSleeper: WriteLog.Write
     private let buffer: ByteBuffer = ByteBuffer()
 
     init(_ connection: Connection, logs: WriteLogs) throws {
@@ -36,6 +45,15 @@ final class ListingTables {
         putConflict = try conflicts.prepare(
             "INSERT OR REPLACE INTO conflict VALUES (?, ?, ?, ?)")
         deleteConflict = try conflicts.prepare("DELETE FROM conflict WHERE feed = ? AND key = ? AND is_match = ?")
+        deleteMatchConflicts = try conflicts.prepare("DELETE FROM conflict WHERE feed = ? AND key = ? AND is_match > 0")
+        let sleepers = logs.newLog()
+        putSleeper = try sleepers.prepare(
+            "INSERT OR IGNORE INTO sleeper VALUES (?, ?, ?, ?, ?, ?, ?)",
+            orElse: """
+                UPDATE OR FAIL sleeper SET (imdb_id, tmdb_id, wikidata_id, place, facts) = (?3, ?4, ?5, ?6, ?7)
+                WHERE feed = ?1 AND key = ?2
+                """)
+        deleteSleeper = try sleepers.prepare("DELETE FROM sleeper WHERE feed = ? AND key = ?")
     }
 
     /// For a listing that is new or has other facts.
@@ -73,6 +91,22 @@ final class ListingTables {
 
     func deleteMember(_ reference: Listing.Reference, of movie: Int) {
         deleteMember(row: movie, .integer(reference.feed), .text(reference.key))
+    }
+
+    func putSleeper(_ listing: Listing, at place: TitleAndYear?) {
+        let ids = listing.facts.ids
+        buffer.removeAll()
+        listing.facts.encode(to: buffer)
+        putSleeper(
+            row: listing.reference.feed, key: listing.reference.key, Value(ids.imdb?.number), Value(ids.tmdb),
+            Value(ids.wikidata), Value(place?.number), .blob(buffer.bytes))
+    }
+
+    func deleteSleeper(_ reference: Listing.Reference) { deleteSleeper(row: reference.feed, key: reference.key) }
+
+    /// Forgets why a listing has joined no movie.
+    func clearMatchConflicts(of reference: Listing.Reference) {
+        deleteMatchConflicts(row: reference.feed, key: reference.key)
     }
 
     /// Sets or clears what `problems` says of a listing's identity.

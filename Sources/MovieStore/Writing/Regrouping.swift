@@ -14,69 +14,40 @@ struct Regrouping {
 
     private let edits: [Edit]
     private let editor: CatalogueEditor
-    /// The movies as they are, each with the place of its listings in `stored`.
-    private var movies: [(id: Int, row: MovieRow, listings: Range<Int>)] = []
-    private var moviePlaces: SmallIndex<Int> = SmallIndex()
-    private var stored: [Listing] = []
-    private var followedIDs: SmallIndex<Claim> = SmallIndex()
+    private var reach: Reach
     private var drafts: [Draft] = []
+
+    private var movies: [(id: Int, row: MovieRow, listings: Range<Int>)] { reach.movies }
+    private var stored: [Listing] { reach.listings }
 
     init(_ edits: [Edit], editor: CatalogueEditor) {
         self.edits = edits
         self.editor = editor
+        reach = Reach(editor: editor)
     }
 
-    /// Loads all that the edits reach. It stops at a movie or id for which `rival` has an answer, and returns that.
+    /// Loads all that the edits reach. It stops at anything for which `rival` has an answer, and returns that.
     mutating func gather(unlessTouched rival: (Claim) -> Int32?) throws -> Int32? {
-        var waiting: [Int] = []
-        for edit in edits {
-            if let movie = edit.movie { waiting.append(movie) }
-            if case .tie(_, let movie?) = edit.action { waiting.append(movie) }
-            guard case .set(let encoded) = edit.action else { continue }
-            let ids = Facts(encoded: encoded).ids
-            var found: Int32?
-            Claim.forEach(of: ids) { found = found ?? rival($0) }
-            if let found { return found }
-            waiting += try movies(newlyClaiming: ids)
-        }
-        while let movie = waiting.popLast() {
-            guard moviePlaces[movie] == nil else { continue }
-            if let found = rival(Claim(movie: movie)) { return found }
-            let row = try editor.load(movie)
-            let first = stored.count
-            stored += try Listing.all(of: movie, row: row, from: editor.connection, into: editor.arena)
-            moviePlaces.append(movie)
-            movies.append((movie, row, first..<stored.count))
-            // An IMDb id leads only to the movie that has it.
-            for index in first..<stored.count {
-                let ids = stored[index].facts.ids
-                waiting += try movies(newlyClaiming: ExternalIDs(tmdb: ids.tmdb, wikidata: ids.wikidata))
-            }
-        }
-        return nil
+        try reach.gather(from: edits, unlessTouched: rival)
     }
 
-    /// Logs the writes, and tells `touch` of every movie and id that they are about.
+    /// Logs the writes, and tells `touch` of everything that they are about.
     mutating func save(touching touch: (Claim) -> Void) throws {
         applyEdits()
+        noteForMatching()
+        drafts.removeAll(where: \.isRemoved)
+        drafts.sort { [feeds = editor.feeds] in feeds.precedes($0.listing.reference, $1.listing.reference) }
         for draft in drafts where draft.hasNewFacts { Claim.forEach(of: draft.listing.facts.ids, touch) }
         for movie in movies { touch(Claim(movie: movie.id)) }
-        let identity = identify()
-        let keptIDs = inheritedIDs(of: identity.movies)
+        for listing in stored where listing.isAsleep { touch(Claim(sleeper: listing.reference)) }
 
-        var heirs: [Int?] = movies.map { _ in nil }
-        var survives = movies.map { _ in false }
-        for (group, kept) in zip(identity.movies, keptIDs) {
-            let movie = try save(group, as: kept)
-            if let kept { survives[kept] = true } else { touch(Claim(movie: movie)) }
-            for member in group {
-                guard let former = drafts[member].listing.movie.flatMap({ moviePlaces[$0] }) else { continue }
-                heirs[former] = heirs[former] ?? movie
-            }
+        let identity = identify()
+        let isAwake = { [drafts, feeds = editor.feeds] (group: [Int]) in
+            group.contains { feeds.addsMovies(drafts[$0].listing.reference.feed) }
         }
-        for (index, movie) in movies.enumerated() where !survives[index] {
-            try editor.remove(movie.id, movie.row, mergedInto: heirs[index])
-        }
+        for group in identity.movies where !isAwake(group) { for index in group { putToSleep(drafts[index]) } }
+        try saveMovies(editor.hasSleepers ? identity.movies.filter(isAwake) : identity.movies, touching: touch)
+
         guard !identity.conflicts.isEmpty || Identity.mayConflict(stored.map(\.facts.ids)) else { return }
         for index in drafts.indices {
             editor.listingTables.noteConflict(
@@ -84,23 +55,22 @@ struct Regrouping {
         }
     }
 
-    private mutating func movies(newlyClaiming ids: ExternalIDs) throws -> [Int] {
-        func isNew(_ id: ExternalIDs) -> Bool {
-            var isNew = false
-            Claim.forEach(of: id) { claim in
-                isNew = followedIDs[claim] == nil
-                if isNew { followedIDs.append(claim) }
+    private func saveMovies(_ groups: [[Int]], touching touch: (Claim) -> Void) throws {
+        var heirs: [Int?] = movies.map { _ in nil }
+        var survives = movies.map { _ in false }
+        for (group, kept) in zip(groups, inheritedIDs(of: groups)) {
+            let movie = try save(group, as: kept)
+            if let kept { survives[kept] = true } else { touch(Claim(movie: movie)) }
+            for member in group {
+                guard let former = drafts[member].listing.movie.flatMap({ reach.moviePlaces[$0] }) else { continue }
+                heirs[former] = heirs[former] ?? movie
             }
-            return isNew
         }
-        let new = ExternalIDs(
-            imdb: isNew(ExternalIDs(imdb: ids.imdb)) ? ids.imdb : nil,
-            tmdb: isNew(ExternalIDs(tmdb: ids.tmdb)) ? ids.tmdb : nil,
-            wikidata: isNew(ExternalIDs(wikidata: ids.wikidata)) ? ids.wikidata : nil)
-        return new.isEmpty ? [] : try editor.connection.movies(claiming: new)
+        for (index, movie) in movies.enumerated() where !survives[index] {
+            try editor.remove(movie.id, movie.row, mergedInto: heirs[index])
+        }
     }
 
-    /// Leaves the listings that remain in `drafts`, in order of precedence.
     private mutating func applyEdits() {
         var places = SmallIndex(stored.map(\.reference))
         drafts.reserveCapacity(stored.count + edits.count)
@@ -115,8 +85,6 @@ struct Regrouping {
             guard let index = places[edit.reference] else { continue }
             apply(edit.action, to: &drafts[index])
         }
-        drafts.removeAll(where: \.isRemoved)
-        drafts.sort { [feeds = editor.feeds] in feeds.precedes($0.listing.reference, $1.listing.reference) }
     }
 
     private func apply(_ action: Edit.Action, to draft: inout Draft) {
@@ -125,45 +93,72 @@ struct Regrouping {
         case .set(let encoded):
             draft.listing.facts = Facts(encoded: encoded)
             draft.hasNewFacts = true
-            noteForMatching(before)
-            noteForMatching(draft.listing)
-            let facts = draft.listing.facts
-            // Without a title and a year to be looked at under, it would never be untied.
-            guard before.movie != nil, before.facts.ids.isEmpty else { return }
-            let canSeek =
-                editor.seeksMatch(facts, feed: before.reference.feed)
-                && editor.soughtTitles.place(of: facts.title, in: facts) != nil
-            if !canSeek { untie(&draft.listing) }
+            if before.movie != nil, mayHaveSought(before), !seeks(draft.listing) { untie(&draft.listing) }
         case .setScores(let scores):
             draft.listing.facts.scores = scores
             draft.hasNewFacts = true
         case .remove:
             draft.isRemoved = true
-            noteForMatching(before)
             editor.listingTables.delete(before.reference)
             editor.listingTables.noteConflict(nil, of: before.reference, about: .ids)
-            if before.facts.ids.isEmpty { untie(&draft.listing) }
-            if let movie = before.movie, before.shared != nil {
-                editor.listingTables.deleteMember(before.reference, of: movie)
-            }
+            if mayHaveSought(before) { untie(&draft.listing) }
+            leave(before)
         case .tie(let target, _):
             draft.listing.follows = target
-        case .reviewMatch where before.facts.ids.isEmpty:
-            noteForMatching(before)
-            if !editor.seeksMatch(before.facts, feed: before.reference.feed) { untie(&draft.listing) }
-        case .reviewMatch, .review:
+        case .reviewMatch:
+            if mayHaveSought(before), !seeks(before) { untie(&draft.listing) }
+        case .review:
             break
         }
     }
 
-    private func untie(_ listing: inout Listing) {
-        listing.follows = nil
-        editor.listingTables.noteConflict(nil, of: listing.reference, about: .match)
+    /// It goes by the ids alone, since the feed's rules may have changed since it was matched.
+    private func mayHaveSought(_ listing: Listing) -> Bool { listing.facts.ids.imdb == nil }
+
+    /// Without a title to be looked at under, a listing would never be untied.
+    private func seeks(_ listing: Listing) -> Bool {
+        editor.feeds.seeksMatch(listing.facts, as: listing.reference)
+            && editor.soughtTitles.place(of: listing.facts) != nil
     }
 
-    private func noteForMatching(_ listing: Listing) {
-        editor.soughtTitles.note(
-            listing.facts, isSeeking: editor.seeksMatch(listing.facts, feed: listing.reference.feed))
+    private func untie(_ listing: inout Listing) {
+        listing.follows = nil
+        editor.listingTables.clearMatchConflicts(of: listing.reference)
+    }
+
+    /// Marks the seekers whose match the edits can change.
+    private func noteForMatching() {
+        let titles = editor.soughtTitles
+        var isAnyListingEdited = false
+        for edit in edits {
+            switch edit.action {
+            case .set, .setScores, .remove, .reviewMatch: isAnyListingEdited = true
+            case .tie, .review: break
+            }
+        }
+        guard isAnyListingEdited else {
+            // Those that share a seeker's ids have no tie of their own, but share its outcome.
+            let isTied = { (listing: Listing) in edits.contains { $0.reference == listing.reference } }
+            for listing in stored where !listing.facts.ids.isEmpty && !isTied(listing) && seeks(listing) {
+                let sharesIDs = stored.contains { isTied($0) && !$0.facts.ids.isEmpty }
+                if sharesIDs { titles.noteSeeker(listing.facts, as: listing.reference) }
+            }
+            return
+        }
+        let edited = drafts.filter(\.hasNewFacts).map(\.listing)
+        guard titles.isAnySought || (stored + edited).contains(where: seeks) else { return }
+        // A film is judged by all its listings together, so a title of one counts with a year of another.
+        let years = (stored + edited).map(\.facts.year).distinct()
+        for listing in stored + edited { titles.note(listing.facts, as: listing.reference, years: years) }
+        // One that has stopped seeking may have led others of its title.
+        for edit in edits {
+            guard case .reviewMatch = edit.action, let listing = stored.first(where: { $0.reference == edit.reference })
+            else { continue }
+            if mayHaveSought(listing) {
+                titles.noteSeeker(listing.facts, as: listing.reference)
+                titles.noteCandidate(listing.facts, years: years)
+            }
+        }
     }
 
     /// A tie to a listing that has gone is undone first.
@@ -175,7 +170,12 @@ struct Regrouping {
             if target == nil { drafts[index].listing.follows = nil }
             claims.append(Identity.Claim(ids: drafts[index].listing.facts.ids, follows: target))
         }
-        return Identity(claims)
+        let identity = Identity(claims)
+        for index in identity.droppedTies {
+            drafts[index].listing.follows = nil
+            editor.soughtTitles.noteSeeker(drafts[index].listing.facts, as: drafts[index].listing.reference)
+        }
+        return identity
     }
 
     /// For each group, the place in `movies` of the one whose id it keeps, if any.
@@ -191,7 +191,7 @@ struct Regrouping {
             (anchors[index] == nil ? 1 : 0, groups[index].map { drafts[$0].listing.age }.min() ?? 0, index)
         }
         for (_, _, index) in order.sorted(by: <) where kept[index] == nil {
-            let former = groups[index].compactMap { drafts[$0].listing.movie.flatMap { moviePlaces[$0] } }
+            let former = groups[index].compactMap { drafts[$0].listing.movie.flatMap { reach.moviePlaces[$0] } }
             kept[index] = former.filter { !taken.contains($0) }.min { movies[$0].id < movies[$1].id }
             if let place = kept[index] { taken.insert(place) }
         }
@@ -237,17 +237,31 @@ struct Regrouping {
         } else if hasMoved {
             tables.move(listing.reference, to: movie)
         }
-        // How many movies have a title decides its matches.
-        if hasMoved, !listing.facts.ids.isEmpty { noteForMatching(listing) }
-        if let former = listing.movie, listing.shared != nil, hasMoved || scores == nil {
-            tables.deleteMember(listing.reference, of: former)
-        }
+        if hasMoved || scores == nil { leave(listing) }
         guard let scores else { return }
         var rest = listing.facts
         let shared = rest.removeValues(sharedWith: row.facts, scores: scores)
         let hasSameTie = draft.origin.map { stored[$0].follows == listing.follows } ?? false
         let isAsStored = !draft.hasNewFacts && !hasMoved && shared == listing.shared && hasSameTie
         if !isAsStored { tables.putMember(listing, of: movie, shared: shared, rest: rest) }
+    }
+
+    private func putToSleep(_ draft: Draft) {
+        let listing = draft.listing
+        guard draft.hasNewFacts || !listing.isAsleep else { return }
+        if !listing.isAsleep { leave(listing) }
+        editor.listingTables.put(listing, in: Listing.noMovie)
+        editor.listingTables.putSleeper(
+            listing, at: mayHaveSought(listing) ? editor.soughtTitles.place(of: listing.facts) : nil)
+    }
+
+    /// Deletes the row that holds a listing's own values, if it has one.
+    private func leave(_ listing: Listing) {
+        if listing.isAsleep {
+            editor.listingTables.deleteSleeper(listing.reference)
+        } else if let movie = listing.movie, listing.shared != nil {
+            editor.listingTables.deleteMember(listing.reference, of: movie)
+        }
     }
 
     private func distinct(_ feeds: [Int]) -> [Int] {

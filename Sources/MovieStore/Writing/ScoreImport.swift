@@ -84,11 +84,12 @@ final class ScoreImport {
         guard
             let stored = try stored(reference, in: likelyMovie)
                 ?? connection.movie(of: reference).flatMap({ try stored(reference, in: $0) })
-        else { throw Failure.corruptStore("a listing is missing") }
+        else { return try saveAsleep(new, of: reference, edits: &edits) }
         let shared = stored.shared ?? [.rating, .votes, .popularity]
         let old = stored.hidden.replacing(shared, from: stored.shown)
         guard old != new else { return false }
-        if try mayChangeSource(from: old, to: new, in: stored) {
+        let mayChangeMatch = old.fame != new.fame && editor.feeds.isAnyWeighing && editor.soughtTitles.isAnySought
+        if try mayChangeMatch || mayChangeSource(from: old, to: new, in: stored) {
             edits.append(Edit(reference: reference, movie: stored.movie, action: .setScores(new)))
             return true
         }
@@ -99,6 +100,16 @@ final class ScoreImport {
                 hidden.rating, hidden.votes, hidden.popularity, stored.movie, feed, reference.key)
         }
         try show(stored.shown.replacing(shared, from: new), for: stored)
+        return true
+    }
+
+    private func saveAsleep(_ new: Scores, of reference: Listing.Reference, edits: inout [Edit]) throws -> Bool {
+        defer { editor.arena.reset() }
+        guard let listing = try editor.sleepers.listing(reference) else {
+            throw Failure.corruptStore("a listing is missing")
+        }
+        guard listing.facts.scores != new else { return false }
+        edits.append(Edit(reference: reference, movie: listing.movie, action: .setScores(new)))
         return true
     }
 

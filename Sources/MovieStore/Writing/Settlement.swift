@@ -12,8 +12,10 @@ enum OwedReview: Int {
     case none
     /// Its priority has changed, which concerns its merged movies.
     case merging
-    /// Its `match` has changed, which concerns all its listings.
+    /// Its `match` or its links have changed, which concerns its listings without an IMDb id.
     case matching
+    /// Its `adds-movies` has changed, which concerns all its listings.
+    case regrouping
 }
 
 /// The work that follows a change of priorities, of `match` or of titles, done a transaction at a time.
@@ -63,7 +65,7 @@ final class Settlement {
     private var owedReview: Review? {
         get throws {
             try connection.one("SELECT id, owes, listings FROM feed WHERE owes ORDER BY id LIMIT 1") {
-                ($0[0], OwedReview(rawValue: $0[1]) ?? .matching, $0[2])
+                ($0[0], OwedReview(rawValue: $0[1]) ?? .regrouping, $0[2])
             }
         }
     }
@@ -74,7 +76,7 @@ final class Settlement {
         var edits: [Edit] = []
         var seen = 0
         let query = """
-            SELECT l.key, l.movie, m.feed IS NULL, m.imdb_id IS NULL FROM listing l CROSS JOIN movie m ON m.id = l.movie
+            SELECT l.key, l.movie, m.feed IS NULL, m.imdb_id IS NULL FROM listing l LEFT JOIN movie m ON m.id = l.movie
             WHERE l.feed = ? AND l.key > ? ORDER BY l.key LIMIT ?
             """
         try connection.statement(query).forEachRow([owed.feed, place.lastKey, Self.stepSize]) { row in
@@ -83,10 +85,10 @@ final class Settlement {
             let mayLackIDs = isMerged || row[3] == 1
             seen += 1
             if seen == Self.stepSize { place.lastKey = key.string }
-            guard owed.reason == .matching ? mayLackIDs : isMerged else { return }
+            guard owed.reason == .regrouping || (owed.reason == .matching ? mayLackIDs : isMerged) else { return }
             let reference = Listing.Reference(feed: owed.feed, key: keys.copy(key))
             edits.append(
-                Edit(reference: reference, movie: row[1], action: owed.reason == .matching ? .reviewMatch : .review))
+                Edit(reference: reference, movie: row[1], action: owed.reason == .merging ? .review : .reviewMatch))
         }
         try EditBatch.apply(edits, with: editor)
         extendLifetime(keys)

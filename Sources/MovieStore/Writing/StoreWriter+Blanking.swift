@@ -12,9 +12,9 @@ extension StoreWriter {
             for entry in batch.listings.entries {
                 defer { editor.arena.reset() }
                 let reference = Listing.Reference(feed: feed, key: entry.key)
-                guard let encoded = entry.encoded, let movie = try connection.movie(of: reference) else { continue }
-                let listings = try editor.listings(of: movie)
-                guard let stored = listings.first(where: { $0.reference == reference }) else { continue }
+                guard let encoded = entry.encoded,
+                    let stored = try Listing.find(reference, in: connection, into: editor.arena)
+                else { continue }
                 let kept = FieldCensus.names(in: Facts(encoded: encoded))
                 for field in FieldCensus.names(in: stored.facts) {
                     tally[field, default: ImportGuard.Blanking()].had += 1

@@ -1,17 +1,6 @@
 import Encodings
 import MovieModel
 
-/// What decides how a feed's listings merge with others.
-package struct MergeRules: Sendable, Equatable {
-    let priority: Int
-    let matches: Bool
-
-    package init(priority: Int, matches: Bool) {
-        self.priority = priority
-        self.matches = matches
-    }
-}
-
 /// What the store keeps about feeds and their runs, beside the catalogue.
 extension StoreWriter {
     private var runTables: RunTables { RunTables(connection: connection) }
@@ -57,22 +46,22 @@ extension StoreWriter {
 
     /// Returns whether the feed was known with other rules.
     private func register(_ name: String, rules: MergeRules) throws -> Bool {
-        let old = try connection.one("SELECT priority, matches FROM feed WHERE name = ?", name) {
-            MergeRules(priority: $0[0], matches: $0[1] == 1)
-        }
-        guard let old else {
+        let old = try connection.one(
+            "SELECT \(MergeRules.columns) FROM feed WHERE name = ?", name, read: MergeRules.init)
+        guard old != rules else { return false }
+        if old == nil {
             // Ids start from zero, since SQLite stores 0 and 1 in no bytes and every movie names its feed.
             try connection.run(
-                """
-                INSERT INTO feed (id, name, priority, matches) SELECT ifnull(max(id) + 1, 0), ?, ?, ? FROM feed
-                """, name, rules.priority, rules.matches)
-            return false
+                "INSERT INTO feed (id, name, priority, matches) SELECT ifnull(max(id) + 1, 0), ?, 0, 0 FROM feed", name)
         }
-        guard old != rules else { return false }
         try connection.run(
-            "UPDATE feed SET priority = ?2, matches = ?3 WHERE name = ?1", name,
-            rules.priority, rules.matches)
-        try settlement.owe(old.matches == rules.matches ? .merging : .matching, feed: name)
+            "UPDATE feed SET (\(MergeRules.columns)) = (?, ?, ?, ?) WHERE name = ?", rules.priority,
+            rules.match.rawValue,
+            rules.addsMovies, rules.storedLinks, name)
+        guard let old else { return false }
+        let matchesAnew = old.match != rules.match || old.links != rules.links
+        try settlement.owe(
+            old.addsMovies != rules.addsMovies ? .regrouping : matchesAnew ? .matching : .merging, feed: name)
         return true
     }
 }

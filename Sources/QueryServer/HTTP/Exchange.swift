@@ -10,6 +10,9 @@ package struct Request: Sendable {
     /// Nil if the kernel would not say.
     let user: UInt32?
     var body: [UInt8] = []
+
+    /// Only matching takes a long list: the file names of a whole library.
+    var maximumBody: Int { path == "/v1/match" ? 2 << 20 : 64 << 10 }
 }
 
 /// One request and its response, between libmicrohttpd's thread and the task that answers.

@@ -6,7 +6,6 @@ import MovieModel
 
 /// HTTP on a listening socket, with libmicrohttpd. Each request is answered by a task of its own.
 package final class HTTPServer: Sendable {
-    static let maximumBody: Int = 64 << 10
     private static let maximumHead: Int = 32 << 10
     private static let idleSeconds: UInt32 = 30
 
@@ -58,7 +57,7 @@ package final class HTTPServer: Sendable {
                 }
                 guard uploadSize.pointee > 0 else { return server.advance(call, on: connection) ? .YES : .NO }
                 // One byte over the limit is enough to refuse it; the rest is dropped as it comes.
-                let room = HTTPServer.maximumBody + 1 - call.request.body.count
+                let room = call.request.maximumBody + 1 - call.request.body.count
                 call.request.body += Bytes(upload, count: uploadSize.pointee).prefix(room)
                 uploadSize.pointee = 0
                 return .YES

@@ -19,7 +19,9 @@ extension Command {
                 "syncctl preview https://example.org/programme.json --set field.title=name.en",
             ])
     ) { invocation in
-        var settings = try FeedDraft(name: "preview", url: invocation.operands[0], flags: invocation.flags).checked()
+        var draft = try FeedDraft(name: "preview", url: invocation.operands[0], flags: invocation.flags)
+        _ = try draft.chooseHowToRead()
+        var settings = try draft.checked()
         settings.secretsFolder = "\(Configuration.defaultPath.parentFolder)/secrets"
         let limit = try invocation.flags.limit(default: 20)
         settings.enoughRecords = limit == .max ? nil : limit

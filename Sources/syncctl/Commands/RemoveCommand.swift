@@ -11,7 +11,7 @@ extension Command {
             "remove", operands: "NAME", completion: .feeds, summary: "Remove a feed and exactly its data",
             examples: ["syncctl remove cinema"],
             details:
-                "It deletes conf.d/NAME.conf and the feed's listings. Movies that other feeds list stay, with those "
+                "It deletes conf.d/NAME.conf, its links and the feed's listings. Movies that other feeds list stay, with those "
                 + "feeds' values. For a feed that is defined elsewhere, it names the file to edit first.")
     ) { invocation in
         let name = invocation.operands[0]
@@ -24,6 +24,7 @@ extension Command {
             // A reload that is going to fail should do so while the drop-in is still there.
             _ = try invocation.daemon.request("POST", "/v1/reload")
             try dropIn.delete()
+            try LinkFile(feed: name, beside: status.configurationPath).delete()
             _ = try invocation.daemon.request("POST", "/v1/reload")
         }
         let answer = try invocation.daemon.request("DELETE", "/v1/feeds/\(name.percentEncoded)")

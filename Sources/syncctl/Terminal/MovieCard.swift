@@ -16,7 +16,6 @@ struct MovieCard {
     }
 
     private var heading: [String] {
-        let title = (movie["title"].string ?? "(no title)") + (movie["year"].integer.map { " (\($0))" } ?? "")
         let votes = movie["votes"].integer?.counting("vote")
         let facts: [String?] = [
             movie["kind"].string == Kind.movie.name ? nil : movie["kind"].string,
@@ -26,7 +25,7 @@ struct MovieCard {
             movie["rating"].number.map { rating in "★ \(rating.rounded(places: 1))" + (votes.map { " (\($0))" } ?? "") }
                 ?? votes,
         ]
-        return [title.printable.styled(.bold)]
+        return [movie.titleAndYear.printable.styled(.bold)]
             + facts.compactMap(\.self).filter { !$0.isEmpty }.joined(separator: " · ").printable.wrapped(to: width)
     }
 

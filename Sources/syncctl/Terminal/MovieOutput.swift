@@ -91,10 +91,9 @@ struct MovieOutput {
         .init("VOTES", isNumeric: true), .init("MIN", isNumeric: true), .init("GENRES", minimum: 6),
     ]
 
-    /// The id is one that `show` takes.
     private static func row(_ movie: JSON) -> [String] {
         [
-            movie["imdb_id"].string ?? movie["id"].plain, movie["title"].string ?? "(no title)", movie["year"].plain,
+            movie.shownID, movie["title"].string ?? "(no title)", movie["year"].plain,
             movie["kind"].string == Kind.movie.name ? "" : movie["kind"].plain,
             movie["rating"].number.map { String($0.rounded(places: 1)) } ?? "", movie["votes"].integer?.grouped ?? "",
             movie["runtime_minutes"].plain, movie["genres"].strings.joined(separator: ", "),
@@ -121,4 +120,11 @@ struct MovieOutput {
 extension JSON {
     /// As a cell shows it: text without quotes, and nothing for null.
     var plain: String { self == .null ? "" : string ?? text }
+
+    /// Of a movie, an id that `show` takes.
+    var shownID: String { self["imdb_id"].string ?? self["id"].plain }
+
+    var titleAndYear: String {
+        (self["title"].string ?? "(no title)") + (self["year"].integer.map { " (\($0))" } ?? "")
+    }
 }

@@ -78,8 +78,12 @@ struct StatusView {
 
     private var notes: [[String]] {
         let flawed = status.feeds.filter { $0.lastRun.map { $0.counts.rejected + $0.counts.warnings > 0 } ?? false }
+        let unmatched: [String] = status.feeds.filter { $0.unmatched > 0 }.map {
+            "\($0.name) has \($0.unmatched.counting("listing")) without a match: syncctl unmatched \($0.name)"
+        }
         return [
             flawed.map { "\($0.name) has records or values that could not be read: syncctl problems \($0.name)" }
+                + unmatched
                 + status.feeds.compactMap { feed in feed.lastRun?.gap.map { "\(feed.name): \($0)" } }
                 + status.feeds.filter { $0.state == .paused }.map {
                     "\($0.name) is paused until: syncctl resume \($0.name)"

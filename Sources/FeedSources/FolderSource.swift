@@ -1,0 +1,37 @@
+import Encodings
+import FeedFetching
+import LinuxSystem
+import MovieModel
+
+/// The films in a folder, told by the names of its video files. No file is opened.
+struct FolderSource: ListReadingSource {
+    func fetch(from location: Location, with fetcher: Fetcher, last: LastImport) throws -> Snapshot {
+        let root = location.url
+        let hint = "Nothing was removed. Check that it is mounted, and that the service may read it."
+        guard FileSystem.isFolder(root) else {
+            throw Failure(.fileUnreadable, "there is no folder \(root)", hint: hint)
+        }
+        let walk = try VideoFiles(in: root)
+        let films = walk.paths.compactMap(Self.film(at:))
+        // A mount point with nothing mounted is an empty folder.
+        guard !films.isEmpty else { throw Failure(.emptyResponse, "\(root) has no video files of films", hint: hint) }
+
+        let records = films.distinct(by: \.identity).map(\.record)
+        var snapshot = Snapshot(files: [try fetcher.keep(records.json.text, name: location.fileName)])
+        snapshot.gap = walk.unreadable.first.map { Gap("\($0.quoted(limit: 200)) cannot be read", isLasting: true) }
+        return snapshot
+    }
+
+    /// The parts and copies of a film have the same identity.
+    private static func film(at path: String) -> (identity: String, record: JSON)? {
+        let name = FilmName("/\(path)")
+        let reading = name.readings.first
+        guard !name.isEpisode, reading != nil || !name.ids.isEmpty else { return nil }
+        let record: JSON = [
+            "imdb_id": name.ids.imdb?.description, "tmdb_id": name.ids.tmdb, "title": reading?.title,
+            "year": reading?.year,
+            "file": path,
+        ]
+        return (name.ids.foremost ?? "\(reading?.title.plain ?? "") \(reading?.year ?? 0)", record)
+    }
+}

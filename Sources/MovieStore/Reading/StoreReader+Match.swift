@@ -1,0 +1,75 @@
+import Encodings
+import MovieModel
+
+/// The film that a name means, and those that it might.
+package struct Match: Sendable {
+    package let confidence: Verdict.Confidence
+    /// Nil unless it is certain or likely.
+    package let movie: Movie?
+    /// The other movies that fit, the likeliest first.
+    package let candidates: [Movie]
+
+    package func json(input: JSON) -> JSON {
+        ["input": input, "confidence": confidence.rawValue, "movie": movie, "candidates": candidates]
+    }
+}
+
+extension StoreReader {
+    private static var mostCandidates: Int { 5 }
+
+    package func match(_ names: some Sequence<FilmName>) throws -> [Match] {
+        try snapshot {
+            try names.map { name in
+                let (confidence, ids) = try identify(name)
+                let movies = try movies(ids.prefix(Self.mostCandidates + 1), budget: .max)
+                let winner = confidence.joins ? movies.first : nil
+                return Match(
+                    confidence: confidence, movie: winner,
+                    candidates: Array(movies.dropFirst(winner == nil ? 0 : 1).prefix(Self.mostCandidates)))
+            }
+        }
+    }
+
+    /// The listings that sought a movie and joined none, in order of feed and key.
+    package func unmatched(feed name: String, after key: String, limit: Int) throws -> [JSON] {
+        try snapshot {
+            let feed = try id(ofFeed: name)
+            let query =
+                "SELECT key, message FROM conflict WHERE feed = ? AND key > ? AND is_match > 0 ORDER BY key LIMIT ?"
+            return try connection.all(query, feed, key, limit) { ($0.string(0) ?? "", $0.string(1)) }.map {
+                key, reason in
+                let search = CandidateSearch(connection, arena: Arena(), takesMoviesWhole: true)
+                let listing = try key.withBytes { try search.listing(Listing.Reference(feed: feed, key: $0)) }
+                let facts = listing?.facts ?? Facts()
+                let others = try search.judge(facts, ids: facts.ids, by: .best) { $0.movie != listing?.movie }.movies
+                defer { extendLifetime(search) }
+                return [
+                    "feed": name, "key": key, "title": facts.title?.string, "year": facts.year, "reason": reason,
+                    "candidates": try movies(others.prefix(Self.mostCandidates), budget: .max),
+                ]
+            }
+        }
+    }
+
+    /// The movies that a name may mean, the likeliest first. It must be called within a snapshot.
+    func identify(_ name: FilmName) throws -> (confidence: Verdict.Confidence, movies: [Int]) {
+        let claimants = try connection.movies(claiming: name.ids).distinct()
+        guard claimants.isEmpty else { return (claimants.count == 1 ? .certain : .unsure, claimants) }
+        guard !name.isEpisode else { return (.none, []) }
+        let search = CandidateSearch(connection, arena: Arena(), takesMoviesWhole: true)
+        var doubtful: (confidence: Verdict.Confidence, movies: [Int]) = (.none, [])
+        for reading in name.readings.prefix(12) {
+            let outcome = try reading.title.withBytes { title in
+                var facts = Facts()
+                facts.title = title
+                facts.year = reading.year
+                return try search.judge(facts, ids: name.ids, by: .best) { _ in true }
+            }
+            let confidence = outcome.verdict.confidence
+            // A later reading drops words that may be the title's, so it must not settle what an earlier one left open.
+            if confidence != .none { return (confidence, outcome.movies) }
+            if doubtful.movies.isEmpty { doubtful.movies = outcome.movies }
+        }
+        return doubtful
+    }
+}

@@ -1,0 +1,81 @@
+import Encodings
+import MovieModel
+import MovieStore
+import SyncAPI
+import SyncEngine
+
+extension Route {
+    /// So many are judged in one read, after which other queries get their turn.
+    private static let matchesPerRead: Int = 200
+
+    static let matching: [Route] = [
+        Route(
+            method: "POST", path: "/v1/match", summary: "The film for each file name, path, title or id",
+            requestSchema: "MatchRequest", response: (.json, .list(of: .schema("Match")))
+        ) { call in
+            var inputs = try inputs(in: call.exchange.request.body)[...]
+            try await call.sendArray {
+                let page = Array(inputs.prefix(matchesPerRead))
+                inputs = inputs.dropFirst(page.count)
+                let matches = try await call.engine.mainContext.read { try $0.match(page.lazy.map(name)) }
+                return (zip(matches, page).map { $0.json(input: $1) }, isLast: inputs.isEmpty)
+            }
+        },
+        Route(
+            method: "GET", path: "/v1/feeds/{name}/unmatched",
+            summary: "A feed's listings that sought a movie and joined none",
+            response: (.json, .list(of: .schema("Unmatched")))
+        ) { call in
+            var lastKey = ""
+            try await call.sendArray {
+                let rows = try await call.engine.mainContext.read { [lastKey] in
+                    try $0.unmatched(feed: call.subject, after: lastKey, limit: matchesPerRead)
+                }
+                lastKey = rows.last?["key"].string ?? lastKey
+                return (rows, isLast: rows.count < matchesPerRead)
+            }
+        },
+    ]
+
+    private static func inputs(in body: [UInt8]) throws -> [JSON] {
+        let hint = #"Send {"inputs": ["Heat.1995.mkv", {"title": "Heat", "year": 1995}]}."#
+        guard case .array(let inputs)? = JSON(parsing: body)?["inputs"] else {
+            throw Failure(.usage, "the body has no array of inputs", hint: hint)
+        }
+        let bad = inputs.firstIndex { input in
+            input.string == nil
+                && (input["title"].string == nil || (input["year"] != .null && input["year"].integer == nil))
+        }
+        if let bad { throw Failure(.usage, "input \(bad + 1) is neither a text nor a title with a year", hint: hint) }
+        return inputs
+    }
+
+    private static func name(_ input: JSON) -> FilmName {
+        let year = input["year"].integer.flatMap { (1...4000).contains($0) ? $0 : nil }
+        return input.string.map(FilmName.init)
+            ?? FilmName(title: String((input["title"].string ?? "").prefix(1000)), year: year)
+    }
+}
+
+extension Call {
+    /// Writes an array page by page, so that any length takes flat memory.
+    fileprivate func sendArray(_ nextPage: () async throws -> (elements: [JSON], isLast: Bool)) async throws {
+        let text = ByteBuffer()
+        var isFirst = true
+        text.append("[")
+        while true {
+            let (elements, isLast) = try await nextPage()
+            for element in elements {
+                if !isFirst { text.append(.comma) }
+                isFirst = false
+                element.write(to: text)
+            }
+            if isLast { text.append("]\n") }
+            if isLast, !exchange.hasResponded { return reply(Array(text.bytes), as: .json) }
+            beginStream(of: .json)
+            try await exchange.send(Array(text.bytes))
+            text.removeAll()
+            if isLast { return exchange.endStream() }
+        }
+    }
+}

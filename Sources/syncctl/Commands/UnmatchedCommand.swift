@@ -1,0 +1,35 @@
+import CommandLineSyntax
+import Encodings
+import FeedFetching
+import MovieModel
+import SyncAPI
+
+extension Command {
+    static let unmatched: Command = Command(
+        Syntax(
+            "unmatched", operands: "[FEED]", completion: .feeds,
+            summary: "Show the listings that sought a movie and joined none",
+            examples: ["syncctl unmatched watched"],
+            details:
+                "Each comes with the reason and with the movies that come closest. syncctl link decides one by hand.")
+    ) { invocation in
+        let rows = try invocation.feeds().flatMap {
+            try invocation.daemon.request("GET", "/v1/feeds/\($0.percentEncoded)/unmatched").elements
+        }
+        invocation.present(rows) { rows.flatMap(lines) }
+        guard !invocation.wantsJSON else { return }
+        Console.note(
+            rows.isEmpty
+                ? "Nothing is unmatched." : "To decide one: sudo syncctl link FEED KEY ID, with none for no movie")
+    }
+
+    private static func lines(for row: JSON) -> [String] {
+        let key = "'" + row["key"].plain.replacing("'", with: #"'\''"#) + "'"
+        let candidates = row["candidates"].elements.map { movie in
+            let votes = movie["votes"].integer.map { ", \($0.counting("vote"))" } ?? ""
+            return "    \(movie.shownID)  \(movie.titleAndYear)\(votes)".printable
+        }
+        let heading = "\(row["feed"].plain) \(key)".printable.styled(.bold)
+        return ["\(heading)  " + "\(row.titleAndYear): \(row["reason"].plain)".printable] + candidates
+    }
+}

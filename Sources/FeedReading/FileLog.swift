@@ -45,9 +45,11 @@ final class FileLog {
     }
 
     func silently(_ body: () -> Void) {
-        let before = (counts, context)
+        let countsBefore = counts
+        let contextBefore = context
         context = nil
         body()
-        (counts, context) = before
+        counts = countsBefore
+        context = contextBefore
     }
 }

@@ -137,6 +137,11 @@ extension ColumnChoice {
         accept(.kind, found)
     }
 
+    private static func isInLastCentury(_ date: String) -> Bool {
+        guard let year = date.withBytes({ try? PartialDate($0, order: .dmy).year }) else { return false }
+        return year < 2000
+    }
+
     private mutating func guessYear() {
         guard !ValueShape.titleWithYear.fits(self[.title].first?.values ?? [], share: 0.6) else { return }
         let possible = unused.filter {
@@ -147,9 +152,7 @@ extension ColumnChoice {
         guard years.isEmpty else { return accept(.year, onlyOf: years) }
         let dates = possible.filter { ValueShape.date.fits($0.values, share: 0.9) }
         // Few people have noted what they saw in the last century.
-        let old = dates.filter {
-            $0.values.mostly(0.2) { $0.withBytes { (try? PartialDate($0, order: .dmy).year) ?? .max } < 2000 }
-        }
+        let old = dates.filter { $0.values.mostly(0.2, Self.isInLastCentury) }
         if isOpen(.releaseDate), !old.isEmpty { return accept(.releaseDate, onlyOf: old) }
         if guessed.contains(.title), let date = dates.first {
             suggest(date, for: .releaseDate, as: "the day of release")

@@ -105,9 +105,9 @@ struct ReleaseName {
         words.indices.contains { index in
             let word = words[index].lowercased().prefix { $0 != "-" }
             let pattern = word.map { $0.isNumber ? "0" : String($0) }.joined()
-            let isSeason =
-                ["season", "staffel", "saison"].contains(word)
-                && words.dropFirst(index + 1).first.flatMap { Int($0) } ?? 100 < 100
+            let nextNumber = words.dropFirst(index + 1).first.flatMap { Int($0) }
+            let isCounted = nextNumber.map { $0 < 100 } ?? false
+            let isSeason = ["season", "staffel", "saison"].contains(word) && isCounted
             return isSeason || ["s00e0", "s0e0", "s0000e0"].contains(where: pattern.hasPrefix)
                 || (index > 0 && ["s00", "0x00", "00x00"].contains(pattern))
         }

@@ -68,9 +68,14 @@ struct TitleMatcher {
         }
         for seeker in seekers {
             let link = feeds.link(of: seeker.speaker.reference) ?? sharedLinks[seeker.listing.reference.feed]
-            let digest = digest(of: seeker)
-            let choice = try link.map { try follow($0, for: seeker) } ?? known[digest] ?? choose(for: seeker)
-            if link == nil { known[digest] = choice }
+            let choice: Choice
+            if let link {
+                choice = try follow(link, for: seeker)
+            } else {
+                let digest = digest(of: seeker)
+                choice = try known[digest] ?? choose(for: seeker)
+                known[digest] = choice
+            }
             switch choice {
             case .join(let group, _) where link != nil || !seeker.isSpeaker:
                 tie(seeker.listing, to: seeker.isSpeaker ? group.listings : nil)

@@ -16,7 +16,7 @@ struct TitleQuestions {
         for case let title? in [facts.title, facts.originalTitle] {
             forms.forEach(of: title) { form, splitter in
                 let words = splitter.strings
-                let bare = words.dropFirst(words.count > 1 && Self.articles.contains(words[0]) ? 1 : 0).joined()
+                let bare = words.dropFirst(words.count > 1 && SearchText.articles.contains(words[0]) ? 1 : 0).joined()
                 terms += ([words.joined(), bare, "the" + bare, "a" + bare]).map {
                     "\"\(SearchDocument.term(wholeTitle: $0))\""
                 }
@@ -28,8 +28,6 @@ struct TitleQuestions {
         wholeTitles = terms.isEmpty ? nil : terms.distinct().joined(separator: " OR ")
         words = phrases.isEmpty ? nil : phrases.distinct().joined(separator: " OR ")
     }
-
-    private static let articles: Set<String> = ["the", "a", "an"]
 
     private static func spellings(of word: String) -> String {
         let number = TitleForms.numberWords.firstIndex(of: word).map { String($0 + 1) }

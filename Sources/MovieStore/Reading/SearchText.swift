@@ -100,5 +100,5 @@ struct SearchText {
             || whole.contains(squashed)
     }
 
-    private static let articles: Set<String> = ["the", "a", "an"]
+    static let articles: Set<String> = ["the", "a", "an"]
 }

@@ -1,3 +1,4 @@
+import LinuxSystem
 import MovieModel
 
 /// One feed's keys, checked, with its preset and the defaults applied.
@@ -45,6 +46,10 @@ package struct FeedSettings: Sendable, Equatable {
     package var priority: Int = 0
     package var match: MatchMethod = .off
     package var addsMovies: Bool = true
+    /// Nil if the file's name decides.
+    var watched: Bool?
+    /// Whether the order of the records is their position; nil if only a column can give one.
+    package var isRanked: Bool?
     /// The matches that a person has decided, by key. No ids at all mean that the listing joins nothing.
     package var links: [String: ExternalIDs] = [:]
 
@@ -85,6 +90,14 @@ package struct FeedSettings: Sendable, Equatable {
     package var fingerprint: String = ""
 
     package var isRemote: Bool { !url.hasPrefix("/") }
+
+    /// Whether every film of the feed has been seen. Letterboxd's list of those differs from a watchlist only by name.
+    package var isWatched: Bool {
+        if let watched { return watched }
+        let isWholeExport = reader == .letterboxd && member == nil && url.lowercased().hasSuffix(".zip")
+        let file = (member ?? String(url.prefix { $0 != "?" })).fileName.lowercased()
+        return isWholeExport || file == "watched.csv"
+    }
 
     /// Whether the feed shows only its latest records, so that an absent one is kept.
     package func isWindow(format: Format) -> Bool { mode.map { $0 == .window } ?? (format == .rss) }

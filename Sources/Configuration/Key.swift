@@ -141,6 +141,13 @@ extension FeedSettings {
         Key("adds-movies", "no: its listings only add to the movies that other feeds list. Default yes.") {
             $0.addsMovies = try $1.flag()
         },
+        Key("watched", "yes: every film of this feed has been seen. Default no, and yes for a watched.csv.") {
+            $0.watched = try $1.flag()
+        },
+        Key("ranked", shapesData: true, "yes: the records' order is their position. Default: only a column gives one.")
+        {
+            $0.isRanked = try $1.flag()
+        },
         Key("kinds", shapesData: true, "all, or IMDb's words such as movie. Default: no series, episodes or games.") {
             $0.filter.kinds = try $1.kinds()
         },

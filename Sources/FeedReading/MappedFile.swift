@@ -19,10 +19,12 @@ final class MappedFile {
         self.context = context
         log = FileLog(file: file.name, isPage: true, context: context)
         let settings = context.settings
-        (layout, sample) = try Self.reading(file.open(settings)) { window in
+        let head = try Self.reading(file.open(settings)) { window in
             let layout = try FileLayout(window, settings: settings, after: context.earlierPrecedent)
-            return (layout, try Sample(layout.reader(for: file.open(settings))))
+            return (layout: layout, sample: try Sample(layout.reader(for: file.open(settings))))
         }
+        layout = head.layout
+        sample = head.sample
         self.provider = provider ?? sample.provider(format: layout.format)
     }
 
@@ -44,7 +46,8 @@ final class MappedFile {
                     if matters { mapper = try makeMapper() }
                 }
                 log.counts.read += 1
-                try body(mapper, mapper.map())
+                context.recordsRead += 1
+                try body(mapper, mapper.map(number: context.recordsRead))
             }
             try window.drain()
         }
@@ -102,7 +105,7 @@ final class MappedFile {
             let record = Record()
             while try reader.next(into: record) {
                 let rating = record[column].flatMap { try? Numbers.decimal($0.bytes.trimmed, .small) }
-                if record.defect == nil, rating ?? 0 > 5 { return true }
+                if record.defect == nil, let rating, rating > 5 { return true }
             }
             return false
         }

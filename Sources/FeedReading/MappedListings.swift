@@ -28,8 +28,6 @@ final class MappedListings: ListingStream {
     private var following: ExternalSort.Item?
     private let arena: Arena = Arena()
 
-    private static var mostEntries: Int { 10_000 }
-
     init(files: [FeedFile], context: ReadContext) throws {
         self.context = context
         sort = ExternalSort(folder: context.scratchFolder)
@@ -122,9 +120,9 @@ final class MappedListings: ListingStream {
             }
             guard let duplicate = Self.parts(of: item).facts else { continue }
             noteDuplicate(Facts(encoded: duplicate))
-            if entries.count < Self.mostEntries { entries += Entry.list(Facts(encoded: duplicate).entries) }
+            if entries.count < Entry.limit { entries += Entry.list(Facts(encoded: duplicate).entries) }
         }
-        facts.entries = entries.isEmpty ? nil : arena.copy(entries.json.text)
+        facts.entries = entries.encoded(in: arena)
         payload.removeAll()
         facts.encode(to: payload)
         return payload.bytes
@@ -136,7 +134,11 @@ final class MappedListings: ListingStream {
         try file.forEachRecord(onProgress: onProgress) { mapper, outcome in
             if let overlap {
                 if outcome == .filtered { mapper.identifyQuietly() }
-                if ListingKey.write(for: mapper, to: key) != nil { try overlap.note(key.bytes, onPage: number) }
+                if ListingKey.write(for: mapper, to: key) != nil {
+                    // A history has a film again for each viewing, which is no overlap.
+                    if let time = mapper.values[.watched] { key.append(time.text) }
+                    try overlap.note(key.bytes, onPage: number)
+                }
             }
             guard outcome == .rejected || (outcome == .listing && filter.keeps(mapper.facts)) else {
                 file.log.counts.filtered += 1

@@ -14,6 +14,8 @@ package final class ReadContext {
     let earlierPrecedent: Precedent
     /// That of the pages which this run has read.
     var precedent: Precedent = Precedent()
+    /// In all the pages so far.
+    var recordsRead: Int = 0
     private(set) var problems: [Problem] = []
     /// The place in `problems` of each cause.
     private var places: [Cause: Int] = [:]

@@ -1,32 +1,77 @@
 import Encodings
 
-/// One row of a person's list: a rating of their own, a day of viewing, or both.
-package struct Entry: Sendable, Equatable, JSONRepresentable {
+/// One row of a person's list: its position, a rating of their own, a day of viewing, or several of these.
+package struct Entry: Sendable, Equatable {
     /// Out of 10.
-    package let rating: Double?
+    package var rating: Double?
     /// As `YYYY-MM-DD`.
-    package let watched: String?
+    package var watched: String?
+    package var position: Int?
+    /// The day of a rating that belongs to no viewing.
+    package var ratedOn: String?
+    /// What a window feed calls the row, so that an edited viewing is not taken for another.
+    package var row: String?
+    /// The store's number for the entry's feed. Only the entries of a merged movie have it.
+    package var feed: Int?
 
-    package init(rating: Double?, watched: String?) {
-        self.rating = rating
-        self.watched = watched
-    }
+    /// A listing keeps no more than so many.
+    package static var limit: Int { 10_000 }
 
-    /// As it is stored, so values are only ever added to its end.
-    package var json: JSON { .array([rating.json, watched.json]) }
+    package init() {}
+
+    package var isEmpty: Bool { rating == nil && watched == nil && position == nil }
 
     /// Reads `Facts.entries`.
     package static func list(_ encoded: Bytes?) -> [Entry] {
         guard let encoded else { return [] }
-        return (JSON(parsing: encoded)?.elements ?? []).map { Entry(rating: $0[0].number, watched: $0[1].string) }
+        return (JSON(parsing: encoded)?.elements ?? []).map(Entry.init(stored:))
     }
+
+    private init(stored values: JSON) {
+        rating = values[0].number
+        watched = values[1].string
+        position = values[2].integer
+        ratedOn = values[3].string
+        row = values[4].string
+        feed = values[5].integer
+    }
+
+    /// Values are only ever added to its end.
+    fileprivate var stored: JSON {
+        var values = [rating.json, watched.json, position.json, ratedOn.json, row.json, feed.json]
+        while values.last == .null { values.removeLast() }
+        return .array(values)
+    }
+
+    /// An empty text, for a rating of unknown age, sorts before every day.
+    fileprivate var dayOfRating: String { watched ?? ratedOn ?? "" }
 }
 
 extension [Entry] {
-    /// That of the latest viewing that has one. Among equals it is the first.
-    package var latestRating: Double? {
-        filter { $0.rating != nil }.sorted { $0.watched ?? "" > $1.watched ?? "" }.first?.rating
+    /// As `Facts.entries` has them.
+    package func encoded(in arena: Arena) -> Bytes? { isEmpty ? nil : arena.copy(map(\.stored).json.text) }
+
+    /// The place of the entry with the latest rating. Among equals it is the first.
+    package var placeOfLatestRating: Int? {
+        indices.filter { self[$0].rating != nil }.max { self[$0].dayOfRating < self[$1].dayOfRating }
     }
 
+    package var latestRating: Double? { placeOfLatestRating.flatMap { self[$0].rating } }
+
     package var lastWatched: String? { compactMap(\.watched).max() }
+
+    /// These entries, and after them the viewings of `earlier` that a window feed no longer shows.
+    package func keepingViewings(of earlier: [Entry]) -> [Entry] {
+        let rows = Set(compactMap(\.row))
+        let days = Set(compactMap(\.watched))
+        let scrolledOut = earlier.compactMap { entry -> Entry? in
+            guard let day = entry.watched else { return nil }
+            let hasRowNames = entry.row != nil && !rows.isEmpty
+            let isStillShown = hasRowNames ? entry.row.map(rows.contains) == true : days.contains(day)
+            var viewing = entry
+            viewing.position = nil
+            return isStillShown ? nil : viewing
+        }
+        return Array((self + scrolledOut).prefix(Entry.limit))
+    }
 }

@@ -128,6 +128,12 @@ extension Facts {
         encodeContent(to: buffer)
     }
 
+    package func encoded(in arena: Arena) -> Bytes {
+        let buffer = ByteBuffer()
+        encode(to: buffer)
+        return withExtendedLifetime(buffer) { arena.copy(buffer.bytes) }
+    }
+
     /// Borrows its text from what `encode(to:)` wrote.
     package init(encoded: Bytes) {
         let (scores, content) = Scores.decode(encoded)

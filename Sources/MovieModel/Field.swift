@@ -3,12 +3,12 @@
 package enum Field: Int, CaseIterable, Sendable {
     case imdbID, tmdbID, wikidataID, kind, title, originalTitle, year, releaseDate, runtimeMinutes
     case genres, cast, directors, overview, posterURL, rating, votes, popularity, adult
-    case certification, myRating, watched
+    case certification, myRating, watched, position, ratedOn
 
     package static let names: [String] = [
         "imdb_id", "tmdb_id", "wikidata_id", "kind", "title", "original_title", "year", "release_date",
         "runtime_minutes", "genres", "cast", "directors", "overview", "poster_url", "rating", "votes", "popularity",
-        "adult", "certification", "my_rating", "watched",
+        "adult", "certification", "my_rating", "watched", "position", "rated_on",
     ]
 
     package var name: String { Self.names[rawValue] }

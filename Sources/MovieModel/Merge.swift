@@ -13,7 +13,10 @@ package struct Merge {
     private var popularitySource: Int?
 
     /// `listings` come in order of precedence. Text that had to be put together lives in `arena`.
-    package init(_ listings: [Facts], priority: (_ listing: Int) -> Int, arena: Arena, notingSources: Bool = false) {
+    package init(
+        _ listings: [Facts], feed: (_ listing: Int) -> Int, priority: (_ listing: Int) -> Int, arena: Arena,
+        notingSources: Bool = false
+    ) {
         self.listings = listings
         notesSources = notingSources
         facts.ids = ExternalIDs(
@@ -32,7 +35,7 @@ package struct Merge {
         facts.scores = mergeScores(priority: priority)
         facts.adult = first(Field.adult.name) { $0.adult }
         facts.certification = first(Field.certification.name) { $0.certification }
-        facts.entries = mergeEntries(in: arena)
+        facts.entries = mergeEntries(feed: feed, in: arena)
         facts.extra = mergeExtra(in: arena)
         facts.alternateTitles = first("alternate_titles") { $0.alternateTitles }
         if let episode = first("episode", { $0.hasEpisode ? $0 : nil }) {
@@ -95,11 +98,12 @@ package struct Merge {
     private func bestRated(priority: (Int) -> Int) -> Int? {
         guard var best = listings.firstIndex(where: { $0.scores.rating != nil }) else { return nil }
         for rival in listings.indices[(best + 1)...] where listings[rival].scores.rating != nil {
-            let hasMoreVotes = listings[rival].scores.votes ?? 0 > listings[best].scores.votes ?? 0
-            if hasMoreVotes, priority(rival) == priority(best) { best = rival }
+            if votes(of: rival) > votes(of: best), priority(rival) == priority(best) { best = rival }
         }
         return best
     }
+
+    private func votes(of listing: Int) -> Int { listings[listing].scores.votes ?? 0 }
 
     /// Cast, directors and the other crew are a field each.
     private mutating func mergeCredits(in arena: Arena) -> Bytes? {
@@ -120,9 +124,15 @@ package struct Merge {
     }
 
     /// Entries do not compete: a movie has those of all its listings.
-    private func mergeEntries(in arena: Arena) -> Bytes? {
-        guard listings.count(where: { $0.entries != nil }) > 1 else { return listings.lazy.compactMap(\.entries).first }
-        return arena.copy(listings.flatMap { Entry.list($0.entries) }.json.text)
+    private func mergeEntries(feed: (Int) -> Int, in arena: Arena) -> Bytes? {
+        var entries: [Entry] = []
+        for index in listings.indices {
+            for var entry in Entry.list(listings[index].entries) {
+                entry.feed = feed(index)
+                entries.append(entry)
+            }
+        }
+        return entries.encoded(in: arena)
     }
 
     private mutating func mergeExtra(in arena: Arena) -> Bytes? {

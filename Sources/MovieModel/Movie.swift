@@ -18,13 +18,16 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
     package let scores: Scores
     package let adult: Bool
     package let certification: String?
-    package let myRating: Double?
-    package let lastWatched: String?
+    package let entries: [ListedEntry]
+    /// Its place in the one feed that a query names.
+    package var position: Int?
+    package let season: Int?
+    package let episodeNumber: Int?
     package let extra: JSON
     package let feeds: [String]
 
     /// `id` is nil for a movie that is only previewed.
-    package init(id: Int?, facts: Facts, credits: [Credit], feeds: [String]) {
+    package init(id: Int?, facts: Facts, credits: [Credit], feeds: [String], feedNames: [Int: String] = [:]) {
         func names(in group: CreditGroup) -> [String] {
             credits.filter { CreditGroup(role: $0.role) == group }.distinct(by: \.person)
                 .compactMap(\.name)
@@ -45,11 +48,20 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
         scores = facts.scores
         adult = facts.adult ?? false
         certification = facts.certification?.string
-        let entries = Entry.list(facts.entries)
-        myRating = entries.latestRating
-        lastWatched = entries.lastWatched
+        entries = Entry.list(facts.entries).map { entry in
+            ListedEntry(entry, feed: entry.feed.flatMap { feedNames[$0] } ?? feeds.first)
+        }
+        season = facts.season
+        episodeNumber = facts.episodeNumber
         extra = facts.extra.flatMap { JSON(parsing: $0) } ?? [:]
         self.feeds = feeds
+    }
+
+    package var myRating: Double? { entries.map(\.entry).latestRating }
+    package var lastWatched: String? { entries.map(\.entry).lastWatched }
+
+    package func position(in feed: String) -> Int? {
+        entries.filter { $0.feed == feed }.compactMap(\.entry.position).min()
     }
 
     package var json: JSON {
@@ -60,8 +72,25 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
             "runtime_minutes": runtimeMinutes, "genres": genres, "cast": cast, "directors": directors,
             "overview": overview, "poster_url": posterURL, "rating": scores.rating, "votes": scores.votes,
             "popularity": scores.popularity, "adult": adult, "extra": extra, "feeds": feeds,
-            "certification": certification, "my_rating": myRating, "last_watched": lastWatched,
+            "certification": certification, "my_rating": myRating, "last_watched": lastWatched, "position": position,
+            "entries": entries, "season": season, "episode_number": episodeNumber,
         ]
+    }
+}
+
+/// An entry as users see it.
+package struct ListedEntry: Sendable, Equatable, JSONRepresentable {
+    package let entry: Entry
+    /// Nil for a movie that is only previewed.
+    package let feed: String?
+
+    fileprivate init(_ entry: Entry, feed: String?) {
+        self.entry = entry
+        self.feed = feed
+    }
+
+    package var json: JSON {
+        ["feed": feed, "position": entry.position, "rating": entry.rating, "watched": entry.watched]
     }
 }
 

@@ -9,8 +9,11 @@ package struct MergeRules: Sendable, Equatable {
     let addsMovies: Bool
     /// The matches that a person has decided, by key. No ids at all mean that the listing joins nothing.
     let links: [String: ExternalIDs]
+    /// Whether every film of the feed has been seen.
+    let isWatched: Bool
 
-    package init(priority: Int, match: MatchMethod, addsMovies: Bool, links: [String: ExternalIDs]) {
+    package init(priority: Int, match: MatchMethod, addsMovies: Bool, links: [String: ExternalIDs], isWatched: Bool) {
+        self.isWatched = isWatched
         self.priority = priority
         self.match = match
         self.addsMovies = addsMovies
@@ -18,13 +21,14 @@ package struct MergeRules: Sendable, Equatable {
     }
 
     /// The columns of `feed` that `init(_:)` reads.
-    static var columns: String { "priority, matches, adds_movies, links" }
+    static var columns: String { "priority, matches, adds_movies, links, is_watched" }
 
     init(_ row: Statement) {
         let links = row.bytes(3).flatMap { JSON(parsing: $0) } ?? .null
         self.init(
             priority: row[0], match: MatchMethod(rawValue: row[1]) ?? .off, addsMovies: row[2] == 1,
-            links: links.dictionary { $0.string.flatMap(ExternalIDs.init(parsing:)) ?? ExternalIDs() })
+            links: links.dictionary { $0.string.flatMap(ExternalIDs.init(parsing:)) ?? ExternalIDs() },
+            isWatched: row[4] == 1)
     }
 
     var storedLinks: String? { links.isEmpty ? nil : links.mapValues(\.foremost).json.text }
@@ -50,7 +54,7 @@ struct FeedRules {
     init(in connection: Connection) throws {
         let query = "SELECT \(MergeRules.columns), id, name FROM feed ORDER BY priority DESC, name"
         try connection.statement(query).forEachRow([]) { row in
-            feeds[row[4]] = Feed(name: row.string(5) ?? "", rules: MergeRules(row), rank: feeds.count)
+            feeds[row[5]] = Feed(name: row.string(6) ?? "", rules: MergeRules(row), rank: feeds.count)
         }
         isAnyWeighing = feeds.values.contains { $0.rules.match == .best }
         hasLinks = feeds.values.contains { !$0.rules.links.isEmpty }

@@ -19,6 +19,9 @@ enum Schemas {
         "directors": texts, "overview": text.orNull, "poster_url": text.orNull, "rating": number.orNull,
         "votes": integer.orNull, "popularity": number.orNull, "adult": flag, "extra": JSON.type("object"),
         "feeds": texts, "certification": text.orNull, "my_rating": number.orNull, "last_watched": text.orNull,
+        "position": integer.orNull, "season": integer.orNull, "episode_number": integer.orNull,
+        "entries": JSON.list(
+            of: .record(["feed": text, "position": integer.orNull, "rating": number.orNull, "watched": text.orNull])),
     ]
 
     private static let card: JSON = [

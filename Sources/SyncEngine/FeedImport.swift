@@ -57,7 +57,7 @@ actor FeedImport {
 
         try await recorder.recordFirstWrite(of: feed, monitor: monitor)
         monitor.enter(.importing)
-        let stored = try await change { try $0.beginImport(of: feed, expecting: summary.records) }
+        let stored = try await change { try $0.beginImport(of: feed, expecting: summary.records, isWindow: isWindow) }
         try await saveBatches(expectingNew: stored == 0)
         let completeness: Completeness =
             gap.map { .partial($0, answer: Digest.of(snapshot.digests.json.text)) } ?? .whole

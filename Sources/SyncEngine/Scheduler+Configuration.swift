@@ -55,7 +55,9 @@ extension Scheduler {
         let rules = settings.map {
             (
                 name: $0.name,
-                rules: MergeRules(priority: $0.priority, match: $0.match, addsMovies: $0.addsMovies, links: $0.links)
+                rules: MergeRules(
+                    priority: $0.priority, match: $0.match, addsMovies: $0.addsMovies, links: $0.links,
+                    isWatched: $0.isWatched)
             )
         }
         let changed = try await importer.take(.metadata) { try $0.register(rules) }

@@ -24,7 +24,7 @@ import Testing
         "title, year, rating, votes\n\"Café Noël\" , 2004, 7.5, 1.2e3\ntitle,year,rating,votes\n \"Salt, Road\", 1998, 6.1, 35",
         array, "// mine\n[\(objects[0]),\n\(objects[1]),\n]", objects.joined(separator: "\r\n\r\n"),
         #"{"name":"My list","genres":[{"name":"Drama"}],"data":{"films":\#(array)},"page":1}"#,
-        objects.map { #"{"rank":1,"movie":\#($0)}"# }.joined(separator: "\n"),
+        objects.map { #"{"watchers":1,"movie":\#($0)}"# }.joined(separator: "\n"),
         """
         <?xml version="1.0"?><rss><channel><title>Mine</title>
         <item><title>Caf&#233; Noël (2004)</title><rating>7.5</rating><votes>1200</votes></item>

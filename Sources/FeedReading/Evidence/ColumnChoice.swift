@@ -83,7 +83,7 @@ struct ColumnChoice {
             let areTitles = field == .title && (first.values.count < 5 || first.name.plain.contains("title"))
             if field.isChecked || (areTitles && !ValueShape.address.fits(first.values, share: 0.5)) {
                 columns[field] = [first]
-            } else if field != .kind, field != .posterURL, let value = first.values.first {
+            } else if ![.kind, .posterURL, .ratedOn].contains(field), let value = first.values.first {
                 doubts[field] =
                     "the column \(first.column.path.quoted()) is not used, since it has values such as \(value.quoted()); "
                     + "if it is the right one, set field.\(field.name) = \(first.column.path.printable)"
@@ -191,5 +191,5 @@ extension ColumnChoice.Candidate {
 
 extension Field {
     /// Two columns of ratings are two people's ratings, and must not be mixed.
-    fileprivate var hasOneColumn: Bool { self == .rating || self == .votes || self == .myRating }
+    fileprivate var hasOneColumn: Bool { self == .rating || self == .votes || self == .myRating || self == .position }
 }

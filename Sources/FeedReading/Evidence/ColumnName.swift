@@ -15,7 +15,7 @@ struct ColumnName {
     var plain: String { forms[0] }
 
     init(_ path: String) {
-        let whole = path.plain
+        let whole = path.trimmed == "#" ? "position" : path.plain
         forms = [whole]
         let letters = whole.filter { !$0.isNumber }
         unnumbered = letters.count < whole.count ? letters : nil

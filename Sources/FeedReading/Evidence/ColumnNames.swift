@@ -97,7 +97,11 @@ enum ColumnNames {
         your rating, you rated, my rating, my score, personal rating, own rating, meine Bewertung, ma note, mi nota, \
         minha nota, моя оценка, 我的评分
         """,
-        .watched: "letterboxd watched date, watched date, date watched, watched at, watch date, date seen",
+        .watched:
+            "letterboxd watched date, watched date, date watched, watched at, watch date, date seen, viewing date, date viewed",
+        .position:
+            "position, rank, ranking, list position, list rank, Platz, Platzierung, Rang, posición, posizione, 排名, 順位, 순위",
+        .ratedOn: "date rated, rated at, rated on, rating date",
     ]
 
     private static let vague: [Field: Vocabulary] = [

@@ -38,7 +38,10 @@ extension Field {
 
     /// Whether a value that does not fit gets a warning when it is read, so that a wrong column cannot pass unseen.
     var isChecked: Bool {
-        ![.kind, .title, .originalTitle, .genres, .cast, .directors, .overview, .posterURL, .certification].contains(
+        ![
+            .kind, .title, .originalTitle, .genres, .cast, .directors, .overview, .posterURL, .certification, .position,
+            .ratedOn,
+        ].contains(
             self)
     }
 
@@ -54,7 +57,8 @@ extension Field {
             case .genres, .cast, .directors:
                 value.contains(where: \.isLetter) && !ValueShape.address.fits(value) && !value.isUnit
             case .year: (try? PartialDate.year(text, isJSON: false)) != nil || value == "0"
-            case .releaseDate, .watched: (try? PartialDate(text, order: .dmy)) != nil
+            case .position: (try? Numbers.position(text)) != nil
+            case .releaseDate, .watched, .ratedOn: (try? PartialDate(text, order: .dmy)) != nil
             case .runtimeMinutes: ValueShape.runtime.fits(value) || value == "0"
             case .posterURL: text.hasPrefix("http")
             case .rating, .myRating: ValueShape.rating.fits(value)

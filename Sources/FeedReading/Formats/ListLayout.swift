@@ -19,6 +19,8 @@ package struct ListLayout {
     private var isMarked: Bool = false
     /// In a list with several levels, those of its films.
     private var filmIndents: Set<Int>?
+    /// Whether the lines have numbers that differ. Markdown lets a list write 1 on every line.
+    private(set) var isNumbered: Bool = false
     private let firstLines: [String]
     private var films: [LineContent] = []
 
@@ -34,6 +36,7 @@ package struct ListLayout {
         // Each film may have lines of remarks under it.
         isMarked = areMostMarked || (dated.count >= 3 && dated.allSatisfy(hasMark))
         habits.hasRanks = isMarked || earlier?.hasRanks == true
+        isNumbered = habits.hasRanks && Set(marked.compactMap(\.rank)).count * 2 > marked.count
         if isMarked, dated.count >= 2 { filmIndents = Set(dated.map(\.indent)) }
 
         let texts = (isMarked ? marked : lines).map(text)
@@ -57,6 +60,8 @@ package struct ListLayout {
         let isFilmAnyway = content.isDated && !ListLine.isProse(content.title)
         return !isMarked || isItem || isFilmAnyway ? content : nil
     }
+
+    func position(of line: ListLine) -> Int? { isNumbered && hasMark(line) ? line.rank : nil }
 
     /// Throws for a message, for prose and for bare numbers. After a first import, that is the guard's to judge.
     func requireFilms(opening: String) throws {

@@ -16,6 +16,8 @@ struct ListLine {
     let indent: Int
     private(set) var mark: Mark = .none
     private(set) var unmarked: Substring
+    /// The number in its mark.
+    private(set) var rank: Int?
 
     init(_ text: String) {
         whole = text.trimmed
@@ -70,6 +72,7 @@ struct ListLine {
         let isFirm = hasHash || punctuation.first.map(".)、\t".contains) == true
         if case .bullet = mark, !isFirm { return }
         mark = isFirm ? .number : .looseNumber(number)
+        rank = number
         unmarked = rest
     }
 

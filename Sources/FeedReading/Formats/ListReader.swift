@@ -2,7 +2,7 @@ import Encodings
 
 /// The lines of a plain list, as records.
 final class ListReader: RecordReader {
-    let columns: [String] = ["title", "year", "link"]
+    let columns: [String]
     private(set) var line: Int = 0
 
     private let window: InputWindow
@@ -13,6 +13,7 @@ final class ListReader: RecordReader {
     init(_ window: InputWindow, layout: ListLayout) {
         self.window = window
         self.layout = layout
+        columns = ["title", "year", "link"] + (layout.isNumbered ? ["position"] : [])
     }
 
     func next(into record: Record) throws -> Bool {
@@ -38,6 +39,9 @@ final class ListReader: RecordReader {
             record.append(Record.Cell(arena.copy(content.title)), column: 0)
             if let year = content.year { record.append(Record.Cell(arena.copy(String(year))), column: 1) }
             for link in content.links { record.append(Record.Cell(arena.copy(link)), column: 2) }
+            if let position = layout.position(of: item) {
+                record.append(Record.Cell(arena.copy(String(position))), column: 3)
+            }
         } else {
             record.defect =
                 "the line is not numbered, bulleted or indented as the films are; if it is one, write it as they are"

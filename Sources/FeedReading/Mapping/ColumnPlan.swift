@@ -25,6 +25,8 @@ final class ColumnPlan {
     let idSource: Int?
     let chosenKey: Int?
     let idLikeKeys: [Int]
+    /// The column that names a row of a diary, and not its film.
+    let rowID: Int?
     let extras: [(name: String, column: Int, isElement: Bool)]
     /// The columns of which one has a value when the record's subject is here.
     private(set) var subjectColumns: [Int] = []
@@ -64,6 +66,7 @@ final class ColumnPlan {
                 (index: candidate.index, rank: $0 + (candidate.isOutside ? 1000 : 0))
             }
         }.sorted { $0.rank < $1.rank }.map(\.index)
+        rowID = candidates.first { $0.name.plain == "guid" || ($0.name.plain == "id" && $0.isOutside) }?.index
         extras = choice.settings.extras.sorted { $0.key < $1.key }.compactMap { name, path in
             sample.columns(at: path).first.map { (name, $0, sample.columns[$0].isElement) }
         }

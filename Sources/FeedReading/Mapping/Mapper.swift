@@ -19,7 +19,7 @@ final class Mapper {
     let hasCleanText: Bool
     private let plans: [ColumnPlan]
     private let provider: (any Provider)?
-    private let format: FeedSettings.Format
+    let format: FeedSettings.Format
     private let usesDecimalComma: Bool
     private let kinds: KindSet
     private var subjects: SubjectCache = SubjectCache()
@@ -54,7 +54,9 @@ final class Mapper {
     var fields: [(field: String, column: String)] { mapping.fields(of: plan) }
 
     /// Reads the record that `values` holds. Of the filters it applies only `kinds`.
-    func map() -> Outcome {
+    ///
+    /// `number` is the record's place in the feed, from one.
+    func map(number: Int? = nil) -> Outcome {
         facts = Facts()
         if plans.count > 1 { choosePlan() }
         values.load()
@@ -82,7 +84,7 @@ final class Mapper {
         if let oddity = values.record.oddity { log.warn(oddity, field: nil) }
         readDetails()
         readScores()
-        readEntry()
+        readEntry(number: number)
         provider?.amend(&facts, from: values)
         return .listing
     }
@@ -188,23 +190,6 @@ final class Mapper {
         }
         // TMDB gives a film that nobody has rated a zero.
         if facts.scores.rating == 0, facts.scores.votes == 0 { facts.scores.rating = nil }
-    }
-
-    private func readEntry() {
-        let rating = read(.myRating) { value throws(Unreadable) in
-            // Programs write a zero for a film that their user has not rated.
-            let rating = try Numbers.rating(value.text, scale: plan.myRatingScale)
-            return rating == 0 ? nil : rating
-        }
-        let watched = read(.watched) { value throws(Unreadable) in
-            let date = try PartialDate(value.text, order: settings.dateOrder)
-            guard let day = date.text else {
-                throw Unreadable("is not a certain day; write it as 1999-03-31, or set date-order")
-            }
-            return day
-        }
-        guard rating != nil || watched != nil else { return }
-        facts.entries = values.arena.copy([Entry(rating: rating, watched: watched)].json.text)
     }
 
     /// The record's rating shows how its file writes decimals.

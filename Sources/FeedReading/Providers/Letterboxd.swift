@@ -9,6 +9,7 @@ struct Letterboxd: Provider {
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
         var amended = proposals.filter { $0.key != .overview && $0.value.strength != .weak }
         amended[.myRating] = amended[.rating]
+        if name.plain == "date" { amended[.ratedOn] = ColumnNames.Proposal(rank: 50, strength: .firm) }
         return amended
     }
 

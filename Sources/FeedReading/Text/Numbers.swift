@@ -75,6 +75,17 @@ enum Numbers {
         return minutes < 0.5 ? nil : Int(minutes.rounded())
     }
 
+    /// `7`, `7.`, `#7`, `7th`, or `=7` for a shared place.
+    static func position(_ text: Bytes) throws(Unreadable) -> Int {
+        let bare = text.string.trimmingPrefix { $0 == "#" || $0 == "=" }
+        let digits = bare.prefix { ("0"..."9").contains($0) || $0 == "," }
+        let endings = ["", ".", ".0", ")", "=", "st", "nd", "rd", "th"]
+        guard let position = Int(digits.replacing(",", with: "")), position < 1 << 31,
+            endings.contains(bare.dropFirst(digits.count).trimmed)
+        else { throw Unreadable("is not a position, such as 7") }
+        return position
+    }
+
     static func flag(_ text: Bytes) throws(Unreadable) -> Bool {
         if text.count == 1, text[0] == "0" || text[0] == "1" { return text[0] == "1" }
         switch plain(text) {

@@ -55,6 +55,9 @@ extension Facts {
         case .certification: certification != nil
         case .myRating: Entry.list(entries).latestRating != nil
         case .watched: Entry.list(entries).lastWatched != nil
+        case .position: Entry.list(entries).contains { $0.position != nil }
+        // It only orders ratings, and nobody would miss it.
+        case .ratedOn: false
         }
     }
 }

@@ -126,8 +126,19 @@ enum Format2 {
 
     private static let fields: String = """
         ALTER TABLE detail ADD COLUMN certification TEXT;
-        -- A JSON array of [rating, watched], from all the movie's listings.
+        -- A JSON array with the entries of all the movie's listings.
         ALTER TABLE detail ADD COLUMN entries TEXT;
+        -- The same entries, to be found and sorted by. Number 0 has the movie's latest rating, if any has one.
+        CREATE TABLE entry (
+            movie INTEGER NOT NULL, number INTEGER NOT NULL, feed INTEGER, position INTEGER, rating REAL, watched TEXT,
+            PRIMARY KEY (movie, number)) WITHOUT ROWID;
+        CREATE INDEX entry_by_position ON entry (feed, position) WHERE position IS NOT NULL;
+        CREATE INDEX entry_by_rating ON entry (rating DESC) WHERE number = 0 AND rating IS NOT NULL;
+        CREATE INDEX entry_by_watched ON entry (watched DESC) WHERE watched IS NOT NULL;
+        CREATE VIEW entries AS
+        SELECT e.movie AS movie_id, f.name AS feed, e.position, e.rating, e.watched
+        FROM entry e JOIN feed f ON f.id = e.feed;
+        ALTER TABLE feed ADD COLUMN is_watched INTEGER NOT NULL DEFAULT 0;
         DROP VIEW movies;
         CREATE VIEW movies AS
         SELECT m.id, m.imdb_id, d.tmdb_id, d.wikidata_id, k.name AS kind, m.title,
@@ -135,9 +146,8 @@ enum Format2 {
             m.year, d.release_date, m.runtime AS runtime_minutes, d.overview, d.poster_url,
             s.rating, s.votes, s.popularity, ifnull(m.adult, 0) AS adult, ifnull(d.extra, '{}') AS extra,
             d.certification,
-            (SELECT json_extract(value, '$[0]') FROM json_each(d.entries) WHERE json_extract(value, '$[0]') IS NOT NULL
-                ORDER BY json_extract(value, '$[1]') DESC, key LIMIT 1) AS my_rating,
-            (SELECT max(json_extract(value, '$[1]')) FROM json_each(d.entries)) AS last_watched
+            (SELECT rating FROM entry WHERE movie = m.id AND number = 0) AS my_rating,
+            (SELECT max(watched) FROM entry WHERE movie = m.id) AS last_watched
         FROM movie m
         LEFT JOIN score s ON s.movie = m.id
         LEFT JOIN detail d ON d.movie = m.id
@@ -190,7 +200,8 @@ enum Format2 {
                     age: shared[3], follows: shared.integer(4).map { Listing.Reference(feed: $0, key: text(5)) })
             }
             // In format 1 the first listing with a rating gave it, as if no two had one priority.
-            let merge = Merge(listings.map(\.facts), priority: { -$0 }, arena: arena)
+            let merge = Merge(
+                listings.map(\.facts), feed: { listings[$0].reference.feed }, priority: { -$0 }, arena: arena)
             for (position, listing) in listings.enumerated() {
                 // If a new priority has yet to be applied, the movie's scores may still be another listing's.
                 let scores = merge.scores(decidedBy: position).subtracting(

@@ -66,7 +66,8 @@ extension StoreReader {
         card["episode"] = row.facts.hasEpisode ? try episode(row.facts) : .null
         card["listings"] = zip(feeds, listings).map { ["feed": $0, "key": $1.reference.key.string] as JSON }.json
         let merge = Merge(
-            listings.map(\.facts), priority: { rules.priority(of: listings[$0]) }, arena: arena, notingSources: true)
+            listings.map(\.facts), feed: { listings[$0].reference.feed },
+            priority: { rules.priority(of: listings[$0]) }, arena: arena, notingSources: true)
         card["sources"] = .object(merge.sources.map { .init($0.field, feeds[$0.listing].json) })
         return card
     }

@@ -82,7 +82,9 @@ package final class StoreReader {
         let feeds =
             try row.owner.map { [$0.feed] }
             ?? connection.integers("SELECT DISTINCT feed FROM member WHERE movie = ?", id)
-        return Movie(id: id, facts: row.facts, credits: credits, feeds: feeds.compactMap { feedNames[$0] }.sorted())
+        return Movie(
+            id: id, facts: row.facts, credits: credits, feeds: feeds.compactMap { feedNames[$0] }.sorted(),
+            feedNames: feedNames)
     }
 
     func credits(of row: MovieRow) throws -> [Credit] {

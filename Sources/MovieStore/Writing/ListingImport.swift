@@ -12,12 +12,14 @@ package enum Completeness: Sendable {
 final class ListingImport {
     private let editor: CatalogueEditor
     private let feed: Int
+    private let isWindow: Bool
     private let scan: ListingScan
     let scores: ScoreImport
     private var connection: Connection { editor.connection }
 
-    init(feed: Int, editor: CatalogueEditor) throws {
+    init(feed: Int, isWindow: Bool, editor: CatalogueEditor) throws {
         self.feed = feed
+        self.isWindow = isWindow
         self.editor = editor
         scan = try ListingScan(feed: feed, connection: editor.connection)
         scores = ScoreImport(feed: feed, editor: editor)
@@ -27,7 +29,8 @@ final class ListingImport {
     /// The counts leave out the listings that it hands to `scores`.
     func save(_ prepared: PreparedBatch) throws -> Counts {
         let batch = prepared.listings
-        defer { extendLifetime(prepared) }
+        let amended = Arena()
+        defer { extendLifetime((prepared, amended)) }
         return try editor.transaction {
             let findings = try scan.findings(in: batch)
             let probe = IMDbProbe(editor: editor)
@@ -47,17 +50,34 @@ final class ListingImport {
                     }
                     edits.append(Edit(reference: reference, movie: nil, action: .set(encoded)))
                 case .changed(let movie):
+                    guard
+                        let facts = isWindow ? try keepingViewings(of: reference, in: encoded, arena: amended) : encoded
+                    else {
+                        counts.unchanged += 1
+                        continue
+                    }
                     counts.updated += 1
-                    edits.append(Edit(reference: reference, movie: movie, action: .set(encoded)))
+                    edits.append(Edit(reference: reference, movie: movie, action: .set(facts)))
                 case .scored(let movie):
                     scores.add(entry.scores, key: entry.key, movie: movie)
                 }
             }
             try EditBatch.apply(edits, with: editor)
-            counts.unchanged = batch.unchangedCount + batch.entries.count { $0.encoded != nil } - findings.count
+            counts.unchanged += batch.unchangedCount + batch.entries.count { $0.encoded != nil } - findings.count
             try adjustListingCount(by: counts.added)
             return counts
         }
+    }
+
+    /// A window's record with the stored viewings that have scrolled out of it; nil if that is the listing as it is.
+    private func keepingViewings(of reference: Listing.Reference, in encoded: Bytes, arena: Arena) throws -> Bytes? {
+        defer { editor.arena.reset() }
+        guard let stored = try Listing.find(reference, in: connection, into: editor.arena)?.facts, stored.entries != nil
+        else { return encoded }
+        var facts = Facts(encoded: encoded)
+        facts.entries = Entry.list(facts.entries).keepingViewings(of: Entry.list(stored.entries)).encoded(in: arena)
+        let amended = facts.encoded(in: arena)
+        return amended.equals(stored.encoded(in: editor.arena)) ? nil : amended
     }
 
     /// After the last batch: how many stored listings count as gone.

@@ -30,6 +30,7 @@ final class MovieTables {
     private let credits: SideTable
     private let titles: SideTable
     private let episodes: SideTable
+    private let entries: EntryTable
     private let inserters: [RowInserter]
     private let genreSets: GenreSets
     /// Holds text that waiting rows borrow.
@@ -61,6 +62,7 @@ final class MovieTables {
         credits = try side("credit_list", "list")
         titles = try side("title_list", "list")
         episodes = try side("episode", "series", "season", "number")
+        entries = try EntryTable(logs: logs)
         inserters = [movies] + [details, scores, credits, titles, episodes].map(\.inserter)
         genreSets = GenreSets(connection)
     }
@@ -86,6 +88,7 @@ final class MovieTables {
             try scores.inserter.insert(
                 id, Value(facts.scores.rating), Value(facts.scores.votes), Value(facts.scores.popularity))
         }
+        entries.add(row, as: movie)
         if let list = facts.credits { try credits.inserter.insert(id, .text(list)) }
         if let list = facts.alternateTitles { try titles.inserter.insert(id, .text(list)) }
         if facts.hasEpisode {
@@ -101,6 +104,7 @@ final class MovieTables {
         let facts = row.facts
         replaceDetails(of: movie, old, with: row)
         replaceScores(of: movie, old.facts.scores, with: facts.scores)
+        entries.replace(movie, old, with: row)
         for (table, before, after) in [
             (credits, old.facts.credits, facts.credits), (titles, old.facts.alternateTitles, facts.alternateTitles),
         ]

@@ -208,8 +208,8 @@ struct Regrouping {
         let movie: Int
         if let old = kept.map({ movies[$0] }) {
             movie = old.id
-            let oldFeeds = distinct(stored[old.listings].map(\.reference.feed))
-            let newFeeds = distinct(group.map { drafts[$0].listing.reference.feed })
+            let oldFeeds = Set(stored[old.listings].lazy.map(\.reference.feed))
+            let newFeeds = Set(group.lazy.map { drafts[$0].listing.reference.feed })
             try editor.replace(movie, old.row, with: row, feedsChanged: oldFeeds != newFeeds)
         } else {
             movie = try editor.add(row)
@@ -223,7 +223,8 @@ struct Regrouping {
 
     private func merge(_ group: [Int]) -> Merge {
         Merge(
-            group.map { drafts[$0].listing.facts }, priority: { editor.feeds.priority(of: drafts[group[$0]].listing) },
+            group.map { drafts[$0].listing.facts }, feed: { drafts[group[$0]].listing.reference.feed },
+            priority: { editor.feeds.priority(of: drafts[group[$0]].listing) },
             arena: editor.arena)
     }
 
@@ -262,9 +263,5 @@ struct Regrouping {
         } else if let movie = listing.movie, listing.shared != nil {
             editor.listingTables.deleteMember(listing.reference, of: movie)
         }
-    }
-
-    private func distinct(_ feeds: [Int]) -> [Int] {
-        feeds.sorted().reduce(into: []) { if $0.last != $1 { $0.append($1) } }
     }
 }

@@ -55,9 +55,9 @@ extension StoreWriter {
                 "INSERT INTO feed (id, name, priority, matches) SELECT ifnull(max(id) + 1, 0), ?, 0, 0 FROM feed", name)
         }
         try connection.run(
-            "UPDATE feed SET (\(MergeRules.columns)) = (?, ?, ?, ?) WHERE name = ?", rules.priority,
+            "UPDATE feed SET (\(MergeRules.columns)) = (?, ?, ?, ?, ?) WHERE name = ?", rules.priority,
             rules.match.rawValue,
-            rules.addsMovies, rules.storedLinks, name)
+            rules.addsMovies, rules.storedLinks, rules.isWatched, name)
         guard let old else { return false }
         let matchesAnew = old.match != rules.match || old.links != rules.links
         try settlement.owe(

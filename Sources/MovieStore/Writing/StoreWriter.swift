@@ -45,9 +45,11 @@ package final class StoreWriter {
     }
 
     /// Starts a pass over a feed, and returns the number of listings that it has.
-    package func beginImport(of feed: String, expecting records: Int) throws -> Int {
+    package func beginImport(of feed: String, expecting records: Int, isWindow: Bool = false) throws -> Int {
         let id = try self.id(ofFeed: feed)
-        imports[feed] = (try ListingImport(feed: id, editor: editor), try PeopleImport(feed: id, editor: editor))
+        imports[feed] = (
+            try ListingImport(feed: id, isWindow: isWindow, editor: editor), try PeopleImport(feed: id, editor: editor)
+        )
         let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", id) ?? 0
         guard records >= Self.largeImport else { return listings }
         let movies = try connection.integer("SELECT movies FROM totals") ?? 0

@@ -103,7 +103,7 @@ struct MovieOutput {
     /// New columns go at the end, since programs count them.
     private static let csvColumns: [String] =
         ["id"] + Field.names[...Field.adult.rawValue] + [
-            "extra", "feeds", "certification", "my_rating", "last_watched",
+            "extra", "feeds", "certification", "my_rating", "last_watched", "position", "season", "episode_number",
         ]
 
     private static func csvCell(_ value: JSON) -> String {

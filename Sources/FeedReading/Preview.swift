@@ -29,7 +29,9 @@ package struct Preview: JSONRepresentable {
             kept.map { entry in
                 entry.encoded.withUnsafeBufferPointer { bytes in
                     let facts = Facts(encoded: bytes)
-                    return Movie(id: nil, facts: facts, credits: Credit.list(facts.credits, name: name), feeds: [])
+                    var movie = Movie(id: nil, facts: facts, credits: Credit.list(facts.credits, name: name), feeds: [])
+                    movie.position = movie.position(in: nil)
+                    return movie
                 }
             }
         }

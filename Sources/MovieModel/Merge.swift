@@ -7,6 +7,9 @@ package struct Merge {
     package private(set) var facts: Facts = Facts()
     /// For each field that has a value, the index of the listing that gave it. Empty unless it was asked for.
     package private(set) var sources: [(field: String, listing: Int)] = []
+    /// The credits that lost, each as a person and a role, so that the film stays in those people's filmographies.
+    package private(set) var losingCredits: Bytes?
+
     private let listings: [Facts]
     private let notesSources: Bool
     private var ratingSource: Int?
@@ -119,8 +122,15 @@ package struct Merge {
             noteSource(index, of: group.rawValue)
         }
         guard let leader = winners.first?.listing else { return nil }
-        if winners.allSatisfy({ $0.listing == leader }) { return listings[leader].credits }
-        return arena.copy(winners.flatMap { lists[$0.listing].filter($0.group.includes) }.json.text)
+        let kept = winners.flatMap { lists[$0.listing].filter($0.group.includes) }
+        losingCredits = Self.credits(in: lists.joined(), missingFrom: kept).map(arena.copy)
+        return winners.allSatisfy { $0.listing == leader } ? listings[leader].credits : arena.copy(kept.json.text)
+    }
+
+    private static func credits(in all: some Sequence<JSON>, missingFrom kept: [JSON]) -> String? {
+        func personAndRole(_ credit: JSON) -> String { [credit[0], credit[1]].json.text }
+        let missing = Set(all.map(personAndRole)).subtracting(kept.map(personAndRole))
+        return missing.isEmpty ? nil : "[\(missing.sorted().joined(separator: ","))]"
     }
 
     /// Entries do not compete: a movie has those of all its listings.

@@ -60,7 +60,7 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
     package var myRating: Double? { entries.map(\.entry).latestRating }
     package var lastWatched: String? { entries.map(\.entry).lastWatched }
 
-    package func position(in feed: String) -> Int? {
+    package func position(in feed: String?) -> Int? {
         entries.filter { $0.feed == feed }.compactMap(\.entry.position).min()
     }
 

@@ -8,12 +8,14 @@ struct MovieRow {
     var owner: (feed: Int, key: Bytes)?
     /// The titles of other listings, as a JSON array.
     var losingTitles: Bytes?
+    /// The credits of other listings, in the form of `Facts.credits`.
+    var losingCredits: Bytes?
 
     private static let query: String = """
         SELECT m.imdb_id, m.kind, m.title, m.original_title, m.year, m.runtime, g.list, m.adult, m.feed,
             d.key, d.tmdb_id, d.wikidata_id, d.release_date, d.losing_titles, d.poster_url, d.extra, d.overview,
             s.rating, s.votes, s.popularity, c.list, t.list, e.series, e.season, e.number,
-            d.certification, d.entries
+            d.certification, d.entries, c.losing
         FROM movie m
         LEFT JOIN genre_set g ON g.id = m.genre_set
         LEFT JOIN detail d ON d.movie = m.id
@@ -59,7 +61,7 @@ struct MovieRow {
             facts.certification = text(25)
             facts.entries = text(26)
             let owner = row.integer(8).map { ($0, text(9) ?? text(0) ?? .empty) }
-            return MovieRow(facts: facts, owner: owner, losingTitles: text(13))
+            return MovieRow(facts: facts, owner: owner, losingTitles: text(13), losingCredits: text(27))
         }
     }
 

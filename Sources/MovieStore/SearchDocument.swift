@@ -1,18 +1,22 @@
 import Encodings
 import MovieModel
 
-/// What the two full-text indexes hold for a movie. They keep no text, so removing a movie takes the same terms again.
+/// What the full-text indexes hold for a movie. They keep no text, so removing a movie takes the same terms again.
 final class SearchDocument {
     struct Terms {
         fileprivate let text: Bytes
         fileprivate let titlesEnd: Int
+        fileprivate let peopleEnd: Int
 
         var titles: Bytes { text.slice(0, titlesEnd) }
-        var people: Bytes { text.slice(from: titlesEnd) }
+        var people: Bytes { text.slice(titlesEnd, peopleEnd) }
+        /// The words of the names that have no id.
+        var names: Bytes { text.slice(from: peopleEnd) }
     }
 
     private let words: TitleWords = TitleWords()
     private let terms: ByteBuffer = ByteBuffer()
+    private let nameTerms: ByteBuffer = ByteBuffer()
     private let scratch: ByteBuffer = ByteBuffer()
 
     /// The low bits of a row id in `title_search` are the movie's id; the bits above are its tier.
@@ -33,6 +37,9 @@ final class SearchDocument {
         tier(scores: facts.scores, kind: facts.kind) << movieBits | movie
     }
 
+    /// In `name_search` a movie's row is its id, and the rows of each feed's people lie above those.
+    static func rowID(ofPerson person: Int, feed: Int) -> Int { (feed + 1) << movieBits | person }
+
     /// Whether two rows are sure to have the same terms in the same place.
     static func isSame(_ left: MovieRow, _ right: MovieRow) -> Bool {
         let hasSameTitles =
@@ -40,39 +47,60 @@ final class SearchDocument {
             && left.losingTitles.equals(right.losingTitles)
             && left.facts.alternateTitles.equals(right.facts.alternateTitles)
         let hasSameTier = rowID(of: 0, facts: left.facts) == rowID(of: 0, facts: right.facts)
-        return hasSameTitles && hasSameTier && left.facts.credits.equals(right.facts.credits)
+        let hasSamePeople =
+            left.facts.credits.equals(right.facts.credits) && left.losingCredits.equals(right.losingCredits)
+        return hasSameTitles && hasSameTier && hasSamePeople
     }
 
     func terms(of row: MovieRow, in arena: Arena) -> Terms {
         terms.removeAll()
+        nameTerms.removeAll()
         appendTitleTerms(of: row)
-        let end = terms.count
+        let titlesEnd = terms.count
         if let credits = row.facts.credits { appendPersonTerms(of: credits) }
-        return Terms(text: arena.copy(terms.bytes), titlesEnd: end)
+        if let credits = row.losingCredits { appendPersonTerms(of: credits) }
+        return Terms(text: arena.copy(terms.bytes, and: nameTerms.bytes), titlesEnd: titlesEnd, peopleEnd: terms.count)
     }
 
-    /// Each word; words that only punctuation parts, joined; and a term for each whole title.
+    func terms(ofName name: Bytes, in arena: Arena) -> Bytes {
+        nameTerms.removeAll()
+        words.split(name)
+        appendWords(to: nameTerms, joiningRuns: true)
+        return arena.copy(nameTerms.bytes)
+    }
+
+    /// The words of each title, and a term for it as a whole.
     private func appendTitleTerms(of row: MovieRow) {
         let hasOnlyWords = Self.tier(scores: row.facts.scores, kind: row.facts.kind) == Self.unratedEpisodeTier
         row.forEachTitle(unescapingIn: scratch) { title, _ in
             words.split(title)
-            var runStart = 0
-            for index in words.words.indices {
-                append(words[words.words[index]])
-                if !words.words[index].isAttached { runStart = index }
-                let endsRun = index + 1 == words.words.count || !words.words[index + 1].isAttached
-                if endsRun, runStart < index, !hasOnlyWords { append(words[words.words[runStart], words.words[index]]) }
-            }
+            appendWords(to: terms, joiningRuns: !hasOnlyWords)
             // A title with no letter or digit stands for itself.
             let whole = words.words.isEmpty ? title : words.squashed
             if !hasOnlyWords, !whole.isEmpty { Self.appendTerm(wholeTitle: whole, to: terms) }
         }
     }
 
+    /// Each word that `words` has. A run is words that only punctuation parts, as in "Spider-Man".
+    private func appendWords(to buffer: ByteBuffer, joiningRuns: Bool) {
+        var runStart = 0
+        for index in words.words.indices {
+            buffer.append(term: words[words.words[index]])
+            if !words.words[index].isAttached { runStart = index }
+            let endsRun = index + 1 == words.words.count || !words.words[index + 1].isAttached
+            if joiningRuns, endsRun, runStart < index {
+                buffer.append(term: words[words.words[runStart], words.words[index]])
+            }
+        }
+    }
+
     /// A term for each credited person: the number of an IMDb id, or the hash of a name.
     private func appendPersonTerms(of credits: Bytes) {
         credits.forEachLeadingValue(unescapingIn: scratch) { person, isNumber in
-            if isNumber { append(person) } else { Self.appendTerm(hash: words.nameHash(person), to: terms) }
+            guard !isNumber else { return terms.append(term: person) }
+            Self.appendTerm(hash: words.nameHash(person), to: terms)
+            words.split(person)
+            appendWords(to: nameTerms, joiningRuns: true)
         }
     }
 
@@ -92,11 +120,6 @@ final class SearchDocument {
         return withExtendedLifetime(buffer) { buffer.bytes.trimmed.string }
     }
 
-    private func append(_ term: Bytes) {
-        terms.append(term)
-        terms.append(.space)
-    }
-
     private static func appendTerm(wholeTitle squashed: Bytes, to buffer: ByteBuffer) {
         appendTerm(hash: hash(ofWholeTitle: squashed), to: buffer)
     }
@@ -110,5 +133,12 @@ final class SearchDocument {
             rest >>= 5
         } while rest > 0
         buffer.append(.space)
+    }
+}
+
+extension ByteBuffer {
+    fileprivate func append(term: Bytes) {
+        append(term)
+        append(.space)
     }
 }

@@ -7,7 +7,8 @@ import SyncEngine
 
 /// Finds each request's route, checks who asks and what, and turns failures into responses.
 package struct Router: Sendable {
-    static let routes: [Route] = Route.status + Route.movies + Route.matching + Route.streams + Route.control
+    static let routes: [Route] =
+        Route.status + Route.movies + Route.people + Route.matching + Route.streams + Route.control
 
     private let engine: Engine
 

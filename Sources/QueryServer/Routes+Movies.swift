@@ -11,14 +11,16 @@ extension Route {
             "format", "FORMAT", "radarr gives the bare array that Radarr polls, of all matches unless limited",
             choices: MovieFormat.allCases.map(\.rawValue)),
     ]
-    private static let page: (ContentType, JSON) = (.json, .oneOf(.schema("Page"), .list(of: .schema("RadarrMovie"))))
+    private static let page: (ContentType, JSON) = (
+        .json, .oneOf(.schema("Page"), .schema("Count"), .list(of: .schema("RadarrMovie")))
+    )
 
     static let movies: [Route] = [
         Route(
             method: "GET", path: "/v1/movies", summary: "Movies, filtered and sorted",
             parameters: MovieQuery.parameters + paging, response: page
         ) { call in
-            try await call.sendMovies(in: .list) { try $0.list($1, after: $2, limit: $3) }
+            try await call.sendMovies(titled: nil)
         },
         Route(
             method: "GET", path: "/v1/search", summary: "Movies by title, best first",
@@ -29,9 +31,7 @@ extension Route {
             guard let text = call.arguments["q"] else {
                 throw Failure(.usage, "q is missing", hint: "Ask for /v1/search?q=TITLE.")
             }
-            // A sorted search reads every match, as a list may.
-            let lane: MainContext.Lane = call.arguments["sort"] == nil ? .search : .list
-            try await call.sendMovies(in: lane) { try $0.search(text, $1, after: $2, limit: $3) }
+            try await call.sendMovies(titled: text)
         },
         Route(
             method: "GET", path: "/v1/movies/{id}", summary: "One movie in full",
@@ -66,12 +66,17 @@ private enum MovieFormat: String, CaseIterable {
 
 extension Call {
     /// Reads a page, lets go of the store, and only then writes to the client; so any limit takes flat memory.
-    fileprivate func sendMovies(
-        in lane: MainContext.Lane,
-        _ read: @Sendable (StoreReader, MovieQuery, _ cursor: String?, _ limit: Int) throws -> MoviePage
-    ) async throws {
+    fileprivate func sendMovies(titled title: String?) async throws {
         let isRadarr = try arguments.choice("format") == MovieFormat.radarr
         let query = try isRadarr ? Radarr.narrowed(MovieQuery(arguments, defaultLimit: .max)) : MovieQuery(arguments)
+        guard !query.isCounting else {
+            return reply(
+                try await engine.mainContext.read { store in
+                    try title.map { try store.count($0, query) } ?? store.count(query)
+                })
+        }
+        // A sorted search reads every match, as a list may.
+        let lane: MainContext.Lane = title != nil && query.sort == nil && !query.isReversed ? .search : .list
         var cursor = arguments["cursor"]
         var remaining = query.limit
         var isFirst = true
@@ -80,8 +85,9 @@ extension Call {
         while true {
             // It is asked for each page, so a first import that begins meanwhile breaks the list off.
             if isRadarr { try await engine.scheduler.requireCompleteCatalogue(for: query) }
-            let page = try await engine.mainContext.read(in: lane) { [cursor, remaining] in
-                try read($0, query, cursor, min(remaining, 1000))
+            let page = try await engine.mainContext.read(in: lane) { [cursor, limit = min(remaining, 1000)] store in
+                try title.map { try store.search($0, query, after: cursor, limit: limit) }
+                    ?? store.list(query, after: cursor, limit: limit)
             }
             for case let entry? in page.movies.lazy.map({ isRadarr ? Radarr.entry(for: $0.json) : $0.json }) {
                 if !isFirst { text.append(.comma) }
@@ -93,7 +99,10 @@ extension Call {
             let isLast = cursor == nil || remaining == 0
             if isLast {
                 text.append(
-                    text: isRadarr ? "]\n" : "],\"next\":\(cursor.json.text),\"truncated\":\(page.isTruncated)}\n")
+                    text: isRadarr
+                        ? "]\n"
+                        : "],\"next\":\(cursor.json.text),\"truncated\":\(page.isTruncated),\"warnings\":\(page.warnings.json.text)}\n"
+                )
             }
             if isLast, !exchange.hasResponded { return reply(Array(text.bytes), as: .json) }
             beginStream(of: .json)

@@ -35,9 +35,20 @@ enum Schemas {
             "series_id": integer.orNull, "series_imdb_id": text.orNull, "series_title": text.orNull,
             "season": integer.orNull, "number": integer.orNull,
         ]).orNull,
+        "seasons": JSON.list(of: .record(["season": integer.orNull, "episodes": JSON.list(of: episode)])),
         "listings": JSON.list(of: .record(["feed": text, "key": text])),
         "sources": ["type": "object", "additionalProperties": text] as JSON,
     ]
+
+    private static let episode: JSON = .record([
+        "number": integer.orNull, "id": integer, "imdb_id": text.orNull, "title": text.orNull, "year": integer.orNull,
+        "rating": number.orNull, "votes": integer.orNull,
+    ])
+
+    private static let person: JSON = [
+        "imdb_id": text.orNull, "name": text.orNull, "birth_year": integer.orNull, "death_year": integer.orNull,
+    ]
+    private static let people: JSON = .list(of: .record(person, ["known_for": texts]))
 
     private static let counts: JSON = .object(Counts().json.members.map { JSON.Member($0.key, integer) })
     private static let outcome: JSON = .choice(Run.Outcome.allCases.map(\.rawValue))
@@ -56,11 +67,20 @@ enum Schemas {
         "Error": .record(["code": text, "message": text, "hint": text.orNull]),
         "Movie": .record(movie),
         "MovieCard": .record(movie, card),
-        "Page": .record(["movies": JSON.list(of: .schema("Movie")), "next": text.orNull, "truncated": flag]),
+        "Page": .record([
+            "movies": JSON.list(of: .schema("Movie")), "next": text.orNull, "truncated": flag, "warnings": texts,
+        ]),
+        "Count": .record(["count": integer, "warnings": texts], optional: ["warnings"]),
+        "People": .record(["people": people]),
+        "Person": .record(
+            person,
+            ["filmography": JSON.list(of: .record(movie, ["roles": texts])), "truncated": flag, "others": people]),
         "RadarrMovie": .record(
             ["id": integer, "title": text.orNull, "year": integer, "imdb_id": text.orNull, "poster_url": text.orNull],
             optional: ["id", "year"]),
-        "WatchLine": .record(["token": text, "movies": JSON.list(of: .schema("Movie"))]),
+        "WatchLine": .record(
+            ["token": text, "movies": JSON.list(of: .schema("Movie")), "count": integer, "warnings": texts],
+            optional: ["movies", "count"]),
         "Change": .record(
             [
                 "token": text, "change": JSON.choice(["upsert", "delete", "merge"]), "id": integer,

@@ -53,6 +53,9 @@ package struct Arguments: Sendable {
 
     package func all(_ name: String) -> [String] { pairs.filter { $0.name == name }.map(\.value) }
 
+    /// The values of a parameter that may repeat, each of which may be several with commas between them.
+    func list(_ name: String) -> [String] { all(name).flatMap { $0.split(separator: ",") }.map(\.trimmed) }
+
     package func value<Value>(_ name: String, expecting wanted: String, _ parse: (String) -> Value?) throws -> Value? {
         guard let text = self[name] else { return nil }
         guard let value = parse(text) else {
@@ -86,5 +89,5 @@ package struct Arguments: Sendable {
         return Failure(.usage, "\(spelled(name)) cannot be \(text.quoted())", hint: hint)
     }
 
-    private func spelled(_ name: String) -> String { areFlags ? Parameter(name, nil, "").flag : name }
+    func spelled(_ name: String) -> String { areFlags ? Parameter(name, nil, "").flag : name }
 }

@@ -64,20 +64,34 @@ package actor LiveQuery {
     }
 
     static func fetch(_ query: MovieQuery, from store: StoreReader) throws -> Result {
+        guard !query.isCounting else {
+            let answer = try store.count(query)
+            return result(token: answer.token, warnings: answer.warnings) {
+                $0.append(text: "\"count\":\(answer.count)")
+            }
+        }
         let page = try store.list(query, after: nil, limit: min(query.limit, maximumMovies), budget: 16 << 20)
         guard page.next == nil || page.movies.count == query.limit else {
             throw Failure(
                 .usage, "the result is too large to watch: over \(maximumMovies.grouped) movies or 16 MiB",
                 hint: "Lower the limit, or follow the whole catalogue with changes --follow.")
         }
-        let text = ByteBuffer()
-        text.append(text: "{\"token\":\(page.token.description.json.text),\"movies\":[")
-        let start = text.count
-        for movie in page.movies {
-            if text.count > start { text.append(.comma) }
-            movie.json.write(to: text)
+        return result(token: page.token, warnings: page.warnings) { text in
+            text.append("\"movies\":[")
+            for (index, movie) in page.movies.enumerated() {
+                if index > 0 { text.append(.comma) }
+                movie.json.write(to: text)
+            }
+            text.append("]")
         }
-        text.append("]}\n")
+    }
+
+    private static func result(token: Token, warnings: [String], writingAnswer write: (ByteBuffer) -> Void) -> Result {
+        let text = ByteBuffer()
+        text.append(text: "{\"token\":\(token.description.json.text),")
+        let start = text.count
+        write(text)
+        text.append(text: ",\"warnings\":\(warnings.json.text)}\n")
         return withExtendedLifetime(text) {
             Result(line: Array(text.bytes), digest: text.bytes.slice(from: start).stableHash)
         }

@@ -14,7 +14,7 @@ struct Command: Sendable {
 
     static var groups: [(title: String, commands: [Command])] {
         [
-            ("Movies", [.search, .list, .show, .match, .watch, .changes, .sql]),
+            ("Movies", [.search, .list, .show, .person, .match, .watch, .changes, .sql]),
             ("Feeds", [.add, .remove, .preview, .presets, .sync, .pause, .resume, .runs, .problems]),
             ("Matches", [.unmatched, .link, .unlink]),
             ("The daemon", [.status, .reload, .backup]), ("This program", [.help, .completions, .manual]),

@@ -31,7 +31,7 @@ import Testing
             try await engine.sync("a", records.json.text)
             let all = try await engine.list("sort=added")
             #expect(all.map(\.id) == (1...2600).reversed())
-            for sort in MovieQuery.Sort.allCases {
+            for sort in [MovieQuery.Sort.rating, .votes, .popularity, .year, .title, .added] {
                 func rank(_ movie: Movie) -> (Int, String, Double) {
                     if sort == .title { return (movie.title == nil ? 1 : 0, movie.title?.lowercased() ?? "", 0) }
                     let value = movie.json[sort == .added ? "id" : sort.rawValue].number

@@ -69,13 +69,13 @@ import Testing
         let commands = try execute(program, "--help").output.split(separator: "\n").filter {
             $0.hasPrefix("  ") && !$0.contains("syncctl")
         }
-        #expect(commands.count == 25)
+        #expect(commands.count == 26)
         for name in commands.map({ String($0.trimmed.prefix { $0 != " " }) }) {
             #expect(try execute(program, name, "--help").output.hasPrefix("Examples:\n"))
         }
         let completing =
             "source <(\(program) completions bash); COMP_WORDS=(syncctl list --sort ra); COMP_CWORD=3; _syncctl; echo ${COMPREPLY[*]}"
-        #expect(try execute("bash", "-c", completing).output == "rating\n")
+        #expect(try execute("bash", "-c", completing).output == "rating random\n")
     }
 
     @Test func textFromFeedsStaysText() throws {

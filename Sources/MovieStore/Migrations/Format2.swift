@@ -10,8 +10,9 @@ enum Format2 {
     private static func perform(_ progress: MigrationProgress) throws {
         let connection = progress.connection
         try convertFeedStates(in: connection, censuses: censuses(progress))
-        try connection.execute(runs + problems + history + gaps + settling + fields + views)
+        try connection.execute(runs + problems + history + gaps + settling + fields + people + views)
         try convertSharedListings(progress)
+        try indexNames(in: connection)
     }
 
     private static let runs: String = """
@@ -154,6 +155,35 @@ enum Format2 {
         LEFT JOIN kind k ON k.id = ifnull(m.kind, 0);
 
         """
+
+    private static let people: String = """
+        -- The credits of the movie's other listings, which lost to those in list.
+        ALTER TABLE credit_list ADD COLUMN losing TEXT;
+        UPDATE feed SET owes = max(owes, 1) WHERE id IN (SELECT feed FROM shared_listing JOIN credit_list USING (movie));
+        CREATE VIRTUAL TABLE name_search USING fts5 (
+            words, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '='");
+        INSERT INTO name_search (name_search, rank) VALUES ('hashsize', 3000000), ('automerge', 8);
+        """
+
+    private static func indexNames(in connection: Connection) throws {
+        let document = SearchDocument()
+        let arena = Arena()
+        func index(_ terms: Bytes, at row: Int) throws {
+            defer { arena.reset() }
+            if !terms.isEmpty { try connection.run("INSERT INTO name_search (rowid, words) VALUES (?, ?)", row, terms) }
+        }
+        try connection.statement("SELECT movie, list FROM credit_list WHERE instr(list, '[\"')").forEachRow([]) { row in
+            var facts = Facts()
+            facts.credits = row.bytes(1)
+            try index(document.terms(of: MovieRow(facts: facts), in: arena).names, at: row[0])
+        }
+        for feed in try connection.integers("SELECT id FROM feed WHERE has_people") {
+            try connection.statement("SELECT id, name FROM person WHERE feed = ?").forEachRow([feed]) { row in
+                let terms = document.terms(ofName: row.bytes(1) ?? .empty, in: arena)
+                try index(terms, at: SearchDocument.rowID(ofPerson: row[0], feed: feed))
+            }
+        }
+    }
 
     /// Each join is written so that SQLite can start from either of its sides.
     private static let views: String = """

@@ -5,57 +5,177 @@ import MovieModel
 ///
 /// A unary plus keeps SQLite from using that column's index, since the sort decides which index is walked.
 struct Conditions {
+    /// A query for some movies' ids.
+    struct Subset {
+        let sql: String
+        let arguments: [any Bindable]
+    }
+
     private(set) var clauses: [String] = []
     private(set) var arguments: [any Bindable] = []
     /// Whether only movies with scores can pass.
     private(set) var needsScores: Bool = false
     /// Whether it is certain already that nothing passes.
     private(set) var matchesNothing: Bool = false
-    /// A small set of ids that holds every match, and so is the best place to start.
-    private(set) var narrowest: (sql: String, arguments: [any Bindable])?
+    /// A small set that holds every match, and so is the best place to start.
+    private(set) var narrowest: Subset?
+    /// Why the result may not be what was meant, as whole sentences.
+    private(set) var warnings: [String] = []
 
     /// Sorting this many rows is quicker than walking an index in the hope of meeting them.
     private static var narrowLimit: Int { 20_000 }
 
+    private let reader: StoreReader
+    private var connection: Connection { reader.connection }
+
+    /// The filters that tend to leave the fewest movies come last, so that theirs is the narrowest set.
     init(_ query: MovieQuery, reader: StoreReader) throws {
-        let connection = reader.connection
+        self.reader = reader
+        addBounds(of: query)
+        try addGenres(of: query)
+        try addFeeds(of: query)
+        try addEntries(of: query)
+        try addPeople(of: query)
+        try addSeries(of: query)
+        if narrowest == nil, let years = query.years {
+            let movies = Subset(
+                sql: "SELECT id FROM movie WHERE year BETWEEN ? AND ?", arguments: [years.lowerBound, years.upperBound])
+            try narrow(to: movies, ifFewerThan: 2000)
+        }
+    }
+
+    /// All of them as one, which is true if there are none.
+    var sql: String { (["1"] + clauses).joined(separator: " AND ") }
+
+    private mutating func addBounds(of query: MovieQuery) {
         if let years = query.years { add("+m.year BETWEEN ? AND ?", years.lowerBound, years.upperBound) }
         if !query.kinds.isEmpty { add("(1 << ifnull(m.kind, 0)) & ?", KindSet(query.kinds).bits) }
         if let runtime = query.maxRuntime { add("m.runtime <= ?", runtime) }
-        if let rating = query.minRating { add("+s.rating >= ?", rating) }
-        if let votes = query.minVotes, votes > 0 { add("+s.votes >= ?", votes) }
-        needsScores = query.minRating != nil || (query.minVotes ?? 0) > 0
-
-        for synonyms in query.genres.map(Genres.synonyms).distinct() {
-            let stored = try synonyms.map { $0.withBytes(TitleWords().nameHash) }.filter {
-                try connection.integer("SELECT 1 FROM genre_member WHERE hash = ? LIMIT 1", $0) != nil
-            }
-            let hashes = stored.map(String.init).joined(separator: ", ")
-            add("EXISTS (SELECT 1 FROM genre_member WHERE genre_set = m.genre_set AND +hash IN (\(hashes)))")
-            if stored.isEmpty { matchesNothing = true }
+        if let rating = query.minRating {
+            add("+s.rating >= ?", rating)
+            needsScores = true
         }
-        let isListed = "ifnull(m.feed = ?, EXISTS (SELECT 1 FROM member WHERE movie = m.id AND feed = ?))"
-        for feed in try query.excludedFeeds.distinct().map(reader.id(ofFeed:)) { add("NOT \(isListed)", feed, feed) }
+        if let votes = query.minVotes, votes > 0 {
+            add("+s.votes >= ?", votes)
+            needsScores = true
+        }
+    }
+
+    private mutating func addGenres(of query: MovieQuery) throws {
+        for genre in query.genres.distinct(by: Genres.synonyms) {
+            if let test = try test(forGenre: genre) { add(test) } else { matchesNothing = true }
+        }
+        for genre in query.excludedGenres.distinct(by: Genres.synonyms) {
+            if let test = try test(forGenre: genre) { add("NOT \(test)") }
+        }
+    }
+
+    /// Nil if no movie has it.
+    private mutating func test(forGenre genre: String) throws -> String? {
+        let stored = try Genres.synonyms(of: genre).map { $0.withBytes(TitleWords().nameHash) }.filter {
+            try exists("SELECT 1 FROM genre_member WHERE hash = \($0)")
+        }
+        guard stored.isEmpty else {
+            let hashes = stored.map(String.init).joined(separator: ", ")
+            return "EXISTS (SELECT 1 FROM genre_member WHERE genre_set = m.genre_set AND +hash IN (\(hashes)))"
+        }
+        let known = try connection.all("SELECT DISTINCT genre FROM genre_member LIMIT 5000") { $0.string(0) ?? "" }
+        warn("No movie has the genre \(genre.quoted()).", hint: genre.suggestion(from: known))
+        return nil
+    }
+
+    private mutating func addFeeds(of query: MovieQuery) throws {
+        for feed in try query.excludedFeeds.distinct().map(reader.id(ofFeed:)) {
+            add("NOT \(Self.isListed(by: [feed]))")
+        }
         for feed in try query.feeds.distinct().map(reader.id(ofFeed:)) {
-            add(isListed, feed, feed)
+            add(Self.isListed(by: [feed]))
             let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", feed) ?? 0
             if listings <= Self.narrowLimit {
-                narrowest = ("SELECT movie FROM listing WHERE feed = ?", [feed])
+                narrowest = Subset(sql: "SELECT movie FROM listing WHERE feed = ?", arguments: [feed])
             }
         }
-        let credited = try query.people.map { try Self.expression(forPerson: $0, connection: connection) }.distinct()
-        if !credited.isEmpty {
+        if query.sort == .position, let name = query.onlyFeed,
+            try !exists("SELECT 1 FROM entry WHERE feed = \(reader.id(ofFeed: name)) AND position IS NOT NULL")
+        {
+            warn("The feed \(name) has no positions.", hint: "With ranked = yes, they are the order of its records.")
+        }
+    }
+
+    private static func isListed(by feeds: [Int]) -> String {
+        let list = feeds.map(String.init).joined(separator: ", ")
+        return "ifnull(m.feed IN (\(list)), EXISTS (SELECT 1 FROM member WHERE movie = m.id AND feed IN (\(list))))"
+    }
+
+    private mutating func addEntries(of query: MovieQuery) throws {
+        let hint = "Add an export of yours, or see with syncctl preview whether its columns are understood."
+        if let rating = query.minMyRating {
+            try requireEntry(where: "number = 0 AND rating >= ?", rating)
+            if try !reader.hasOwnRatings { warn("No feed has ratings of your own.", hint: hint) }
+        }
+        if let days = query.watched {
+            try requireEntry(where: "watched BETWEEN ? AND ?", days.lowerBound, days.upperBound)
+            if try !reader.hasViewings { warn("No feed has days of viewing.", hint: hint) }
+        }
+        guard query.isUnwatched else { return }
+        add("NOT EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND coalesce(rating, watched) IS NOT NULL)")
+        let feeds = try connection.integers("SELECT id FROM feed WHERE is_watched")
+        if !feeds.isEmpty { add("NOT \(Self.isListed(by: feeds))") }
+        if try !reader.knowsWhatWasSeen {
+            warn("No feed says what you have seen.", hint: "Add an export of yours, or set watched = yes on a feed.")
+        }
+    }
+
+    private mutating func requireEntry(where condition: String, _ values: any Bindable...) throws {
+        clauses.append("EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND \(condition))")
+        arguments += values
+        let movies = Subset(sql: "SELECT movie FROM entry WHERE \(condition)", arguments: values)
+        try narrow(to: movies, ifFewerThan: Self.narrowLimit)
+    }
+
+    private mutating func addPeople(of query: MovieQuery) throws {
+        let questions = try query.people.map { try filmography(of: $0).question }.distinct()
+        if !questions.isEmpty {
             let sql = "SELECT rowid FROM person_search WHERE person_search MATCH ?"
-            let match = credited.joined(separator: " AND ")
-            add("+m.id IN (\(sql))", match)
-            narrowest = (sql, [match])
+            require(Subset(sql: sql, arguments: [questions.joined(separator: " AND ")]))
         }
-        if narrowest == nil, let years = query.years {
-            let sql = "SELECT id FROM movie WHERE year BETWEEN ? AND ?"
-            if try connection.integer("\(sql) LIMIT 1 OFFSET 2000", years.lowerBound, years.upperBound) == nil {
-                narrowest = (sql, [years.lowerBound, years.upperBound])
+        for (names, group) in [(query.actors, CreditGroup.cast), (query.directors, .directors)] {
+            for name in names.distinct() {
+                let movies = try filmography(of: name).movies(in: group)
+                require(Subset(sql: "SELECT value FROM json_each(?)", arguments: [movies.json]))
             }
         }
+    }
+
+    private mutating func filmography(of name: String) throws -> Filmography {
+        let filmography = try Filmography(name, connection: connection)
+        guard try filmography.isEmpty else { return filmography }
+        let meant = try reader.findPeople(name).first?.name.flatMap { $0.plain == name.plain ? nil : $0 }
+        warn(
+            "No movie credits \(name.quoted()).", hint: try meant.map { "Did you mean \($0)?" } ?? reader.lackOfPeople()
+        )
+        return filmography
+    }
+
+    private mutating func addSeries(of query: MovieQuery) throws {
+        if let season = query.season { add("EXISTS (SELECT 1 FROM episode WHERE movie = m.id AND season = ?)", season) }
+        guard let reference = query.series else { return }
+        let series = try reader.series(reference).number
+        require(Subset(sql: "SELECT movie FROM episode WHERE series = ?", arguments: [series]))
+        if try !exists("SELECT 1 FROM episode WHERE series = \(series)") {
+            warn("No episode belongs to \(reference.quoted()).", hint: StoreReader.episodesHint)
+        }
+    }
+
+    private mutating func require(_ movies: Subset) {
+        clauses.append("+m.id IN (\(movies.sql))")
+        arguments += movies.arguments
+        narrowest = movies
+    }
+
+    private mutating func narrow(to movies: Subset, ifFewerThan limit: Int) throws {
+        let beyond = try connection.all("\(movies.sql) LIMIT 1 OFFSET \(limit)", arguments: movies.arguments) { $0[0] }
+        if beyond.isEmpty { narrowest = movies }
     }
 
     private mutating func add(_ clause: String, _ values: any Bindable...) {
@@ -63,11 +183,28 @@ struct Conditions {
         arguments += values
     }
 
-    private static func expression(forPerson name: String, connection: Connection) throws -> String {
-        if let id = name.withBytes(ExternalIDs.person) { return String(id) }
-        let hash = name.withBytes(TitleWords().nameHash)
-        let ids = try connection.integers("SELECT id FROM person WHERE name_hash = ? LIMIT 5000", hash)
-        return "(" + (["\"\(SearchDocument.term(hash: hash))\""] + ids.map(String.init)).joined(separator: " OR ")
-            + ")"
+    private mutating func warn(_ cause: String, hint: String?) {
+        warnings.append(hint.map { "\(cause) \($0)" } ?? cause)
+    }
+
+    private func exists(_ query: String) throws -> Bool { try connection.integer("\(query) LIMIT 1") != nil }
+}
+
+extension StoreReader {
+    /// False if `unwatched` would let every movie pass.
+    var knowsWhatWasSeen: Bool {
+        get throws {
+            try hasOwnRatings || hasViewings || connection.integer("SELECT 1 FROM feed WHERE is_watched LIMIT 1") != nil
+        }
+    }
+
+    fileprivate var hasOwnRatings: Bool {
+        get throws {
+            try connection.integer("SELECT 1 FROM entry WHERE number = 0 AND rating IS NOT NULL LIMIT 1") != nil
+        }
+    }
+
+    fileprivate var hasViewings: Bool {
+        get throws { try connection.integer("SELECT 1 FROM entry WHERE watched IS NOT NULL LIMIT 1") != nil }
     }
 }

@@ -13,7 +13,6 @@ struct Search {
         /// The fit, and how far the year is from the one typed.
         let rank: Int
         let scores: Scores
-        let year: Int?
         let title: String
         let isLiteral: Bool
     }
@@ -22,8 +21,10 @@ struct Search {
     private let readings: [SearchText]
     /// The text, if it has no letter or digit.
     private let symbols: String?
-    private let sort: MovieQuery.Sort?
-    private let conditions: Conditions
+    private let query: MovieQuery
+    /// Nil for the order of relevance.
+    private let ordering: Ordering?
+    let conditions: Conditions
     private let depth: Int
     private let reader: StoreReader
     private let words: TitleWords = TitleWords()
@@ -36,7 +37,8 @@ struct Search {
     init(_ text: String, query: MovieQuery, depth: Int, reader: StoreReader) throws {
         name = FilmName(text)
         readings = SearchText.readings(of: text, as: name)
-        sort = query.sort
+        self.query = query
+        ordering = try query.sort.map { try Ordering($0, of: query, reader: reader) }
         self.depth = depth
         self.reader = reader
         conditions = try Conditions(query, reader: reader)
@@ -44,15 +46,28 @@ struct Search {
     }
 
     mutating func run() throws -> [Int] {
-        if let symbols { try find(any([SearchDocument.term(wholeTitle: symbols)])) }
+        if let symbols { try find(FullText.any([SearchDocument.term(wholeTitle: symbols)])) }
         for reading in readings { try findAsTyped(reading) }
         let meant = try matchedMovie()
         if meant == nil, !hits.contains(where: { $0.fit <= .allWords }) {
             for reading in readings.suffix(2) { try findMisspelt(reading) }
         }
         let found = hits.sorted(by: precedes).map(\.id)
-        guard let meant, sort == nil || !found.contains(meant) else { return found }
-        return [meant] + found.filter { $0 != meant }
+        return try sorted(meant.map { meant in [meant] + found.filter { $0 != meant } } ?? found)
+    }
+
+    /// In the order that was asked for. `ids` come by relevance, which decides among equals.
+    private func sorted(_ ids: [Int]) throws -> [Int] {
+        guard let ordering else { return query.isReversed ? ids.reversed() : ids }
+        guard query.sort != .random else {
+            let shuffle = Shuffle(seed: query.seed, lastID: SearchDocument.movieMask)
+            return ids.map(shuffle.place(of:)).sorted().map(shuffle.id(at:))
+        }
+        let sql = """
+            SELECT m.id FROM json_each(?) j CROSS JOIN movie m ON m.id = j.value LEFT JOIN score s ON s.movie = m.id
+            \(ordering.join) ORDER BY \(ordering.column) \(ordering.direction) NULLS LAST, j.key
+            """
+        return try reader.connection.integers(sql, ids.json)
     }
 
     /// The movie that `match` gives for the text, if it passes the filters. A title as it is typed needs no such help.
@@ -63,51 +78,47 @@ struct Search {
         else { return nil }
         let (confidence, movies) = try reader.identify(name)
         guard confidence.joins, let movie = movies.first else { return nil }
-        let clauses = (["m.id = ?"] + conditions.clauses).joined(separator: " AND ")
-        let query = "SELECT m.id FROM movie m LEFT JOIN score s ON s.movie = m.id WHERE \(clauses)"
-        return try reader.connection.all(query, arguments: [movie] + conditions.arguments) { $0[0] }.first
+        let sql = "SELECT m.id FROM \(Ordering.tablesFromMovies) WHERE m.id = ? AND \(conditions.sql)"
+        return try reader.connection.all(sql, arguments: [movie] + conditions.arguments) { $0[0] }.first
     }
 
     private mutating func findAsTyped(_ reading: SearchText) throws {
         let titles = ["", "the", "a", "an"].map { SearchDocument.term(wholeTitle: $0 + reading.squashed) }
         if let year = reading.year {
-            for match in [any(titles), all(reading.words)] { try find(match, year: year) }
+            for match in [FullText.any(titles), FullText.all(reading.words)] { try find(match, year: year) }
         }
-        try find(any([titles[0]]))
-        try find(any(Array(titles.dropFirst())))
+        try find(FullText.any([titles[0]]))
+        try find(FullText.any(Array(titles.dropFirst())))
         // A prefix is the one question for which FTS5 reads every match, so it is asked only when it has to be.
-        let isFull = try find(all(reading.words)) == depth
-        if isFull && sort == nil { return }
+        let isFull = try find(FullText.all(reading.words)) == depth
+        if isFull && ordering == nil { return }
         let others = Array(reading.words.dropLast())
-        if !others.isEmpty, reading.lastWord.utf8.count < 4, try findAllIfFew(all(others)) { return }
+        if !others.isEmpty, reading.lastWord.utf8.count < 4, try findAllIfFew(FullText.all(others)) { return }
         guard reading.lastWord.utf8.count >= 2 else { return }
-        try find(([all(others)].filter { !$0.isEmpty } + ["\"\(reading.lastWord)\"*"]).joined(separator: " AND "))
+        try find(FullText.all(others, and: FullText.starting(with: reading.lastWord)))
     }
 
     private mutating func findMisspelt(_ reading: SearchText) throws {
         let titles = SearchText.typoVariants(of: reading.squashed).map(SearchDocument.term(wholeTitle:))
-        if !titles.isEmpty { try find(any(titles)) }
+        if !titles.isEmpty { try find(FullText.any(titles)) }
         guard reading.words.count <= 12 else { return }
         // A word that no title has must be the misspelt one; if there is none, any may be.
         let unknown = try reading.words.indices.filter { index in
             try reader.connection.integer(
-                "SELECT rowid FROM title_search WHERE title_search MATCH ? LIMIT 1", all([reading.words[index]])) == nil
+                "SELECT rowid FROM title_search WHERE title_search MATCH ? LIMIT 1",
+                FullText.all([reading.words[index]])) == nil
         }
         let suspects = reading.words.indices.distinct { reading.words[$0] }
         for index in unknown.isEmpty ? suspects : Array(unknown.prefix(1)) {
             var others = reading.words
             let typoVariants = SearchText.typoVariants(of: others.remove(at: index))
             if unknown.count == 2, unknown[1] == reading.words.count - 1 { others.removeLast() }
-            if !others.isEmpty, try findAllIfFew(all(others)) { continue }
+            if !others.isEmpty, try findAllIfFew(FullText.all(others)) { continue }
             if !typoVariants.isEmpty {
-                try find([all(others), any(typoVariants)].filter { !$0.isEmpty }.joined(separator: " AND "))
+                try find(FullText.all(others, and: FullText.any(typoVariants)))
             }
         }
     }
-
-    // Words hold only letters and digits, so in quotes no text can be FTS5 syntax.
-    private func all(_ terms: [String]) -> String { terms.distinct().map { "\"\($0)\"" }.joined(separator: " AND ") }
-    private func any(_ terms: [String]) -> String { "(" + terms.map { "\"\($0)\"" }.joined(separator: " OR ") + ")" }
 
     /// Judges the first candidates that the index has for `match`, and returns their number.
     @discardableResult
@@ -130,16 +141,17 @@ struct Search {
         guard !conditions.matchesNothing else { return [] }
         let clauses = ["title_search MATCH ?"] + (year == nil ? [] : ["m.year BETWEEN ? AND ?"]) + conditions.clauses
         let years: [any Bindable] = year.map { [$0 - 1, $0 + 1] } ?? []
-        let order = sort.map { "ORDER BY \($0.column) \($0 == .title ? "ASC" : "DESC") NULLS LAST, s.votes DESC" } ?? ""
+        let order = ordering.map { "ORDER BY \($0.column) \($0.direction) NULLS LAST, s.votes DESC" } ?? ""
         let matches = """
             SELECT m.id, title_search.rowid >> \(SearchDocument.movieBits), s.votes, s.popularity
             FROM title_search CROSS JOIN movie m ON m.id = title_search.rowid & \(SearchDocument.movieMask)
-            LEFT JOIN score s ON s.movie = m.id WHERE \(clauses.joined(separator: " AND ")) \(order) LIMIT ?
+            LEFT JOIN score s ON s.movie = m.id \(ordering?.join ?? "")
+            WHERE \(clauses.joined(separator: " AND ")) \(order) LIMIT ?
             """
         let arguments = [match] + years + conditions.arguments
         let found = try reader.connection.all(matches, arguments: arguments + [depth]) { (id: $0[0], tier: $0[1]) }
         // Within a tier the order is by id, so where one tier fills the page its best may lie further on.
-        guard sort == nil, found.count == depth, found[depth / 10].tier == found[depth - 1].tier else {
+        guard ordering == nil, found.count == depth, found[depth / 10].tier == found[depth - 1].tier else {
             return found.map(\.id)
         }
         return try reader.connection.all(
@@ -165,31 +177,17 @@ struct Search {
         let title = row.facts.title?.string ?? ""
         hits.append(
             Hit(
-                id: id, fit: best.fit, rank: best.rank, scores: row.facts.scores, year: row.facts.year, title: title,
+                id: id, fit: best.fit, rank: best.rank, scores: row.facts.scores, title: title,
                 isLiteral: readings.contains { $0.typed == title }))
     }
 
     private func precedes(_ left: Hit, _ right: Hit) -> Bool {
-        func sortValue(_ hit: Hit) -> Double {
-            switch sort {
-            case .rating: hit.scores.rating ?? -1
-            case .votes: Double(hit.scores.votes ?? -1)
-            case .popularity: hit.scores.popularity ?? -1
-            case .year: Double(hit.year ?? -1)
-            case .added: Double(hit.id)
-            case .title, nil: 0
-            }
-        }
         func relevance(_ hit: Hit) -> (Int, Int, Double, Int, Int, Int) {
             (
                 hit.rank, -(hit.scores.votes ?? 0), -(hit.scores.popularity ?? 0), hit.isLiteral ? 0 : 1,
                 hit.title.utf8.count, hit.id
             )
         }
-        if sort == .title, left.title.lowercased() != right.title.lowercased() {
-            return left.title.lowercased() < right.title.lowercased()
-        }
-        return sortValue(left) != sortValue(right)
-            ? sortValue(left) > sortValue(right) : relevance(left) < relevance(right)
+        return relevance(left) < relevance(right)
     }
 }

@@ -17,7 +17,7 @@ struct SearchText {
     let lastWord: String
     let squashed: String
 
-    private init?(_ typed: String, year: Int?) {
+    init?(_ typed: String, year: Int?) {
         let splitter = TitleWords()
         typed.withBytes { splitter.split($0) }
         self.typed = typed

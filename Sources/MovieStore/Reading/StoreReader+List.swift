@@ -1,3 +1,4 @@
+import Encodings
 import MovieModel
 
 extension StoreReader {
@@ -6,25 +7,56 @@ extension StoreReader {
         -> MoviePage
     {
         try snapshot {
-            let listing = try SortedListing(query, reader: self)
+            let conditions = try Conditions(query, reader: self)
+            let sort = query.sort ?? (query.series == nil ? .votes : .episode)
+            let start = try cursor.map { try Cursor($0, sort: sort) }
+            let listing: any MovieListing =
+                sort == .random
+                ? try RandomListing(seed: query.seed, after: start, conditions: conditions, connection: connection)
+                : try SortedListing(query, by: sort, conditions: conditions, reader: self)
             let token = try Token.head(in: connection)
             let place = Lookahead.Place(query: query, cursor: cursor, token: token)
             var ahead = lookahead.take().flatMap { $0.place == place ? $0 : nil } ?? Lookahead(place: place)
             if ahead.ids.count <= limit, !ahead.reachesEnd {
-                // Titles have no index, so each look is a scan; the further a client pages, the further it looks.
-                ahead.span = max(limit + 1, listing.sort == .title ? min(ahead.span * 8, 250_000) : 0)
-                ahead.ids = try listing.ids(
-                    after: cursor.map { try Cursor($0, sort: listing.sort) }, limit: ahead.span)[...]
+                // These sorts have no index, so a look may be a scan; the further a client pages, the further it looks.
+                let mayScan = [.title, .episode, .random].contains(sort)
+                ahead.span = max(limit + 1, mayScan ? min(ahead.span * 8, 250_000) : 0)
+                ahead.ids = try listing.ids(after: start, limit: ahead.span)[...]
                 ahead.reachesEnd = ahead.ids.count < ahead.span
             }
-            let movies = try movies(ahead.ids.prefix(limit), budget: budget)
+            let movies = try movies(ahead.ids.prefix(limit), budget: budget, placedIn: query.onlyFeed)
             ahead.ids = ahead.ids.dropFirst(movies.count)
             let next = ahead.ids.isEmpty ? nil : try movies.last?.id.map(listing.cursor)?.text
             ahead.place = Lookahead.Place(query: query, cursor: next, token: token)
             lookahead = next == nil ? nil : ahead
-            return MoviePage(movies: movies, next: next, token: token)
+            return MoviePage(movies: movies, next: next, token: token, warnings: conditions.warnings)
         }
     }
+
+    /// How many movies pass the filters, up to the query's limit.
+    package func count(_ query: MovieQuery) throws -> MovieCount {
+        try snapshot {
+            let conditions = try Conditions(query, reader: self)
+            let matches = conditions.selection
+            let sql =
+                conditions.clauses.isEmpty
+                ? "SELECT min(movies, ?) FROM totals" : "SELECT count(*) FROM (SELECT 1 FROM \(matches.sql) LIMIT ?)"
+            let counts =
+                conditions.matchesNothing
+                ? [] : try connection.all(sql, arguments: matches.arguments + [query.limit]) { $0[0] }
+            return MovieCount(
+                count: counts.first ?? 0, token: try Token.head(in: connection), warnings: conditions.warnings)
+        }
+    }
+}
+
+package struct MovieCount: Sendable, JSONRepresentable {
+    package let count: Int
+    package let token: Token
+    package let warnings: [String]
+
+    /// Warnings are rare, and without them it is only the number.
+    package var json: JSON { warnings.isEmpty ? ["count": count] : ["count": count, "warnings": warnings] }
 }
 
 /// The ids that follow the last page, good for the next one if no save has come between.
@@ -39,6 +71,8 @@ struct Lookahead {
             self.cursor = cursor
             self.token = token
             self.query.limit = 0
+            // From the second page on, the cursor has the seed.
+            self.query.seed = 0
         }
     }
 

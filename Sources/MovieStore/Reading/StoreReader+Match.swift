@@ -52,7 +52,7 @@ extension StoreReader {
     }
 
     /// The movies that a name may mean, the likeliest first. It must be called within a snapshot.
-    func identify(_ name: FilmName) throws -> (confidence: Verdict.Confidence, movies: [Int]) {
+    func identify(_ name: FilmName, kind: Kind? = nil) throws -> (confidence: Verdict.Confidence, movies: [Int]) {
         let claimants = try connection.movies(claiming: name.ids).distinct()
         guard claimants.isEmpty else { return (claimants.count == 1 ? .certain : .unsure, claimants) }
         guard !name.isEpisode else { return (.none, []) }
@@ -63,7 +63,10 @@ extension StoreReader {
                 var facts = Facts()
                 facts.title = title
                 facts.year = reading.year
-                return try search.judge(facts, ids: name.ids, by: .best) { _ in true }
+                facts.kind = kind
+                return try search.judge(facts, ids: name.ids, by: .best) { group in
+                    kind == nil || group.listings.contains { $0.facts.kind?.isFilm == kind?.isFilm }
+                }
             }
             let confidence = outcome.verdict.confidence
             // A later reading drops words that may be the title's, so it must not settle what an earlier one left open.

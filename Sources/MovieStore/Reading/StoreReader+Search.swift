@@ -4,6 +4,8 @@ extension StoreReader {
     /// Movies by title, best first, up to `Search.mostMatches` of them.
     package func search(_ text: String, _ query: MovieQuery, after cursor: String?, limit: Int) throws -> MoviePage {
         let place = try cursor.map(SearchCursor.init) ?? SearchCursor(for: query)
+        var query = query
+        query.seed = place.seed
         return try snapshot {
             var search = try Search(text, query: query, depth: place.depth, reader: self)
             var ids = try search.run()
@@ -15,12 +17,26 @@ extension StoreReader {
                 ids += try search.run().filter { !given.contains($0) }
             }
             let rest = ids.prefix(Search.mostMatches).dropFirst(place.offset)
-            let movies = try movies(rest.prefix(limit))
+            let movies = try movies(rest.prefix(limit), placedIn: query.onlyFeed)
             let isLast = movies.count == rest.count
-            let next = SearchCursor(depth: place.depth, offset: place.offset + movies.count)
+            let next = SearchCursor(depth: place.depth, offset: place.offset + movies.count, seed: place.seed)
             return MoviePage(
                 movies: movies, next: isLast || movies.isEmpty ? nil : next.text, token: try Token.head(in: connection),
+                warnings: search.conditions.warnings,
                 isTruncated: isLast && (search.hasUnseenMatches || ids.count > Search.mostMatches))
+        }
+    }
+
+    /// How many movies a search has, up to the query's limit.
+    package func count(_ text: String, _ query: MovieQuery) throws -> MovieCount {
+        try snapshot {
+            var search = try Search(text, query: query, depth: Search.mostMatches, reader: self)
+            let found = min(try search.run().count, Search.mostMatches)
+            let isCut = found < query.limit && search.hasUnseenMatches
+            return MovieCount(
+                count: min(found, query.limit), token: try Token.head(in: connection),
+                warnings: search.conditions.warnings
+                    + (isCut ? ["There are more, and a search counts no further."] : []))
         }
     }
 }
@@ -29,22 +45,25 @@ extension StoreReader {
 private struct SearchCursor {
     let depth: Int
     let offset: Int
+    let seed: Int
 
-    var text: String { "\(depth)-\(offset)" }
+    var text: String { "\(depth)-\(offset)" + (seed == 0 ? "" : "-\(seed)") }
 }
 
 extension SearchCursor {
     /// A sorted search looks at everything at once, since a deeper look could add to the front of its order.
     init(for query: MovieQuery) {
         let wanted = max(200, min(query.limit, Search.mostMatches - 1) + 1)
-        self.init(depth: query.sort == nil ? wanted : Search.mostMatches, offset: 0)
+        let isSorted = query.sort != nil || query.isReversed
+        self.init(depth: isSorted ? Search.mostMatches : wanted, offset: 0, seed: query.seed)
     }
 
     init(_ text: String) throws {
         let numbers = text.split(separator: "-").map { Int($0) ?? -1 }
-        guard numbers.count == 2, (1...Search.mostMatches).contains(numbers[0]), numbers[1] >= 0 else {
+        guard (2...3).contains(numbers.count), (1...Search.mostMatches).contains(numbers[0]), !numbers.contains(-1)
+        else {
             throw Failure.badCursor
         }
-        self.init(depth: numbers[0], offset: numbers[1])
+        self.init(depth: numbers[0], offset: numbers[1], seed: numbers.dropFirst(2).first ?? 0)
     }
 }

@@ -5,30 +5,34 @@ extension StoreReader {
     /// One movie with its credits, other titles and listings, and the feed that gave each field.
     package func show(_ reference: String) throws -> JSON {
         try snapshot {
-            let known = try movies(known: reference)
-            let isTitle = known.isEmpty && !reference.hasPrefix("feed:") && Int(reference) == nil
-            let ids = isTitle ? try movies(titled: reference) : known
-            guard ids.count <= 1 else {
-                let names = try movies(ids.prefix(10)).map { movie in
-                    "\(movie.id ?? 0) (\([movie.ids.imdb?.description, movie.title?.quoted(), movie.year.map(String.init)].compactMap(\.self).joined(separator: " ")))"
-                }
-                throw Failure(
-                    .ambiguousID,
-                    "\(ids.count) movies \(isTitle ? "could be" : "claim") \(reference.printable): \(names.joined(separator: ", "))",
-                    hint: "Show one of them by its id.")
-            }
-            guard let id = ids.first, let row = try row(id) else {
+            guard let id = try movie(called: reference), let row = try row(id) else {
                 throw Failure(.notFound, "there is no movie \(reference.quoted())", hint: Self.referenceHint)
             }
             return try card(id, row: row)
         }
     }
 
+    /// The one movie that an id or a title means. A title is taken to be of `kind`, or of one like it.
+    func movie(called reference: String, kind: Kind? = nil) throws -> Int? {
+        let known = try movies(known: reference)
+        let isTitle = known.isEmpty && !reference.hasPrefix("feed:") && Int(reference) == nil
+        let ids = isTitle ? try movies(titled: reference, kind: kind) : known
+        guard ids.count > 1 else { return ids.first }
+        let names = try movies(ids.prefix(10)).map { movie in
+            let parts = [movie.ids.imdb?.description, movie.title?.quoted(), movie.year.map(String.init)]
+            return "\(movie.id ?? 0) (\(parts.compactMap(\.self).joined(separator: " ")))"
+        }
+        throw Failure(
+            .ambiguousID,
+            "\(ids.count) movies \(isTitle ? "could be" : "claim") \(reference.printable): \(names.joined(separator: ", "))",
+            hint: "Name one of them by its id.")
+    }
+
     private static let referenceHint: String =
         "Give tt0133093, tmdb:603, wikidata:Q83495, feed:NAME:KEY, an id or a whole title; syncctl search finds more."
 
-    private func movies(titled text: String) throws -> [Int] {
-        let (confidence, movies) = try identify(FilmName(text))
+    private func movies(titled text: String, kind: Kind?) throws -> [Int] {
+        let (confidence, movies) = try identify(FilmName(text), kind: kind)
         return confidence == .none ? [] : confidence.joins ? Array(movies.prefix(1)) : movies
     }
 
@@ -64,6 +68,7 @@ extension StoreReader {
         card["credits"] = credits.json
         card["alternate_titles"] = titles.map { ["title": $0[0], "region": $0[1], "language": $0[2]] as JSON }.json
         card["episode"] = row.facts.hasEpisode ? try episode(row.facts) : .null
+        card["seasons"] = try row.facts.ids.imdb.map(seasons(of:))?.json ?? .array([])
         card["listings"] = zip(feeds, listings).map { ["feed": $0, "key": $1.reference.key.string] as JSON }.json
         let merge = Merge(
             listings.map(\.facts), feed: { listings[$0].reference.feed },

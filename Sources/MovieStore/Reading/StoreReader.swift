@@ -96,13 +96,19 @@ package final class StoreReader {
     }
 
     /// The first of these movies that fit into `budget` bytes, and always at least one.
-    func movies(_ ids: some Sequence<Int>, budget: Int = MoviePage.byteBudget) throws -> [Movie] {
+    ///
+    /// Each has its position in `feed`.
+    func movies(_ ids: some Sequence<Int>, budget: Int = MoviePage.byteBudget, placedIn feed: String? = nil) throws
+        -> [Movie]
+    {
         var movies: [Movie] = []
         var bytes: Int = 0
         for id in ids where bytes < budget {
             arena.reset()
             let row = try MovieRow.require(id, from: connection, into: arena)
-            movies.append(try movie(id, row: row, credits: credits(of: row)))
+            var movie = try movie(id, row: row, credits: credits(of: row))
+            movie.position = feed.flatMap(movie.position(in:))
+            movies.append(movie)
             bytes += arena.byteCount
         }
         return movies
@@ -123,6 +129,8 @@ package struct MoviePage: Sendable {
     /// The cursor for the rest, if there is more.
     package let next: String?
     package let token: Token
+    /// Why they may not be the movies that were meant.
+    package let warnings: [String]
     /// Whether a search ends here although more movies match.
     package var isTruncated: Bool = false
 }

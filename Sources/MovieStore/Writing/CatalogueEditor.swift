@@ -21,6 +21,7 @@ final class CatalogueEditor {
 
     private let titleSearch: SearchIndex
     private let personSearch: SearchIndex
+    private let nameSearch: SearchIndex
     private let document: SearchDocument = SearchDocument()
     /// Holds the terms that wait for the end of the transaction.
     private let termArena: Arena = Arena(blockSize: 64 << 10)
@@ -38,6 +39,7 @@ final class CatalogueEditor {
         soughtTitles = SoughtTitles(connection)
         titleSearch = try SearchIndex(table: "title_search", connection: connection)
         personSearch = try SearchIndex(table: "person_search", connection: connection)
+        nameSearch = try SearchIndex(table: "name_search", connection: connection)
     }
 
     func transaction<Result>(_ body: () throws -> Result) throws -> Result {
@@ -59,6 +61,7 @@ final class CatalogueEditor {
                 // These come last, since FTS5 writes a segment before any statement that might have to be undone.
                 try titleSearch.flush()
                 try personSearch.flush()
+                try nameSearch.flush()
                 // The next batch of merges will write many of the same pages, which one checkpoint then copies once.
                 connection.setCheckpointThreshold(pages: Self.usualCheckpointPages * (merges >= 10_000 ? 3 : 1))
                 return result
@@ -70,6 +73,7 @@ final class CatalogueEditor {
             soughtTitles.discard()
             titleSearch.discard()
             personSearch.discard()
+            nameSearch.discard()
             throw error
         }
     }
@@ -126,15 +130,24 @@ final class CatalogueEditor {
         index(new, as: movie)
     }
 
+    /// Brings the index of names from one to the other, either of which is nil for a person who comes or goes.
+    func reindex(person: Int, of feed: Int, named old: Bytes?, as new: Bytes?) {
+        let row = SearchDocument.rowID(ofPerson: person, feed: feed)
+        if let old { nameSearch.remove(document.terms(ofName: old, in: termArena), at: row) }
+        if let new { nameSearch.add(document.terms(ofName: new, in: termArena), at: row) }
+    }
+
     private func index(_ row: MovieRow, as movie: Int, terms: SearchDocument.Terms? = nil) {
         let terms = terms ?? document.terms(of: row, in: termArena)
         titleSearch.add(terms.titles, at: SearchDocument.rowID(of: movie, facts: row.facts))
         personSearch.add(terms.people, at: movie)
+        nameSearch.add(terms.names, at: movie)
     }
 
     private func unindex(_ row: MovieRow, as movie: Int) {
         let terms = document.terms(of: row, in: termArena)
         titleSearch.remove(terms.titles, at: SearchDocument.rowID(of: movie, facts: row.facts))
         personSearch.remove(terms.people, at: movie)
+        nameSearch.remove(terms.names, at: movie)
     }
 }

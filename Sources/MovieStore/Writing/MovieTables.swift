@@ -59,7 +59,7 @@ final class MovieTables {
             "overview", "certification", "entries")
         scores = try side("score", "rating", "votes", "popularity")
         updatePopularity = try scores.put.log.prepare("UPDATE score SET popularity = ?2 WHERE movie = ?1")
-        credits = try side("credit_list", "list")
+        credits = try side("credit_list", "list", "losing")
         titles = try side("title_list", "list")
         episodes = try side("episode", "series", "season", "number")
         entries = try EntryTable(logs: logs)
@@ -89,7 +89,7 @@ final class MovieTables {
                 id, Value(facts.scores.rating), Value(facts.scores.votes), Value(facts.scores.popularity))
         }
         entries.add(row, as: movie)
-        if let list = facts.credits { try credits.inserter.insert(id, .text(list)) }
+        if let list = facts.credits { try credits.inserter.insert(id, .text(list), Value(row.losingCredits)) }
         if let list = facts.alternateTitles { try titles.inserter.insert(id, .text(list)) }
         if facts.hasEpisode {
             try episodes.inserter.insert(
@@ -105,19 +105,8 @@ final class MovieTables {
         replaceDetails(of: movie, old, with: row)
         replaceScores(of: movie, old.facts.scores, with: facts.scores)
         entries.replace(movie, old, with: row)
-        for (table, before, after) in [
-            (credits, old.facts.credits, facts.credits), (titles, old.facts.alternateTitles, facts.alternateTitles),
-        ]
-        where !before.equals(after) {
-            if let after { table.put(row: movie, .text(after)) } else { table.delete(row: movie) }
-        }
-        guard
-            (old.facts.series, old.facts.season, old.facts.episodeNumber) != (
-                facts.series, facts.season, facts.episodeNumber
-            )
-        else { return }
-        guard facts.hasEpisode else { return episodes.delete(row: movie) }
-        episodes.put(row: movie, Value(facts.series?.number), Value(facts.season), Value(facts.episodeNumber))
+        replaceLists(of: movie, old, with: row)
+        replaceEpisode(of: movie, old.facts, with: facts)
     }
 
     /// Makes the rows of `append` visible.
@@ -184,6 +173,29 @@ final class MovieTables {
                 Value(new.losingTitles), Value(facts.posterURL), Value(facts.extra), Value(facts.overview),
                 Value(facts.certification), Value(facts.entries))
         }
+    }
+
+    private func replaceLists(of movie: Int, _ old: MovieRow, with new: MovieRow) {
+        if !old.facts.credits.equals(new.facts.credits) || !old.losingCredits.equals(new.losingCredits) {
+            if let list = new.facts.credits {
+                credits.put(row: movie, .text(list), Value(new.losingCredits))
+            } else {
+                credits.delete(row: movie)
+            }
+        }
+        guard !old.facts.alternateTitles.equals(new.facts.alternateTitles) else { return }
+        if let list = new.facts.alternateTitles {
+            titles.put(row: movie, .text(list))
+        } else {
+            titles.delete(row: movie)
+        }
+    }
+
+    private func replaceEpisode(of movie: Int, _ old: Facts, with new: Facts) {
+        let isSame = old.series == new.series && old.season == new.season && old.episodeNumber == new.episodeNumber
+        guard !isSame else { return }
+        guard new.hasEpisode else { return episodes.delete(row: movie) }
+        episodes.put(row: movie, Value(new.series?.number), Value(new.season), Value(new.episodeNumber))
     }
 
     private func replaceScores(of movie: Int, _ old: Scores, with new: Scores) {

@@ -46,6 +46,7 @@ final class PeopleImport {
                 try inserter.insert(
                     .integer(person.id), .integer(feed), .text(person.name), .integer(person.nameHash),
                     Value(person.birthYear), Value(person.deathYear))
+                editor.reindex(person: person.id, of: feed, named: nil, as: person.name)
                 if anyCredits, stored?.hasSameName != true { try noteChangeToMovies(of: person.id) }
             }
             try inserter.flush()
@@ -84,6 +85,9 @@ final class PeopleImport {
     }
 
     private func delete(_ person: Int) throws {
+        try connection.statement("SELECT name FROM person WHERE id = ? AND feed = ?").forEachRow([person, feed]) {
+            editor.reindex(person: person, of: feed, named: $0.bytes(0), as: nil)
+        }
         try connection.run("DELETE FROM person WHERE id = ? AND feed = ?", person, feed)
     }
 

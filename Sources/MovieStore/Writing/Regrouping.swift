@@ -203,7 +203,10 @@ struct Regrouping {
         let merge = group.count > 1 ? merge(group) : nil
         let first = drafts[group[0]].listing
         let row =
-            merge.map { MovieRow(facts: $0.facts, losingTitles: $0.losingTitles(in: editor.arena)) }
+            merge.map {
+                MovieRow(
+                    facts: $0.facts, losingTitles: $0.losingTitles(in: editor.arena), losingCredits: $0.losingCredits)
+            }
             ?? MovieRow(facts: first.facts, owner: (first.reference.feed, first.reference.key))
         let movie: Int
         if let old = kept.map({ movies[$0] }) {

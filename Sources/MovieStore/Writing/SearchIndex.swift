@@ -11,7 +11,7 @@ final class SearchIndex {
     private let deletion: Statement
 
     /// By tier. Within one, a first import's rows are in order already.
-    private var tiers: [[Change]] = Array(repeating: [], count: 32)
+    private var tiers: [[Change]] = []
 
     init(table: String, connection: Connection) throws {
         insertion = try Statement("INSERT INTO \(table) (rowid, words) VALUES (?, ?)", connection: connection.handle)
@@ -20,11 +20,17 @@ final class SearchIndex {
     }
 
     func add(_ terms: Bytes, at rowID: Int) {
-        if !terms.isEmpty { tiers[rowID >> SearchDocument.movieBits].append((rowID, terms, false)) }
+        if !terms.isEmpty { note((rowID, terms, false)) }
     }
 
     func remove(_ terms: Bytes, at rowID: Int) {
-        if !terms.isEmpty { tiers[rowID >> SearchDocument.movieBits].append((rowID, terms, true)) }
+        if !terms.isEmpty { note((rowID, terms, true)) }
+    }
+
+    private func note(_ change: Change) {
+        let tier = change.rowID >> SearchDocument.movieBits
+        while tiers.count <= tier { tiers.append([]) }
+        tiers[tier].append(change)
     }
 
     func flush() throws {
@@ -55,8 +61,5 @@ final class SearchIndex {
         }
     }
 
-    func discard() {
-        for tier in tiers.indices { tiers[tier] = [] }
-
-    }
+    func discard() { tiers = [] }
 }

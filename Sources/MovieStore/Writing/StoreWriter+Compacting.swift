@@ -21,6 +21,7 @@ extension StoreWriter {
                 DELETE FROM genre_member WHERE genre_set NOT IN (SELECT id FROM genre_set);
                 INSERT INTO title_search (title_search) VALUES ('optimize');
                 INSERT INTO person_search (person_search) VALUES ('optimize');
+                INSERT INTO name_search (name_search) VALUES ('optimize');
                 """)
         }
         try connection.execute("VACUUM")

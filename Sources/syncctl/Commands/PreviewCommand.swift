@@ -63,7 +63,7 @@ extension Command {
         let more = problems.count > 20 ? ["and \(problems.count - 20) more; --json lists them"] : []
         let paragraphs = [
             [headline.styled(.bold)], mapping, lines(forUnused: summary.unusedColumns),
-            MovieOutput.tableLines(preview.movies.map(\.json)),
+            MovieColumns(showsEntries: true).lines(preview.movies.map(\.json)),
             problems.prefix(20).map(\.text) + more,
         ]
         return Array(paragraphs.filter { !$0.isEmpty }.joined(separator: [""]))

@@ -1,6 +1,7 @@
 import CommandLineSyntax
 import Encodings
 import Glibc
+import LinuxSystem
 import MovieModel
 import SyncAPI
 
@@ -12,13 +13,14 @@ extension Command {
                 Parameter(
                     "check", nil,
                     "Exit with 1 if the store is damaged, a feed is failing, held or overdue, or a reload failed"),
-                Parameter("watch", nil, "Keep showing it"),
+                Parameter("watch", nil, "Keep showing it, until q is pressed"),
             ],
             examples: [
                 "syncctl status", "syncctl status --watch", "syncctl status --check >/dev/null || echo unhealthy",
             ])
     ) { invocation in
         var region = LiveRegion(on: STDOUT_FILENO)
+        if try invocation.flags.isOn("watch") { Keyboard.exit(onKey: "q") }
         while try invocation.flags.isOn("watch") {
             let payload = try invocation.daemon.request("GET", "/v1/status")
             if invocation.wantsJSON {

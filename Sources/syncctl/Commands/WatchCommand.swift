@@ -1,6 +1,7 @@
 import CommandLineSyntax
 import Encodings
 import Glibc
+import LinuxSystem
 import MovieModel
 import SyncAPI
 
@@ -9,16 +10,22 @@ extension Command {
         Syntax(
             "watch", summary: "Show a list now, and again whenever a save changes it",
             parameters: MovieQuery.parameters,
-            examples: ["syncctl watch --sort added --limit 10", "syncctl watch --min-rating 8 --json"])
+            examples: ["syncctl watch --sort added --limit 10", "syncctl watch --min-rating 8 --json"],
+            details: "On a terminal, q leaves it.")
     ) { invocation in
-        _ = try MovieQuery(invocation.flags)
+        let query = try MovieQuery(invocation.flags)
+        let columns = MovieColumns(for: query)
         var region = LiveRegion(on: STDOUT_FILENO)
-        var shown = JSON.null
+        var shown: [JSON] = []
+        Keyboard.exit(onKey: "q")
         try invocation.daemon.forEachLine(of: "/v1/watch", query: { invocation.query(MovieQuery.parameters) }) { line in
             // A stream that is taken up again starts with the result as it is.
-            guard exchange(&shown, with: line["movies"]) != line["movies"] else { return }
+            let result = [line["movies"], line["count"], line["warnings"]]
+            guard exchange(&shown, with: result) != result else { return }
             guard !invocation.wantsJSON else { return Console.print(line.text) }
-            region.draw(shown.elements.isEmpty ? ["No movies match yet."] : MovieOutput.tableLines(shown.elements))
+            let answer = query.isCounting ? [line["count"].plain] : columns.lines(line["movies"].elements)
+            region.draw(
+                (answer.isEmpty ? ["No movies match yet."] : answer) + line["warnings"].strings.map(\.printable))
         }
     }
 }

@@ -4,15 +4,20 @@ import MovieModel
 
 /// One movie, for a person to read.
 struct MovieCard {
-    let movie: JSON
+    private let movie: JSON
+    private let showsSources: Bool
     private let width: Int = min(100, Console.size?.columns ?? 100)
 
-    init(_ movie: JSON) { self.movie = movie }
+    init(_ movie: JSON, showsSources: Bool) {
+        self.movie = movie
+        self.showsSources = showsSources
+    }
 
     var lines: [String] {
         let overview = movie["overview"].plain.printable.wrapped(to: width)
-        return Array(
-            [heading, overview, rows(details), rows(provenance)].filter { !$0.isEmpty }.joined(separator: [""]))
+        let seasons = SeasonGrid(seasons: movie["seasons"].elements).lines
+        let paragraphs = [heading, overview, rows(details), seasons, rows(entries), rows(provenance)]
+        return Array(paragraphs.filter { !$0.isEmpty }.joined(separator: [""]))
     }
 
     private var heading: [String] {
@@ -49,13 +54,28 @@ struct MovieCard {
                 ([episode["series_title"].string ?? episode["series_imdb_id"].string].compactMap(\.self) + place)
                     .joined(separator: ", ")
             ),
-            ("My rating", movie["my_rating"].plain), ("Last watched", movie["last_watched"].plain),
             ("Released", movie["release_date"].plain),
             ("Directed by", people(in: .directors, note: nil)),
             ("Cast", people(in: .cast, note: "character")), ("Crew", people(in: .crew, note: "role")),
             ("Also known as", abridged(others.map { $0["title"].plain + ($0.detail("region") ?? "") })),
             ("Popularity", movie["popularity"].plain), ("Poster", movie["poster_url"].plain),
         ] + movie["extra"].members.map { ($0.key, $0.value.plain) }
+    }
+
+    private var entries: [(String, String)] {
+        let entries = movie["entries"].elements
+        // Two feeds may have the same viewing, and only one of them its rating.
+        let ratingsByDay = Dictionary(grouping: entries.filter { $0["watched"] != .null }, by: \.["watched"].plain)
+            .mapValues { $0.compactMap { $0["rating"].nonNull?.shownRating }.first }
+        let viewings = ratingsByDay.sorted { $0.key > $1.key }.map { day, rating in
+            day + (rating.map { " (★ \($0))" } ?? "")
+        }
+        let places = entries.compactMap { entry in entry["position"].integer.map { "#\($0) in \(entry["feed"].plain)" }
+        }
+        return [
+            ("My rating", movie["my_rating"].shownRating), ("Watched", abridged(viewings)),
+            ("Ranked", abridged(places)),
+        ]
     }
 
     private var provenance: [(String, String)] {
@@ -69,7 +89,8 @@ struct MovieCard {
                 "From \(feed)", fields.isEmpty ? "listed; other feeds gave every field" : fields.joined(separator: ", ")
             )
         }
-        return [("Ids", ids.compactMap(\.self).joined(separator: ", "))] + sources
+        return [("Ids", ids.compactMap(\.self).joined(separator: ", "))]
+            + (showsSources ? sources : [("Feeds", movie["feeds"].strings.joined(separator: ", "))])
     }
 
     private func abridged(_ items: [String]) -> String {

@@ -10,6 +10,7 @@ struct MovieOutput {
         "format", "FORMAT", "table, json, jsonl, csv or radarr", choices: Format.allCases.map(\.rawValue))
 
     private let format: Format
+    private let columns: MovieColumns
     private var table: Table?
     private var count: Int = 0
 
@@ -27,21 +28,23 @@ struct MovieOutput {
             filters += try Radarr.narrowed(query).kinds.map { ("kind", $0.name) }
             try warnIfIncomplete(path, filters: filters, daemon: invocation.daemon)
         }
+        guard !query.isCounting else { return try printCount(path, filters: filters, for: invocation) }
         var remaining = query.limit
         var cursor: String?
-        var output = MovieOutput(format: format)
+        var output = MovieOutput(format: format, query: query)
         var isTruncated = false
         repeat {
             // A search looks as deep as its first limit, so that one is given whole.
             let limit = min(remaining, extra.isEmpty ? 1000 : 10_000)
             let page = try invocation.daemon.request(
                 "GET", path, filters + [("limit", String(limit))] + (cursor.map { [("cursor", $0)] } ?? []))
+            if cursor == nil { report(warnings: page["warnings"]) }
             output.write(page["movies"].elements, isLast: page["next"] == .null || remaining <= limit)
             remaining = remaining - page["movies"].elements.count
             cursor = page["next"].string
             isTruncated = page["truncated"].boolean == true
         } while remaining > 0 && cursor != nil
-        output.finish(hasMore: cursor != nil)
+        output.finish(hasMore: cursor != nil && invocation.flags["limit"] == nil)
         if isTruncated { Console.note("These are the first 10,000 matches; add a word or a filter to reach the rest.") }
     }
 
@@ -54,23 +57,30 @@ struct MovieOutput {
         }
     }
 
-    static func tableLines(_ movies: [JSON]) -> [String] {
-        let rows = movies.map(row)
-        let table = Table(columns, fitting: rows, hidesEmpty: true)
-        return movies.isEmpty ? [] : [table.header] + rows.map { table.line($0) }
+    static func report(warnings: JSON) {
+        for warning in warnings.strings { Console.note(warning.printable) }
     }
 
-    private init(format: Format) { self.format = format }
+    private static func printCount(_ path: String, filters: DaemonClient.Query, for invocation: Invocation) throws {
+        let answer = try invocation.daemon.request("GET", path, filters + invocation.query(Parameter.limits))
+        report(warnings: answer["warnings"])
+        invocation.present(answer) { [answer["count"].plain] }
+    }
+
+    private init(format: Format, query: MovieQuery) {
+        self.format = format
+        columns = MovieColumns(for: query)
+    }
 
     private mutating func write(_ movies: [JSON], isLast: Bool) {
         if count == 0, format == .csv { Console.print(Self.csvColumns.joined(separator: ",")) }
         if table == nil, format == .table, !movies.isEmpty {
-            table = Table(Self.columns, fitting: movies.map(Self.row), hidesEmpty: isLast)
+            table = columns.table(fitting: movies, hidesEmpty: isLast)
             Console.print(table?.header ?? "")
         }
         for movie in format == .radarr ? movies.compactMap(Radarr.entry) : movies {
             switch format {
-            case .table: Console.print(table?.line(Self.row(movie)) ?? "")
+            case .table: Console.print(table?.line(columns.row(movie)) ?? "")
             case .jsonl: Console.print(movie.text)
             case .csv: Console.print(Self.csvColumns.map { Self.csvCell(movie[$0]) }.joined(separator: ","))
             case .json, .radarr: Console.print((count == 0 ? "[\n  " : ",\n  ") + movie.text, terminator: "")
@@ -84,20 +94,6 @@ struct MovieOutput {
         guard format == .table else { return }
         if count == 0 { Console.note("No movies match.") }
         if hasMore, Console.size != nil { Console.note("There are more; add --limit N or --all.".styled(.dim)) }
-    }
-
-    private static let columns: [Table.Column] = [
-        .init("ID"), .init("TITLE", minimum: 20), .init("YEAR"), .init("KIND"), .init("RATING", isNumeric: true),
-        .init("VOTES", isNumeric: true), .init("MIN", isNumeric: true), .init("GENRES", minimum: 6),
-    ]
-
-    private static func row(_ movie: JSON) -> [String] {
-        [
-            movie.shownID, movie["title"].string ?? "(no title)", movie["year"].plain,
-            movie["kind"].string == Kind.movie.name ? "" : movie["kind"].plain,
-            movie["rating"].number.map { String($0.rounded(places: 1)) } ?? "", movie["votes"].integer?.grouped ?? "",
-            movie["runtime_minutes"].plain, movie["genres"].strings.joined(separator: ", "),
-        ]
     }
 
     /// New columns go at the end, since programs count them.

@@ -1,0 +1,34 @@
+import Encodings
+import MovieModel
+
+extension StoreReader {
+    static let episodesHint: String = "IMDb's feed has episodes with kinds = all and parts = all."
+
+    /// Episodes name their series by its IMDb id, also where the catalogue lacks the series itself.
+    func series(_ reference: String) throws -> IMDbID {
+        if let id = ExternalIDs(parsing: reference)?.imdb { return id }
+        guard let movie = try movie(called: reference, kind: .tvSeries), let id = try row(movie)?.facts.ids.imdb else {
+            throw Failure(
+                .notFound, "there is no series \(reference.quoted()) with an IMDb id", hint: Self.episodesHint)
+        }
+        return id
+    }
+
+    /// Each with its episodes in order. Those that have no season come last.
+    func seasons(of series: IMDbID) throws -> [JSON] {
+        let query = """
+            SELECT e.season, e.number, m.id, m.imdb_id, m.title, m.year, s.rating, s.votes
+            FROM episode e CROSS JOIN movie m ON m.id = e.movie LEFT JOIN score s ON s.movie = e.movie
+            WHERE e.series = ? ORDER BY e.season NULLS LAST, e.number NULLS LAST, m.id LIMIT 20000
+            """
+        var seasons: [(number: Int?, episodes: [JSON])] = []
+        try connection.statement(query).forEachRow([series.number]) { row in
+            if seasons.isEmpty || seasons.last?.number != row.integer(0) { seasons.append((row.integer(0), [])) }
+            seasons[seasons.count - 1].episodes.append([
+                "number": row.integer(1), "id": row[2], "imdb_id": row.string(3), "title": row.string(4),
+                "year": row.integer(5), "rating": row.real(6), "votes": row.integer(7),
+            ])
+        }
+        return seasons.map { ["season": $0.number, "episodes": $0.episodes] }
+    }
+}

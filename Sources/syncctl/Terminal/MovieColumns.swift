@@ -1,0 +1,63 @@
+import Encodings
+import MovieModel
+
+/// The columns of a table of movies: the usual ones, and those that the question is about.
+struct MovieColumns {
+    private typealias Cell = (JSON) -> String
+
+    private var cells: [(column: Table.Column, text: Cell)] = []
+
+    /// With `showsEntries`, it has their columns whatever the question.
+    init(for query: MovieQuery = MovieQuery(), showsEntries: Bool = false) {
+        let isAboutList = showsEntries || query.onlyFeed != nil
+        let isAboutViewings = query.watched != nil || query.sort == .watched
+        let isAboutOwnRatings = query.minMyRating != nil || query.sort == .myRating
+        let isAboutEpisodes = query.series != nil || query.season != nil || query.sort == .episode
+
+        if isAboutList { add(.init("#", isNumeric: true)) { $0["position"].plain } }
+        add(.init("ID")) { $0.shownID }
+        if isAboutEpisodes { add(.init("EPISODE"), Self.episode) }
+        add(.init("TITLE", minimum: 20)) { $0["title"].string ?? "(no title)" }
+        add(.init("YEAR")) { $0["year"].plain }
+        if isAboutViewings || isAboutOwnRatings || isAboutList {
+            add(.init("MINE", isNumeric: true)) { $0["my_rating"].shownRating }
+            add(.init("WATCHED", minimum: 10)) { Self.viewings(of: $0, within: query.watched) }
+        }
+        if !isAboutEpisodes { add(.init("KIND")) { $0["kind"].string == Kind.movie.name ? "" : $0["kind"].plain } }
+        add(.init("RATING", isNumeric: true)) { $0["rating"].shownRating }
+        add(.init("VOTES", isNumeric: true)) { $0["votes"].integer?.grouped ?? "" }
+        if query.sort == .popularity { add(.init("POPULARITY", isNumeric: true)) { $0["popularity"].plain } }
+        add(.init("MIN", isNumeric: true)) { $0["runtime_minutes"].plain }
+        add(.init("GENRES", minimum: 6)) { $0["genres"].strings.joined(separator: ", ") }
+    }
+
+    func row(_ movie: JSON) -> [String] { cells.map { $0.text(movie) } }
+
+    func table(fitting movies: [JSON], hidesEmpty: Bool = true) -> Table {
+        Table(cells.map(\.column), fitting: movies.map(row), hidesEmpty: hidesEmpty)
+    }
+
+    func lines(_ movies: [JSON]) -> [String] {
+        let table = table(fitting: movies)
+        return movies.isEmpty ? [] : [table.header] + movies.map { table.line(row($0)) }
+    }
+
+    private mutating func add(_ column: Table.Column, _ text: @escaping Cell) { cells.append((column, text)) }
+
+    private static func episode(_ movie: JSON) -> String {
+        let season = movie["season"].integer.map { "S\($0.padded(to: 2))" } ?? ""
+        return season + (movie["episode_number"].integer.map { "E\($0.padded(to: 2))" } ?? "")
+    }
+
+    /// The last day, and how many there are if the film was seen on several.
+    private static func viewings(of movie: JSON, within range: ClosedRange<String>?) -> String {
+        let days = Set(movie["entries"].elements.compactMap { $0["watched"].string }).filter {
+            range?.contains($0) != false
+        }
+        return (days.max() ?? "") + (days.count > 1 ? " (\(days.count)×)" : "")
+    }
+}
+
+extension JSON {
+    var shownRating: String { number.map { String($0.rounded(places: 1)) } ?? "" }
+}

@@ -1,0 +1,89 @@
+import Encodings
+import MovieModel
+import Testing
+
+@testable import TestSupport
+
+@Suite struct FilterTests {
+    /// Film N is rated N, was seen on up to two days, and is at place 100 - N of a list that has it twice.
+    private func withHistory(_ body: (TestEngine) async throws -> Void) async throws {
+        try await TestEngine.run(TestEngine.feeds("all", "mine")) { test async throws in
+            try await test.sync("all", films(1...60))
+            let rows = (1...9).flatMap {
+                [
+                    "tt\($0),\($0),2023-0\(10 - $0)-01,\(100 - $0)",
+                    "tt\($0),,\($0 < 3 ? "2024-0\($0)-01" : ""),\(200 + $0)",
+                ]
+            }
+            try await test.sync("mine", (["imdb_id,my rating,watched date,rank"] + rows).joined(separator: "\n"))
+            try await body(test)
+        }
+    }
+
+    private func numbers(_ movies: [Movie]) -> [Int] { movies.compactMap(\.ids.imdb?.number) }
+
+    @Test(arguments: [
+        ("sort=my-rating&min_my_rating=7", [9, 8, 7]), ("sort=my-rating&min_my_rating=7&reverse=yes", [7, 8, 9]),
+        ("sort=watched&watched=2023-07..", [2, 1, 3]), ("sort=watched&watched=2023-07..2023", [1, 2, 3]),
+        ("sort=added&watched=2023-01-01", [9]), ("sort=position&feed=mine", [9, 8, 7, 6, 5, 4, 3, 2, 1]),
+        ("sort=position&feed=mine&reverse=yes&year=..1953", [1, 2, 3]),
+        ("sort=added&unwatched=yes&year=..1961", [11, 10]),
+        ("sort=my-rating&year=1958..1961", [9, 8, 10, 11]),
+        ("sort=watched&year=1958..1961&reverse=yes", [9, 8, 10, 11]),
+    ])
+    func filtersAndSortsByEntries(flags: String, expected: [Int]) async throws {
+        try await withHistory { test async throws in
+            #expect(try await numbers(test.list(flags)) == expected)
+            #expect(try await numbers(test.list(flags, pageSize: 1)) == expected)
+            #expect(try await numbers(test.search("film", flags)) == expected)
+            #expect(try await test.read { try $0.count(TestEngine.query(flags)).count } == expected.count)
+        }
+    }
+
+    @Test(arguments: MovieQuery.Sort.allCases.filter { $0 != .position }, ["no", "yes"])
+    func everyOrderPagesThroughEveryMovieOnce(sort: MovieQuery.Sort, reverse: String) async throws {
+        try await withHistory { test async throws in
+            let flags = "sort=\(sort.rawValue)&reverse=\(reverse)"
+            let paged = try await numbers(test.list(flags, pageSize: 7))
+            #expect(paged.sorted() == Array(1...60))
+            if sort != .random { #expect(try await numbers(test.list(flags)) == paged) }
+        }
+    }
+
+    @Test func aRandomPickIsFair() async throws {
+        try await withHistory { test async throws in
+            let picks = try await test.read { store in
+                var query = try TestEngine.query("sort=random&unwatched=yes")
+                return try (0..<2040).map { seed in
+                    query.seed = seed
+                    return try store.list(query, after: nil, limit: 1).movies[0].ids.imdb?.number
+                }
+            }
+            let counts = Dictionary(grouping: picks, by: \.self).mapValues(\.count)
+            #expect(Set(counts.keys) == Set(10...60))
+            #expect(counts.values.filter { !(18...66).contains($0) } == [])
+        }
+    }
+
+    @Test func aPositionShowsOnlyWithOneFeed() async throws {
+        try await withHistory { test async throws in
+            #expect(try await test.list("feed=mine&sort=position").first?.position == 91)
+            #expect(try await test.list("feed=mine&feed=all").compactMap(\.position) == [])
+            #expect(await failure { try await test.list("sort=position") }?.code == .usage)
+        }
+    }
+
+    @Test(arguments: [
+        ("genre=drana", "Did you mean Drama?"), ("not_genre=Dramq", "Did you mean Drama?"),
+        ("director=example", "Did you mean Ada Example?"), ("unwatched=yes", "No feed says what you have seen."),
+        ("min_my_rating=9", "No feed has ratings of your own."), ("watched=2023", "No feed has days of viewing."),
+        ("feed=a&sort=position", "ranked = yes"), ("series=tt0000009", "No episode belongs"),
+    ])
+    func aFilterThatCannotWorkSaysSo(flags: String, warning: String) async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { test async throws in
+            try await test.sync("a", "title,genres,director\nPier,Drama,Ada Example")
+            let page = try await test.read { try $0.list(TestEngine.query(flags), after: nil, limit: 5) }
+            #expect(page.warnings.joined().contains(warning))
+        }
+    }
+}

@@ -8,16 +8,24 @@ import SyncAPI
 /// A feed's file in `conf.d`, and the copy of its data that may lie beside it.
 struct DropIn {
     let path: String
+    private let feed: String
     private let copyFolder: String
     private let daemonUser: uid_t
     private let configurationFolder: String
 
     init(feed: String, status: Status) {
         let folder = Configuration.dropInFolder(beside: status.configurationPath)
+        self.feed = feed
         path = "\(folder)/\(feed).conf"
         copyFolder = "\(folder)/\(feed).files"
         daemonUser = uid_t(clamping: status.user)
         configurationFolder = status.configurationPath.parentFolder
+    }
+
+    /// The file that defines the feed, if one does.
+    func definition(in status: Status) -> String? {
+        let running = status.feeds.first { $0.name == feed && !$0.definedIn.isEmpty }?.definedIn
+        return running ?? (FileSystem.exists(path) ? path : nil)
     }
 
     func requireControl() throws {
@@ -54,14 +62,18 @@ struct DropIn {
         let files =
             isFolder
             ? try FileSystem.names(in: source).map { "\(source)/\($0)" }.filter(Self.belongsToFolderFeed) : [source]
+        for file in files { try writeCopy(named: file.fileName) { try File(reading: file).forEachChunk($0.write) } }
+        return isFolder ? copyFolder : copy(named: source.fileName)
+    }
+
+    func copy(named name: String) -> String { "\(copyFolder)/\(name)" }
+
+    func writeCopy(named name: String, _ write: (File) throws -> Void) throws {
         try FileSystem.makeFolder(copyFolder)
-        for file in files {
-            try FileSystem.replace("\(copyFolder)/\(file.fileName)") { copy in
-                try share(copy, withEveryone: false)
-                try File(reading: file).forEachChunk(copy.write)
-            }
+        try FileSystem.replace(copy(named: name)) { file in
+            try share(file, withEveryone: false)
+            try write(file)
         }
-        return isFolder ? copyFolder : "\(copyFolder)/\(source.fileName)"
     }
 
     /// What a person has to do before the service can list a folder of films; nothing if it can already.

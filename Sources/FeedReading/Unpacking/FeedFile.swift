@@ -23,7 +23,8 @@ package struct FeedFile: Sendable {
     private var temporary: File?
     /// What messages call it.
     package private(set) var name: String
-    private var member: String?
+    /// Its path within a zip.
+    package private(set) var member: String?
 
     package init(path: String, name: String) {
         self.path = path
@@ -70,8 +71,19 @@ package struct FeedFile: Sendable {
             try TextSource(LimitedSource(unpacked, limit: settings.maxSize), encoding: settings.encoding))
     }
 
+    /// All its text, for a file that is known to be small.
+    package func text(_ settings: FeedSettings) throws -> [UInt8] {
+        let window = try open(settings)
+        var text: [UInt8] = []
+        repeat {
+            text += window.bytes
+            window.consume(window.bytes.count)
+        } while try window.extend()
+        return text
+    }
+
     /// The files in a zip, nearest the top first; none for any other packing.
-    func members() throws -> [FeedFile] {
+    package func members() throws -> [FeedFile] {
         guard try isZip else { return [] }
         let archive = try ArchiveSource(path: path, packing: .zip)
         var members: [FeedFile] = []

@@ -10,16 +10,20 @@ extension Command {
     static let add: Command = Command(
         Syntax(
             "add", operands: "NAME [URL]", completion: .files, summary: "Add a feed; a NAME without a URL is a preset",
-            parameters: [FeedDraft.parameter],
+            parameters: [
+                FeedDraft.parameter,
+                Parameter("all_lists", nil, "Add or update a feed for each list in a Letterboxd or Trakt export"),
+            ],
             examples: [
                 "syncctl add imdb --set min-votes=100", "syncctl add cinema https://example.org/programme.json",
-                "syncctl add watched ~/Downloads/watched.csv", "syncctl add owned /srv/films",
+                "syncctl add me ~/Downloads/letterboxd.zip --all-lists", "syncctl add owned /srv/films",
             ],
             details:
                 "It checks the settings, writes conf.d/NAME.conf and reloads; the daemon then fetches the feed. A file "
                 + "that the service could not read, such as one in a home folder, is copied beside the drop-in. "
                 + "A folder or an export that it recognises gets its preset, and any other list gets match = best.")
     ) { invocation in
+        guard try !invocation.flags.isOn("all_lists") else { return try addAllLists(for: invocation) }
         let name = invocation.operands[0]
         var draft = try FeedDraft(name: name, url: invocation.operands.dropFirst().first, flags: invocation.flags)
         let choice = try draft.chooseHowToRead()
@@ -27,9 +31,7 @@ extension Command {
         let status = try invocation.daemon.status()
         let dropIn = DropIn(feed: name, status: status)
         try dropIn.requireControl()
-        if let other = status.feeds.first(where: { $0.name == name && !$0.definedIn.isEmpty })?.definedIn
-            ?? (FileSystem.exists(dropIn.path) ? dropIn.path : nil)
-        {
+        if let other = dropIn.definition(in: status) {
             throw Failure(
                 .conflict, "the feed \(name) is already defined in \(other)",
                 hint: "Edit that file, or choose another name.")
@@ -50,6 +52,10 @@ extension Command {
             Console.note("The service cannot read \(settings.url), so it was copied to \(copy).".printable)
             Console.note("To update the feed, replace that copy.")
         }
+        if settings.reader == .letterboxd, settings.member == nil, settings.url.hasSuffix(".zip") {
+            Console.note(
+                "This is only the list of watched films. With --all-lists, ratings, viewings and lists come too.")
+        }
         if settings.reader == .folder {
             for line in dropIn.stepsToShare(folder: settings.url) { Console.note(line.printable) }
         }
@@ -62,6 +68,25 @@ extension Command {
                 draft.preset.map { "Terms: \($0.terms)" }, next,
             ].compactMap(
                 \.self)
+        }
+    }
+
+    private static func addAllLists(for invocation: Invocation) throws {
+        guard invocation.operands.count == 2 else {
+            throw Failure(
+                .usage, "--all-lists needs the export", hint: "For example: syncctl add me export.zip --all-lists")
+        }
+        let feeds = try ExportFeeds(prefix: invocation.operands[0], flags: invocation.flags, daemon: invocation.daemon)
+        let outcomes = try feeds.add(from: invocation.operands[1])
+        invocation.present(["feeds": outcomes] as JSON) {
+            outcomes.map { outcome in
+                switch outcome.action {
+                case .added: "Added \(outcome.feed)."
+                case .updated: "Updated \(outcome.feed)."
+                case .skipped: "Skipped \(outcome.feed), which has no films."
+                case .kept: "Kept \(outcome.feed), which this export lacks; to drop it: syncctl remove \(outcome.feed)"
+                }
+            } + ["They are syncing now; follow them with: syncctl status --watch"]
         }
     }
 }

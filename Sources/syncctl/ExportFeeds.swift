@@ -1,0 +1,93 @@
+import Configuration
+import Encodings
+import FeedSources
+import LinuxSystem
+import MovieModel
+import SyncAPI
+
+/// Gives each list of an account's export a feed, with a copy of the list, so that the download may be deleted.
+struct ExportFeeds {
+    struct Outcome: JSONRepresentable {
+        enum Action: String {
+            case added, updated
+            /// The list has no films, and no feed yet.
+            case skipped
+            /// An earlier export had the list, and this one does not.
+            case kept
+        }
+
+        let feed: String
+        let action: Action
+
+        var json: JSON { ["feed": feed, "action": action.rawValue] }
+    }
+
+    private let prefix: String
+    private let flags: Arguments
+    private let daemon: DaemonClient
+    private let status: Status
+
+    init(prefix: String, flags: Arguments, daemon: DaemonClient) throws {
+        self.prefix = prefix
+        self.flags = flags
+        self.daemon = daemon
+        status = try daemon.status()
+    }
+
+    func add(from path: String) throws -> [Outcome] {
+        let settings = try FeedDraft(name: prefix, url: path, flags: flags).checked()
+        guard !settings.isRemote else {
+            throw Failure(
+                .usage, "--all-lists reads an export on this machine", hint: "Download it, and give its path.")
+        }
+        let lists = try AccountExport(at: settings.url, settings: settings).lists
+        let outcomes = try lists.map { Outcome(feed: name(of: $0), action: try action(for: $0)) }
+        try DropIn(feed: prefix, status: status).requireControl()
+        // A reload that is going to fail should do so before anything is written.
+        _ = try daemon.request("POST", "/v1/reload")
+        for (list, outcome) in zip(lists, outcomes) where outcome.action != .skipped { try write(list, as: outcome) }
+
+        let feeds = Status(json: try daemon.request("POST", "/v1/reload")).feeds
+        for outcome in outcomes {
+            guard let feed = feeds.first(where: { $0.name == outcome.feed }), feed.state != .paused else { continue }
+            let startsByItself = outcome.action == .added && (feed.state != .idle || feed.nextRun != nil)
+            if !startsByItself { _ = try daemon.request("POST", "/v1/feeds/\(feed.name)/sync") }
+        }
+        let earlier = status.feeds.map(\.name).filter { feed in
+            feed.hasPrefix("\(prefix)-") && isFromExport(feed) && !outcomes.contains { $0.feed == feed }
+        }
+        return outcomes + earlier.map { Outcome(feed: $0, action: .kept) }
+    }
+
+    private func name(of list: AccountExport.List) -> String { "\(prefix)-\(list.name)" }
+
+    private func action(for list: AccountExport.List) throws -> Outcome.Action {
+        let feed = name(of: list)
+        let dropIn = DropIn(feed: feed, status: status)
+        guard let place = dropIn.definition(in: status) else { return list.isEmpty ? .skipped : .added }
+        guard place == dropIn.path, FileSystem.exists(dropIn.copy(named: list.fileName)) else {
+            throw Failure(
+                .conflict, "the feed \(feed) is already defined in \(place), and not from such an export",
+                hint: "Choose another name than \(prefix), or remove that feed.")
+        }
+        return .updated
+    }
+
+    private func isFromExport(_ feed: String) -> Bool {
+        let list = feed.dropFirst(prefix.count + 1)
+        return ["csv", "json"].contains {
+            FileSystem.exists(DropIn(feed: feed, status: status).copy(named: "\(list).\($0)"))
+        }
+    }
+
+    /// A feed that is there keeps its drop-in, which a person may have edited, unless keys are given for it.
+    private func write(_ list: AccountExport.List, as outcome: Outcome) throws {
+        let dropIn = DropIn(feed: outcome.feed, status: status)
+        var keys = flags
+        keys.pairs = list.keys.map { (FeedDraft.parameter.name, $0) } + flags.pairs
+        let draft = try FeedDraft(name: outcome.feed, url: dropIn.copy(named: list.fileName), flags: keys)
+        _ = try draft.checked()
+        try dropIn.writeCopy(named: list.fileName) { try list.content.withUnsafeBufferPointer($0.write) }
+        if outcome.action == .added || flags[FeedDraft.parameter.name] != nil { try dropIn.write(draft) }
+    }
+}

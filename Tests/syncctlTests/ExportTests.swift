@@ -1,0 +1,97 @@
+import Encodings
+import Testing
+
+@testable import TestSupport
+
+@Suite struct ExportTests {
+    private func add(_ export: String, to daemon: TestDaemon) throws -> [String] {
+        let feeds = try daemon.json("add", "me", daemon.folder[export], "--all-lists")["feeds"].elements
+        try daemon.sync()
+        return feeds.map { "\($0["feed"].string ?? "") \($0["action"].string ?? "")" }.sorted()
+    }
+
+    private func entries(in daemon: TestDaemon) throws -> String {
+        try daemon.outsideQuery(
+            "SELECT title, feed, position, e.rating, watched FROM entries e JOIN movies ON id = movie_id ORDER BY 1, 2, 5"
+        )
+    }
+
+    @Test func aLetterboxdExportIsAddedAndThenUpdated() throws {
+        let daemon = try TestDaemon()
+        let header = "Date,Name,Year,Letterboxd URI"
+        let diary = "\(header),Rating,Rewatch,Tags,Watched Date\n2023-01-02,Pier,2003,https://boxd.it/a,3,,,2023-01-01"
+        let files = [
+            "watched.csv": "\(header)\n2020-01-01,Pier,2003,https://boxd.it/p\n2020-01-01,Tide,2014,https://boxd.it/t",
+            "ratings.csv": "\(header),Rating\n2024-02-02,Pier,2003,https://boxd.it/p,4.5", "diary.csv": diary,
+            "reviews.csv": diary, "deleted/diary.csv": diary, "watchlist.csv": header + "\n",
+            "profile.csv": "Username\nada",
+            "lists/best-of-all.csv": """
+            Letterboxd list export v7
+            Date,Name,Tags,URL,Description
+            2023-04-17,Best of all,,https://boxd.it/l,
+
+            Position,Name,Year,URL,Description
+            1,Tide,2014,https://boxd.it/t,
+            2,Ferry,2020,https://boxd.it/f,
+            """,
+        ]
+        for (name, text) in files { try daemon.folder.write("export/\(name)", text) }
+        try shell("cd export; zip -qr ../first.zip .", in: daemon.folder)
+        #expect(
+            try add("first.zip", to: daemon) == [
+                "me-best-of-all added", "me-diary added", "me-ratings added", "me-watched added",
+                "me-watchlist skipped",
+            ])
+        #expect(
+            try entries(in: daemon) == """
+                Ferry|me-best-of-all|2||
+                Pier|me-diary||6.0|2023-01-01
+                Pier|me-ratings||9.0|
+                Tide|me-best-of-all|1||
+                """)
+        #expect(try daemon.json("list", "--unwatched").elements.map { $0["title"].string } == ["Ferry"])
+        #expect(try daemon.json("show", "pier")["my_rating"].number == 9)
+
+        try daemon.folder.write(
+            "export/diary.csv", diary + "\n2025-01-02,Pier,2003,https://boxd.it/b,5,Yes,,2025-01-01")
+        try shell("rm -r first.zip export/lists", in: daemon.folder)
+        #expect(try add("export", to: daemon).prefix(2) == ["me-best-of-all kept", "me-diary updated"])
+        #expect(try daemon.json("show", "pier")["my_rating"].number == 10)
+        #expect(try daemon.json("list", "--watched", "2023", "--count") == ["count": 1])
+    }
+
+    @Test func aTraktExportsPagesAreOneList() throws {
+        let daemon = try TestDaemon()
+        func rows(_ start: String) -> String {
+            #"[{\#(start),"type":"movie","movie":{"title":"Pier","year":2003,"ids":{"trakt":1,"imdb":"tt0000001"}}}]"#
+        }
+        let files = [
+            "watched-history-1": rows(#""id":2,"watched_at":"2024-01-01T20:00:00.000Z""#),
+            "watched-history-2": rows(#""id":1,"watched_at":"2023-01-01T20:00:00.000Z""#),
+            "watched-movies": rows(#""plays":2,"last_watched_at":"2024-01-01T20:00:00.000Z""#),
+            "ratings-movies": rows(#""rated_at":"2024-01-01T20:00:00.000Z","rating":8"#),
+            "lists-list-55-top-100": rows(#""rank":4"#), "lists-lists": #"[{"name":"Top 100"}]"#,
+        ]
+        for (name, text) in files { try daemon.folder.write("export/\(name).json", text) }
+        #expect(
+            try add("export", to: daemon) == [
+                "me-history added", "me-ratings added", "me-top-100 added", "me-watched added",
+            ])
+        #expect(
+            try entries(in: daemon) == """
+                Pier|me-history|||2023-01-01
+                Pier|me-history|||2024-01-01
+                Pier|me-ratings||8.0|
+                Pier|me-top-100|4||
+                """)
+    }
+
+    @Test func anotherFeedOfThatNameIsLeftAlone() throws {
+        let daemon = try TestDaemon(TestEngine.feeds("me-watched"))
+        try daemon.folder.write("export/diary.csv", "Name,Year\nPier,2003")
+        try daemon.folder.write("export/watched.csv", "Name,Year\nPier,2003")
+        #expect(try daemon("add", "me", daemon.folder["export"], "--all-lists").errors.contains("already defined"))
+        #expect(try daemon("add", "me", daemon.folder["moviesync.conf"], "--all-lists").status == 2)
+        #expect(try daemon.status.feeds.count == 1)
+    }
+}

@@ -20,6 +20,7 @@ import crowd
 import feeds
 import inputs
 import latency
+import questions
 import verify
 from daemon import Daemon, Server
 from report import Report
@@ -31,13 +32,14 @@ class Mode:
     titles_with_all_parts: int
     json_movies: int
     shared_films: int
+    titles_for_questions: int
     rounds: int
 
 
 MODES = {
-    "full": Mode(2_000_000, 1_000_000, 100_000, 200_000, rounds=3),
-    "quick": Mode(300_000, 100_000, 100_000, 50_000, rounds=3),
-    "tiny": Mode(5_000, 2_000, 1_000, 2_000, rounds=1),
+    "full": Mode(2_000_000, 1_000_000, 100_000, 200_000, 1_000_000, rounds=3),
+    "quick": Mode(300_000, 100_000, 100_000, 50_000, 100_000, rounds=3),
+    "tiny": Mode(5_000, 2_000, 1_000, 2_000, 50_000, rounds=1),
 }
 BASELINE = str(Path(__file__).with_name("sqlite3-baseline"))
 PEERS = Path(sys.executable).parent
@@ -97,6 +99,21 @@ class Benchmark:
     def imdb_sqlite(self, folder: Path, *flags: str) -> Command:
         """The folder has every file that is asked for, so it downloads nothing."""
         return (PEERS / "imdb-sqlite", "--db", self.peer_store, "--cache-dir", folder, *flags)
+
+    def imports(self, mode: Mode) -> None:
+        self.titles(mode.titles)
+        self.json(mode.json_movies)
+        self.all_parts(mode.titles_with_all_parts)
+        self.report.write_chart(inputs.DATA.parent / "performance.svg")
+        self.memory()
+
+    def sharing(self, mode: Mode) -> None:
+        self.several_feeds(mode.shared_films)
+        self.crowd(mode.titles)
+
+    def memory(self) -> None:
+        self.report.memory("Peak memory, in any of these imports", max(self.peaks), 100)
+        self.report.memory("Memory once idle again", max(self.idles), 40)
 
     def titles(self, count: int) -> None:
         days, report = [inputs.imdb(count), inputs.imdb(count, day=1)], self.report
@@ -225,28 +242,26 @@ class Benchmark:
         self.report.within(f"Time for each of {large:,} titles", each_record[1], against, each_record[0], 1.3, "µs")
         for name in paths:
             self.report.within(f"{name} at {large:,}", answers[1][name], against, answers[0][name], 3, "ms")
+        self.memory()
 
 
 def main() -> None:
+    parts: dict[str, Callable[[Benchmark, Mode], None]] = {
+        "imports": Benchmark.imports,
+        "feeds": Benchmark.sharing,
+        "questions": lambda bench, mode: questions.report_growth(bench.report, bench.work, mode.titles_for_questions),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mode", choices=[*MODES, "feeds", "scale"])
+    parser.add_argument("mode", choices=[*MODES, *parts, "scale"])
     name = parser.parse_args().mode
     mode = MODES.get(name, MODES["full"])
     with tempfile.TemporaryDirectory(prefix="moviesync-bench-", dir="/var/tmp") as work:
         benchmark = Benchmark(Path(work), 1 if name == "scale" else mode.rounds)
         if name == "scale":
             benchmark.scale(1_200_000, 12_000_000)
-        elif name != "feeds":
-            benchmark.titles(mode.titles)
-            benchmark.json(mode.json_movies)
-            benchmark.all_parts(mode.titles_with_all_parts)
-            benchmark.report.write_chart(inputs.DATA.parent / "performance.svg")
-        if benchmark.peaks:
-            benchmark.report.memory("Peak memory, in any of these imports", max(benchmark.peaks), 100)
-            benchmark.report.memory("Memory once idle again", max(benchmark.idles), 40)
-        if name != "scale":
-            benchmark.several_feeds(mode.shared_films)
-            benchmark.crowd(mode.titles)
+        for part, measure in parts.items():
+            if name in MODES or name == part:
+                measure(benchmark, mode)
 
 
 if __name__ == "__main__":

@@ -40,13 +40,15 @@ extension Command {
         return [person["name"].string, years, person["imdb_id"].string].compactMap(\.self).joined(separator: " ")
     }
 
-    /// A paragraph for each role, starting with the one that has the most votes.
+    /// A paragraph for each role, starting with the one that they are best known for.
     private static func lines(forRolesIn movies: [JSON], listsEpisodes: Bool) -> [[String]] {
         let roles = movies.flatMap { $0["roles"].strings }.distinct().map { role in
             let own = movies.filter { $0["roles"].strings.contains(role) }
-            return (name: role, movies: own, votes: own.compactMap { $0["votes"].integer }.reduce(own.count, +))
+            let votes = own.compactMap { $0["votes"].integer }.reduce(own.count, +)
+            // Those who direct what they write are known as directors.
+            return (name: role, movies: own, weight: role == "director" ? votes * 2 : votes)
         }
-        return roles.sorted { $0.votes > $1.votes }.map { role in
+        return roles.sorted { $0.weight > $1.weight }.map { role in
             let shown = role.movies.filter { listsEpisodes || $0["kind"].string != Kind.tvEpisode.name }
             let hidden = role.movies.count - shown.count
             let title = role.name.prefix(1).uppercased() + role.name.dropFirst().replacing("_", with: " ")

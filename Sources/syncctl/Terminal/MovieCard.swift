@@ -37,8 +37,9 @@ struct MovieCard {
     private var details: [(String, String)] {
         func people(in group: CreditGroup, note: String?) -> String {
             let credits = movie["credits"].elements.filter { CreditGroup(role: $0["role"].plain) == group }
+            let namedFirst = credits.filter { $0["name"] != .null } + credits.filter { $0["name"] == .null }
             return abridged(
-                credits.map { ($0["name"].string ?? $0["imdb_id"].plain) + (note.flatMap($0.detail) ?? "") })
+                namedFirst.map { ($0["name"].string ?? $0["imdb_id"].plain) + (note.flatMap($0.detail) ?? "") })
         }
         let episode = movie["episode"]
         let place = [("season", "season"), ("episode", "number")].compactMap { word, key in

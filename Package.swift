@@ -68,7 +68,7 @@ let package = Package(
         module("FeedFetching", ["Configuration", "Encodings", "LinuxSystem", "MovieModel", "CCurl"]),
         module(
             "FeedReading", ["Configuration", "Encodings", "LinuxSystem", "MovieModel", "CISAL", "CArchive", "CExpat"]),
-        module("Configuration", ["Encodings", "LinuxSystem", "MovieModel"]),
+        module("Configuration", ["Encodings", "LinuxSystem", "MovieModel", "SyncAPI"]),
         module("CommandLineSyntax", ["Encodings", "MovieModel", "SyncAPI"]),
         module("SyncAPI", ["Encodings", "MovieModel"]),
         module("LinuxSystem", ["Encodings", "MovieModel", "CLinux"]),

@@ -1,6 +1,7 @@
 import Encodings
 import LinuxSystem
 import MovieModel
+import SyncAPI
 
 /// The main file and the drop-ins beside it, read and checked.
 package struct Configuration: Sendable {
@@ -10,6 +11,7 @@ package struct Configuration: Sendable {
     package let path: String
     package private(set) var daemon: DaemonSettings = DaemonSettings()
     package private(set) var feeds: [FeedSettings] = []
+    package private(set) var queries: [SavedQuery] = []
 
     package static func dropInFolder(beside path: String) -> String { "\(path.parentFolder)/conf.d" }
 
@@ -36,18 +38,27 @@ package struct Configuration: Sendable {
         var unused = FeedSettings(name: "")
         for setting in defaults { try FeedSettings.keys.key(for: setting).apply(&unused, setting) }
 
-        var places: [String: String] = [:]
+        try Self.checkNames(of: sections)
         for section in sections {
             guard case .feed(let name) = section.heading else { continue }
-            if let first = places.updateValue(section.place, forKey: name) {
-                throw Failure(
-                    .configuration, "\(section.place): the feed \(name) is already defined at \(first)",
-                    hint: "Rename or delete one of the two.")
-            }
             var feed = try FeedSettings(name: name, place: section.place, own: section.settings, defaults: defaults)
             feed.definedIn = section.file
             feed.secretsFolder = "\(path.parentFolder)/secrets"
             feeds.append(feed)
+        }
+        queries = try SavedQuery.all(in: sections)
+    }
+
+    private static func checkNames(of sections: [Section]) throws {
+        var places: [String: String] = [:]
+        for section in sections {
+            guard let (noun, name) = section.heading.subject else { continue }
+            try Section.check(name: name, of: noun, place: section.place)
+            if let first = places.updateValue(section.place, forKey: "\(noun) \(name)") {
+                throw Failure(
+                    .configuration, "\(section.place): the \(noun) \(name) is already defined at \(first)",
+                    hint: "Rename or delete one of the two.")
+            }
         }
     }
 
@@ -63,7 +74,7 @@ package struct Configuration: Sendable {
 extension FeedSettings {
     /// A feed's own keys beat its preset's, which beat the defaults.
     package init(name: String, place: String, own: [Setting], defaults: [Setting] = []) throws {
-        try Self.check(name: name, place: place)
+        try Section.check(name: name, of: "feed", place: place)
         self.init(name: name)
         let preset = try (defaults + own).last { $0.key == "preset" }.map(Preset.init)
         var shaping: [String: String] = [:]
@@ -92,17 +103,6 @@ extension FeedSettings {
         }
         if reader != .imdb, let parts = own.last(where: { $0.key == "parts" }) {
             throw parts.failure("only IMDb's datasets have parts", hint: "Add preset = imdb, or remove parts.")
-        }
-    }
-
-    package static func check(name: String, place: String) throws {
-        func isPlain(_ byte: UInt8) -> Bool { byte.isDigit || (byte.isLetter && byte == byte.lowercased) }
-        guard name.utf8.count <= 200, let first = name.utf8.first, isPlain(first),
-            name.utf8.allSatisfy({ isPlain($0) || $0 == "_" || $0 == "-" })
-        else {
-            throw Failure(
-                .configuration, "\(place): \(name.quoted()) is not a valid feed name",
-                hint: "Use small letters, digits, - and _, and start with a letter or digit.")
         }
     }
 }

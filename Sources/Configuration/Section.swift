@@ -7,6 +7,16 @@ package struct Section {
     enum Heading: Equatable {
         case defaults, daemon
         case feed(String)
+        case query(String)
+
+        /// What a section with a name defines.
+        var subject: (noun: String, name: String)? {
+            switch self {
+            case .defaults, .daemon: nil
+            case .feed(let name): ("feed", name)
+            case .query(let name): ("query", name)
+            }
+        }
     }
 
     let heading: Heading
@@ -35,6 +45,17 @@ package struct Section {
         return sections
     }
 
+    package static func check(name: String, of noun: String, place: String) throws {
+        func isPlain(_ byte: UInt8) -> Bool { byte.isDigit || (byte.isLetter && byte == byte.lowercased) }
+        guard name.utf8.count <= 200, let first = name.utf8.first, isPlain(first),
+            name.utf8.allSatisfy({ isPlain($0) || $0 == "_" || $0 == "-" })
+        else {
+            throw Failure(
+                .configuration, "\(place): \(name.quoted()) is not a valid \(noun) name",
+                hint: "Use small letters, digits, - and _, and start with a letter or digit.")
+        }
+    }
+
     private static func decode(_ bytes: [UInt8]) -> String {
         let isLittleEndian = bytes.starts(with: [0xFF, 0xFE])
         guard isLittleEndian || bytes.starts(with: [0xFE, 0xFF]) else {
@@ -50,10 +71,11 @@ package struct Section {
         case ("defaults", 1): return .defaults
         case ("daemon", 1): return .daemon
         case ("feed", 2): return .feed(words[1])
+        case ("query", 2): return .query(words[1])
         default:
             throw Failure(
                 .configuration, "\(place): \(line.quoted()) is not a section",
-                hint: "Write [feed NAME], [defaults] or [daemon].")
+                hint: "Write [feed NAME], [query NAME], [defaults] or [daemon].")
         }
     }
 }

@@ -6,26 +6,10 @@ package struct MovieQuery: Sendable, Hashable {
         case watched, episode, random
     }
 
-    package var years: ClosedRange<Int>?
-    /// A movie must have all of these genres, people and feeds, and any of these kinds.
-    package var genres: [String] = []
-    package var people: [String] = []
-    package var directors: [String] = []
-    package var actors: [String] = []
-    package var feeds: [String] = []
-    package var kinds: [Kind] = []
-    package var excludedGenres: [String] = []
-    package var excludedFeeds: [String] = []
-    package var minRating: Double?
-    package var minVotes: Int?
-    package var maxRuntime: Int?
-    package var minMyRating: Double?
-    /// The days, as `YYYY-MM-DD`, on one of which a movie was seen.
-    package var watched: ClosedRange<String>?
-    package var isUnwatched: Bool = false
-    /// Whatever `show` takes.
-    package var series: String?
-    package var season: Int?
+    /// A movie must pass them all: the caller's own, and that of each saved query which it names.
+    package var filters: [MovieFilter] = []
+    /// The names of those saved queries.
+    package var savedQueries: [String] = []
 
     /// Nil for the default: relevance in a search, and in a list votes or a series' own order.
     package var sort: Sort?
@@ -40,5 +24,13 @@ package struct MovieQuery: Sendable, Hashable {
     package init() {}
 
     /// The feed whose positions the movies show.
-    package var onlyFeed: String? { Set(feeds).count == 1 ? feeds.first : nil }
+    package var onlyFeed: String? {
+        let feeds = Set(filters.flatMap(\.feeds))
+        return feeds.count == 1 ? feeds.first : nil
+    }
+
+    /// The value of the first filter that has one.
+    package func first<Value>(_ value: (MovieFilter) -> Value?) -> Value? { filters.compactMap(value).first }
+
+    package var listOrder: Sort { sort ?? (first(\.series) == nil ? .votes : .episode) }
 }

@@ -45,6 +45,8 @@ enum ContentType: String {
     case json = "application/json"
     case lines = "application/x-ndjson"
     case metrics = "text/plain; version=0.0.4; charset=utf-8"
+    case text = "text/plain; charset=utf-8"
+    case rss = "application/rss+xml; charset=utf-8"
     case database = "application/vnd.sqlite3"
 }
 
@@ -53,10 +55,12 @@ struct Call: Sendable {
     private static let heartbeat: Duration = .seconds(10)
 
     let engine: Engine
+    /// Where it reads the store.
+    let context: MainContext
     let exchange: Exchange
     /// The feed or movie in the path.
     let subject: String
-    let arguments: Arguments
+    var arguments: Arguments
 
     func reply(_ value: some JSONRepresentable, status: Int = 200) { exchange.reply(value.json, status: status) }
 

@@ -8,7 +8,7 @@ import SyncEngine
 /// Finds each request's route, checks who asks and what, and turns failures into responses.
 package struct Router: Sendable {
     static let routes: [Route] =
-        Route.status + Route.movies + Route.people + Route.matching + Route.streams + Route.control
+        Route.status + Route.movies + Route.queries + Route.people + Route.matching + Route.streams + Route.control
 
     private let engine: Engine
 
@@ -48,7 +48,8 @@ package struct Router: Sendable {
                 hint: unknown.suggestion(from: names) ?? "/v1/openapi.json lists the parameters.")
         }
         let call = Call(
-            engine: engine, exchange: exchange, subject: subject, arguments: Arguments(request.query, areFlags: false))
+            engine: engine, context: engine.mainContext, exchange: exchange, subject: subject,
+            arguments: Arguments(request.query, areFlags: false))
         // Control goes through to its end. A read ends when its client has gone.
         guard route.access == .anyone else { return try await route.handle(call) }
         try await race {

@@ -40,7 +40,7 @@ extension Route {
             method: "GET", path: "/v1/backup", summary: "A consistent copy of the store", access: .owner,
             response: (.database, .type("string"))
         ) { call in
-            let file = try await call.engine.mainContext.backup()
+            let file = try await call.context.backup()
             call.exchange.respond(
                 Exchange.Head(status: 200, contentType: ContentType.database.rawValue),
                 .file(file, size: try file.size()))

@@ -17,7 +17,7 @@ extension Route {
             try await call.sendArray {
                 let page = Array(inputs.prefix(matchesPerRead))
                 inputs = inputs.dropFirst(page.count)
-                let matches = try await call.engine.mainContext.read { try $0.match(page.lazy.map(name)) }
+                let matches = try await call.context.read { try $0.match(page.lazy.map(name)) }
                 return (zip(matches, page).map { $0.json(input: $1) }, isLast: inputs.isEmpty)
             }
         },
@@ -28,7 +28,7 @@ extension Route {
         ) { call in
             var lastKey = ""
             try await call.sendArray {
-                let rows = try await call.engine.mainContext.read { [lastKey] in
+                let rows = try await call.context.read { [lastKey] in
                     try $0.unmatched(feed: call.subject, after: lastKey, limit: matchesPerRead)
                 }
                 lastKey = rows.last?["key"].string ?? lastKey
@@ -60,22 +60,11 @@ extension Route {
 extension Call {
     /// Writes an array page by page, so that any length takes flat memory.
     fileprivate func sendArray(_ nextPage: () async throws -> (elements: [JSON], isLast: Bool)) async throws {
-        let text = ByteBuffer()
-        var isFirst = true
-        text.append("[")
+        var body = ChunkedBody(self, type: .json, opening: "[", separator: ",")
         while true {
             let (elements, isLast) = try await nextPage()
-            for element in elements {
-                if !isFirst { text.append(.comma) }
-                isFirst = false
-                element.write(to: text)
-            }
-            if isLast { text.append("]\n") }
-            if isLast, !exchange.hasResponded { return reply(Array(text.bytes), as: .json) }
-            beginStream(of: .json)
-            try await exchange.send(Array(text.bytes))
-            text.removeAll()
-            if isLast { return exchange.endStream() }
+            try await body.append(elements.map(\.text))
+            if isLast { return try await body.finish("]\n") }
         }
     }
 }

@@ -5,14 +5,14 @@ import SyncAPI
 import SyncEngine
 
 extension Route {
-    private static let paging: [Parameter] = [
+    static let paging: [Parameter] = [
         Parameter("cursor", "CURSOR", "The next of the page before"),
         Parameter(
-            "format", "FORMAT", "radarr gives the bare array that Radarr polls, of all matches unless limited",
-            choices: MovieFormat.allCases.map(\.rawValue)),
+            "format", "FORMAT", "Any but json is a list for a program to poll, of all matches unless limited",
+            choices: ["json"] + ListFormat.allCases.map(\.rawValue)),
     ]
-    private static let page: (ContentType, JSON) = (
-        .json, .oneOf(.schema("Page"), .schema("Count"), .list(of: .schema("RadarrMovie")))
+    static let page: (ContentType, JSON) = (
+        .json, .oneOf(.schema("Page"), .schema("Count"), .list(of: .schema("ListRow")))
     )
 
     static let movies: [Route] = [
@@ -37,7 +37,7 @@ extension Route {
             method: "GET", path: "/v1/movies/{id}", summary: "One movie in full",
             response: (.json, .schema("MovieCard"))
         ) { call in
-            call.reply(try await call.engine.mainContext.read(in: .lookup) { try $0.show(call.subject) })
+            call.reply(try await call.context.read(in: .lookup) { try $0.show(call.subject) })
         },
         Route(
             method: "POST", path: "/v1/sql", summary: "One SELECT over the documented views",
@@ -55,60 +55,7 @@ extension Route {
             }
             let query = GuardedQuery(
                 sql: sql, parameters: body["parameters"].elements, timeLimit: .seconds(seconds ?? 10))
-            call.reply(try await call.engine.mainContext.run(query), as: .json)
+            call.reply(try await call.context.run(query), as: .json)
         },
     ]
-}
-
-private enum MovieFormat: String, CaseIterable {
-    case json, radarr
-}
-
-extension Call {
-    /// Reads a page, lets go of the store, and only then writes to the client; so any limit takes flat memory.
-    fileprivate func sendMovies(titled title: String?) async throws {
-        let isRadarr = try arguments.choice("format") == MovieFormat.radarr
-        let query = try isRadarr ? Radarr.narrowed(MovieQuery(arguments, defaultLimit: .max)) : MovieQuery(arguments)
-        guard !query.isCounting else {
-            return reply(
-                try await engine.mainContext.read { store in
-                    try title.map { try store.count($0, query) } ?? store.count(query)
-                })
-        }
-        // A sorted search reads every match, as a list may.
-        let lane: MainContext.Lane = title != nil && query.sort == nil && !query.isReversed ? .search : .list
-        var cursor = arguments["cursor"]
-        var remaining = query.limit
-        var isFirst = true
-        let text = ByteBuffer()
-        text.append(isRadarr ? "[" : "{\"movies\":[")
-        while true {
-            // It is asked for each page, so a first import that begins meanwhile breaks the list off.
-            if isRadarr { try await engine.scheduler.requireCompleteCatalogue(for: query) }
-            let page = try await engine.mainContext.read(in: lane) { [cursor, limit = min(remaining, 1000)] store in
-                try title.map { try store.search($0, query, after: cursor, limit: limit) }
-                    ?? store.list(query, after: cursor, limit: limit)
-            }
-            for case let entry? in page.movies.lazy.map({ isRadarr ? Radarr.entry(for: $0.json) : $0.json }) {
-                if !isFirst { text.append(.comma) }
-                entry.write(to: text)
-                isFirst = false
-            }
-            cursor = page.next
-            remaining = remaining - page.movies.count
-            let isLast = cursor == nil || remaining == 0
-            if isLast {
-                text.append(
-                    text: isRadarr
-                        ? "]\n"
-                        : "],\"next\":\(cursor.json.text),\"truncated\":\(page.isTruncated),\"warnings\":\(page.warnings.json.text)}\n"
-                )
-            }
-            if isLast, !exchange.hasResponded { return reply(Array(text.bytes), as: .json) }
-            beginStream(of: .json)
-            try await exchange.send(Array(text.bytes))
-            text.removeAll()
-            if isLast { return exchange.endStream() }
-        }
-    }
 }

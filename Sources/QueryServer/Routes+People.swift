@@ -13,14 +13,14 @@ extension Route {
                 throw Failure(.usage, "q is missing", hint: "Ask for /v1/people?q=NAME.")
             }
             let limit = try call.arguments.limit(default: 20)
-            let people = try await call.engine.mainContext.read { try $0.people(named: text, limit: limit) }
+            let people = try await call.context.read { try $0.people(named: text, limit: limit) }
             call.reply(["people": people] as JSON)
         },
         Route(
             method: "GET", path: "/v1/people/{id}", summary: "One person, by IMDb id or name, with their filmography",
             response: (.json, .schema("Person"))
         ) { call in
-            call.reply(try await call.engine.mainContext.read { try $0.person(call.subject) })
+            call.reply(try await call.context.read { try $0.person(call.subject) })
         },
     ]
 }

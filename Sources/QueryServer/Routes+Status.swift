@@ -21,7 +21,7 @@ extension Route {
             method: "GET", path: "/v1/feeds/{name}/problems", summary: "A feed's bad records and conflicting ids",
             response: (.json, .list(of: .schema("Problem")))
         ) { call in
-            call.reply(try await call.engine.mainContext.read { try $0.problems(feed: call.subject) })
+            call.reply(try await call.context.read { try $0.problems(feed: call.subject) })
         },
         Route(method: "GET", path: "/metrics", summary: "Metrics for Prometheus", response: (.metrics, .type("string")))
         {

@@ -14,7 +14,9 @@ extension Route {
     ]
 
     private static func watch(_ call: Call) async throws {
-        try await call.engine.mainContext.watch(MovieQuery(call.arguments)) { live in
+        let query = try MovieQuery(call.arguments, saved: call.engine.savedQueries)
+        try await call.engine.requireReady(query, isForProgram: false, reading: call.context)
+        try await call.context.watch(query) { live in
             var result = try await live.result(differingFrom: nil)
             call.beginStream(of: .lines)
             while true {
@@ -26,7 +28,7 @@ extension Route {
 
     /// The store is the queue: a client that falls behind holds nothing but its token.
     private static func changes(_ call: Call) async throws {
-        let context = call.engine.mainContext
+        let context = call.context
         let follows = try call.arguments.isOn("follow")
         let skipsScores = try call.arguments.isOn("skip_scores")
         var token: Token? =

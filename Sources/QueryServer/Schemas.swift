@@ -71,13 +71,26 @@ enum Schemas {
             "movies": JSON.list(of: .schema("Movie")), "next": text.orNull, "truncated": flag, "warnings": texts,
         ]),
         "Count": .record(["count": integer, "warnings": texts], optional: ["warnings"]),
+        "Query": .record(
+            [
+                "name": text, "filters": JSON.list(of: .record(["name": text, "value": text])), "defined_in": text,
+                "path": text, "count": integer.orNull, "error": error.orNull, "warnings": texts,
+                "formats": JSON.list(
+                    of: .record([
+                        "format": text, "reader": text, "path": text, "rows": integer, "left_out": integer,
+                        "hint": text.orNull,
+                    ])),
+            ], optional: ["path", "count", "error", "warnings", "formats"]),
         "People": .record(["people": people]),
         "Person": .record(
             person,
             ["filmography": JSON.list(of: .record(movie, ["roles": texts])), "truncated": flag, "others": people]),
-        "RadarrMovie": .record(
-            ["id": integer, "title": text.orNull, "year": integer, "imdb_id": text.orNull, "poster_url": text.orNull],
-            optional: ["id", "year"]),
+        "ListRow": .record(
+            [
+                "id": integer, "title": text.orNull, "year": integer, "imdb_id": text.orNull, "poster_url": text.orNull,
+                "imdbId": text,
+            ],
+            optional: ["id", "year", "imdb_id", "poster_url", "imdbId"]),
         "WatchLine": .record(
             ["token": text, "movies": JSON.list(of: .schema("Movie")), "count": integer, "warnings": texts],
             optional: ["movies", "count"]),

@@ -2,110 +2,35 @@ import Encodings
 import MovieModel
 
 extension MovieQuery {
-    package static let parameters: [Parameter] = filters + order + [Parameter("count", nil, "Only the number of them")]
+    package static let parameters: [Parameter] = savedParameters + [Parameter("count", nil, "Only the number of them")]
 
-    private static let filters: [Parameter] = [
-        Parameter("year", "YEAR[..YEAR]", "Only from this year or range, such as 1999 or 1990..1999"),
-        Parameter("genre", "GENRE", "Only with this genre; repeat it to require several"),
-        Parameter("not_genre", "GENRE", "Leave out this genre"),
-        Parameter("kind", "KIND", "Only of these kinds, such as movie or tvSeries", choices: Kind.names),
-        Parameter("person", "NAME", "Only with this person, by full name or IMDb id"),
-        Parameter("director", "NAME", "Only directed by this person"),
-        Parameter("actor", "NAME", "Only with this person in the cast"),
-        Parameter("feed", "FEED", "Only what this feed lists"),
-        Parameter("not_feed", "FEED", "Leave out what this feed lists"),
-        Parameter("min_rating", "N", "Only rated at least this, out of 10"),
-        Parameter("min_votes", "N", "Only with at least so many votes"),
-        Parameter("max_runtime", "MINUTES", "Only up to this long"),
-        Parameter("min_my_rating", "N", "Only what you rated at least this, out of 10"),
-        Parameter("watched", "WHEN[..WHEN]", "Only what you saw then, such as 2023 or 2023-06-01..2023-08-31"),
-        Parameter("unwatched", nil, "Only what you have neither seen nor rated"),
-        Parameter("series", "ID", "Only this series' episodes, in their order"),
-        Parameter("season", "N", "Only the episodes of this season"),
-    ]
-
-    private static let order: [Parameter] =
-        [
+    /// Those that a saved query can have.
+    package static let savedParameters: [Parameter] =
+        [Parameter("query", "NAME", "Only what passes this saved query's filters too")] + MovieFilter.parameters + [
             Parameter(
                 "sort", "ORDER", Sort.allCases.map(\.rawValue).joined(separator: ", "),
                 choices: Sort.allCases.map(\.rawValue)),
             Parameter("reverse", nil, "Sort the other way round"),
         ] + Parameter.limits
 
-    package init(_ arguments: Arguments, defaultLimit: Int = 20) throws {
+    /// The filters of the arguments and of the saved queries all hold. The first to give an order or a limit decides it.
+    package init(_ arguments: Arguments, saved: [SavedQuery] = [], defaultLimit: Int = 20) throws {
         self.init()
-        try readFilters(from: arguments)
-        sort = try arguments.choice("sort")
-        isReversed = try arguments.isOn("reverse")
+        let named = try SavedQuery.named(in: arguments, among: saved)
+        let layers = [arguments] + named.map(\.arguments)
+        filters = try layers.map(MovieFilter.init)
+        savedQueries = named.map(\.name)
+        sort = try layers.first { $0["sort"] != nil }?.choice("sort")
+        isReversed = try layers.first { $0["reverse"] != nil || $0["sort"] != nil }?.isOn("reverse") ?? false
         isCounting = try arguments.isOn("count")
-        limit = try arguments.limit(default: isCounting ? .max : defaultLimit)
+        let usualLimit = isCounting ? Int.max : defaultLimit
+        limit = try layers.first { $0["limit"] != nil || $0["all"] != nil }?.limit(default: usualLimit) ?? usualLimit
         if sort == .random { seed = .random(in: 0..<1 << 48) }
 
-        let names = [genres, excludedGenres, people, directors, actors, feeds, excludedFeeds]
-        guard names.joined().count <= 50 else {
-            throw Failure(.usage, "there are more than 50 filters", hint: "Use fewer, or write the query in SQL.")
-        }
         guard sort != .position || onlyFeed != nil else {
             throw Failure(
                 .usage, "a position is a place in one list", hint: "Name exactly one with \(arguments.spelled("feed"))."
             )
         }
-    }
-
-    private mutating func readFilters(from arguments: Arguments) throws {
-        years = try arguments.value("year", expecting: "a year or a range such as 1990..1999", Self.years)
-        genres = arguments.all("genre")
-        excludedGenres = arguments.all("not_genre")
-        people = arguments.all("person")
-        directors = arguments.all("director")
-        actors = arguments.all("actor")
-        feeds = arguments.all("feed")
-        excludedFeeds = arguments.all("not_feed")
-        kinds = try arguments.list("kind").map { name in
-            guard let kind = Kind(name: name) else { throw arguments.unknown(name, for: "kind", among: Kind.names) }
-            return kind
-        }
-        minRating = try arguments.value("min_rating", expecting: "a number from 0 to 10", Self.rating)
-        minVotes = try arguments.count("min_votes")
-        maxRuntime = try arguments.count("max_runtime")
-        minMyRating = try arguments.value("min_my_rating", expecting: "a number from 0 to 10", Self.rating)
-        watched = try arguments.value(
-            "watched", expecting: "2023, 2023-06 or a range such as 2023-06-01..2023-08-31", Self.days)
-        isUnwatched = try arguments.isOn("unwatched")
-        series = arguments["series"]
-        season = try arguments.count("season")
-    }
-
-    private static func rating(_ text: String) -> Double? {
-        Double(text.replacing(",", with: ".")).flatMap { (0...10).contains($0) ? $0 : nil }
-    }
-
-    private static func years(_ text: String) -> ClosedRange<Int>? {
-        range(text, within: 0...9999) { Int($0).map { $0...$0 } }
-    }
-
-    private static func days(_ text: String) -> ClosedRange<String>? {
-        range(text, within: "0000-01-01"..."9999-12-31") { time in
-            let parts = time.split(separator: "-", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
-            guard parts.count <= 3, zip(parts, [1000...9999, 1...12, 1...31]).allSatisfy({ $1.contains($0) }) else {
-                return nil
-            }
-            func day(completedBy rest: [Int]) -> String {
-                (parts + rest.dropFirst(parts.count - 1)).map { $0.padded(to: 2) }.joined(separator: "-")
-            }
-            return day(completedBy: [1, 1])...day(completedBy: [12, 31])
-        }
-    }
-
-    /// Reads `A`, `A..B`, `A..` or `..B`, where `span` gives all that one end stands for.
-    private static func range<Bound>(
-        _ text: String, within whole: ClosedRange<Bound>, span: (Substring) -> ClosedRange<Bound>?
-    ) -> ClosedRange<Bound>? {
-        let ends = text.split(separator: "..", omittingEmptySubsequences: false)
-        let spans = ends.compactMap { $0.isEmpty ? whole : span($0) }
-        guard ends.count <= 2, spans.count == ends.count, ends.contains(where: { !$0.isEmpty }),
-            let first = spans.first?.lowerBound, let last = spans.last?.upperBound, first <= last
-        else { return nil }
-        return first...last
     }
 }

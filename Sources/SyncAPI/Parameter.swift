@@ -84,7 +84,7 @@ package struct Arguments: Sendable {
         return choice
     }
 
-    func unknown(_ text: String, for name: String, among choices: [String]) -> Failure {
+    package func unknown(_ text: String, for name: String, among choices: [String]) -> Failure {
         let hint = text.suggestion(from: choices) ?? "Give one of \(choices.joined(separator: ", "))."
         return Failure(.usage, "\(spelled(name)) cannot be \(text.quoted())", hint: hint)
     }

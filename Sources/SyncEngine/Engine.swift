@@ -15,6 +15,7 @@ package final class Engine: Sendable {
     private let lock: File
     private let storePath: String
     private let configurationPath: String
+    private let queries: Mutex<[SavedQuery]>
     private let configurationError: Mutex<Failure?> = Mutex(nil)
     /// One reload at a time, so that the last to read the files is the last to apply them.
     private let reloadTurn: Pool<Void> = Pool([()])
@@ -34,6 +35,7 @@ package final class Engine: Sendable {
         for folder in [scratch, spool] { try FileSystem.makeFolder(folder, mode: 0o700) }
         storePath = "\(stateFolder)/movies.db"
         configurationPath = configuration.path
+        queries = Mutex(configuration.queries)
 
         let activity = Broadcast()
         importer = try BackgroundImporter(path: storePath, scratchFolder: scratch, clock: clock, activity: activity)
@@ -44,6 +46,8 @@ package final class Engine: Sendable {
             services: Services(importer: importer, clock: clock, spoolFolder: spool), activity: activity)
         await scheduler.adoptAtStart(configuration.feeds)
     }
+
+    package var savedQueries: [SavedQuery] { queries.withLock { $0 } }
 
     /// Runs the feeds until it is cancelled.
     package func run() async {
@@ -70,6 +74,7 @@ package final class Engine: Sendable {
                 let configuration = try Configuration(loading: configurationPath)
                 let changedFeeds = try await scheduler.adopt(configuration.feeds)
                 importer.settings = configuration.daemon
+                queries.withLock { $0 = configuration.queries }
                 configurationError.withLock { $0 = nil }
                 Log().info("reloaded \(configurationPath): \(configuration.feeds.count.counting("feed"))")
                 return changedFeeds

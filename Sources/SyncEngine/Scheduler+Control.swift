@@ -73,27 +73,6 @@ extension Scheduler {
         }
     }
 
-    /// Throws unless a list with these feeds in its filters is complete, for programs that delete what a list lacks.
-    package func requireCompleteCatalogue(for query: MovieQuery) throws {
-        func notReady(_ cause: String) -> Failure {
-            Failure(
-                .notReady, "the list would be incomplete: \(cause)",
-                hint: "Ask again later; syncctl status shows how far the feeds are.")
-        }
-        for name in query.feeds + query.excludedFeeds {
-            guard let stage = feeds[name]?.state.stage, stage != .imported else { continue }
-            throw notReady(stage == .beingRemoved ? "\(name) is being removed" : "\(name) has never finished an import")
-        }
-        for (name, feed) in feeds.sorted(by: { $0.key < $1.key }) where feed.settings != nil {
-            let isRunning = feed.current != nil || due(feed).map { $0 <= clock.now } == true
-            let isPartWay = feed.state.stage == .partlyImported || (feed.state.stage != .imported && isRunning)
-            if isPartWay { throw notReady("\(name) is part-way through its first import") }
-        }
-        guard feeds.values.contains(where: { $0.state.stage == .imported }) else {
-            throw notReady("no feed has finished an import")
-        }
-    }
-
     /// Stored runs as they really stand: without those under way, and with any that could not be stored.
     func correcting(_ stored: [Run], feed name: String?) -> [Run] {
         let known = feeds.filter { name == nil || $0.key == name }.values

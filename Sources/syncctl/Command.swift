@@ -15,6 +15,7 @@ struct Command: Sendable {
     static var groups: [(title: String, commands: [Command])] {
         [
             ("Movies", [.search, .list, .show, .person, .match, .watch, .changes, .sql]),
+            ("Saved queries", [.save, .unsave, .queries]),
             ("Feeds", [.add, .remove, .preview, .presets, .sync, .pause, .resume, .runs, .problems]),
             ("Matches", [.unmatched, .link, .unlink]),
             ("The daemon", [.status, .reload, .backup]), ("This program", [.help, .completions, .manual]),
@@ -51,6 +52,10 @@ struct Invocation: Sendable {
     /// The flags that are also parameters of a route.
     func query(_ parameters: [Parameter]) -> DaemonClient.Query {
         flags.pairs.filter { pair in parameters.contains { $0.name == pair.name } }
+    }
+
+    func movieQuery(defaultLimit: Int = 20) throws -> MovieQuery {
+        try MovieQuery(flags, saved: flags["query"] == nil ? [] : daemon.savedQueries(), defaultLimit: defaultLimit)
     }
 
     /// The feeds that were named, or else all of them.

@@ -13,6 +13,13 @@ struct DaemonClient: Sendable {
 
     func status() throws -> Status { Status(json: try request("GET", "/v1/status")) }
 
+    func savedQueries() throws -> [SavedQuery] {
+        try request("GET", "/v1/queries", [("brief", "true")]).elements.map(SavedQuery.init)
+    }
+
+    @discardableResult
+    func reload() throws -> Status { Status(json: try request("POST", "/v1/reload")) }
+
     func movie(_ reference: String) throws -> JSON { try request("GET", "/v1/movies/\(reference.percentEncoded)") }
 
     func request(_ method: String, _ path: String, _ query: Query = [], body: JSON? = nil) throws -> JSON {

@@ -10,16 +10,14 @@ struct DropIn {
     let path: String
     private let feed: String
     private let copyFolder: String
-    private let daemonUser: uid_t
-    private let configurationFolder: String
+    private let access: DaemonAccess
 
     init(feed: String, status: Status) {
         let folder = Configuration.dropInFolder(beside: status.configurationPath)
         self.feed = feed
         path = "\(folder)/\(feed).conf"
         copyFolder = "\(folder)/\(feed).files"
-        daemonUser = uid_t(clamping: status.user)
-        configurationFolder = status.configurationPath.parentFolder
+        access = DaemonAccess(status)
     }
 
     /// The file that defines the feed, if one does.
@@ -28,20 +26,8 @@ struct DropIn {
         return running ?? (FileSystem.exists(path) ? path : nil)
     }
 
-    func requireControl() throws {
-        guard geteuid() == 0 || geteuid() == daemonUser else {
-            throw Failure(
-                .forbidden, "only root and the daemon's own user may change its feeds", hint: "Try again with sudo.")
-        }
-    }
-
     func write(_ draft: FeedDraft) throws {
-        let text = try draft.text()
-        try FileSystem.makeFolder(path.parentFolder)
-        try FileSystem.replace(path) { file in
-            try share(file, withEveryone: !draft.isSensitive)
-            try text.withBytes(file.write)
-        }
+        try access.write(draft.text(), to: path, isSecret: draft.isSensitive)
     }
 
     func delete() throws {
@@ -57,7 +43,7 @@ struct DropIn {
     /// Copies a file, or a folder's files, that the daemon could not read where they are; returns the copy's path.
     func copyIfUnreadable(_ source: String) throws -> String? {
         guard let resolved = FileSystem.resolve(source) else { throw Failure.system("cannot read \(source)") }
-        guard [source, resolved].contains(where: isHiddenFromDaemon) else { return nil }
+        guard [source, resolved].contains(where: access.isHidden) else { return nil }
         let isFolder = FileSystem.isFolder(source)
         let files =
             isFolder
@@ -69,18 +55,14 @@ struct DropIn {
     func copy(named name: String) -> String { "\(copyFolder)/\(name)" }
 
     func writeCopy(named name: String, _ write: (File) throws -> Void) throws {
-        try FileSystem.makeFolder(copyFolder)
-        try FileSystem.replace(copy(named: name)) { file in
-            try share(file, withEveryone: false)
-            try write(file)
-        }
+        try access.write(to: copy(named: name), isSecret: true, write)
     }
 
     /// What a person has to do before the service can list a folder of films; nothing if it can already.
     func stepsToShare(folder: String) -> [String] {
         let place = FileSystem.resolve(folder) ?? folder
-        guard isHiddenFromDaemon(place) else { return [] }
-        let user = getpwuid(daemonUser).map { String(cString: $0.pointee.pw_name) } ?? String(daemonUser)
+        guard access.isHidden(place) else { return [] }
+        let user = access.userName
         let isSandboxed = ["/home/", "/root/", "/run/user/", "/tmp/", "/var/tmp/"].contains(where: place.hasPrefix)
         let mount = [
             "Its sandbox also hides that folder. With sudo systemctl edit moviesync, add these lines, and then restart it:",
@@ -97,32 +79,4 @@ struct DropIn {
             || IMDbPart.allCases.contains { [path.fileName, "\(path.fileName).gz"].contains($0.fileName) }
     }
 
-    /// The unit hides home folders and has a /tmp of its own. A user's own daemon sees what that user sees.
-    private func isHiddenFromDaemon(_ path: String) -> Bool {
-        func isIn(_ folders: [String]) -> Bool { folders.contains { path.hasPrefix("\($0)/") } }
-        guard !isIn([configurationFolder]), daemonUser != geteuid() || daemonUser == 0 else { return false }
-        if isIn(["/home", "/root", "/run/user"]) { return true }
-        guard daemonUser != 0 else { return false }
-        let ancestors = sequence(first: path.parentFolder) { $0 == "/" ? nil : $0.parentFolder }
-        return isIn(["/tmp", "/var/tmp"]) || !permits(S_IROTH, on: path)
-            || !ancestors.allSatisfy { permits(S_IXOTH, on: $0) }
-    }
-
-    private var daemonGroup: gid_t? { getpwuid(daemonUser)?.pointee.pw_gid }
-
-    /// `permission` is a bit for others; the bits for the group and the owner lie above it.
-    private func permits(_ permission: mode_t, on path: String) -> Bool {
-        guard let status = FileSystem.status(path) else { return false }
-        return status.st_mode & permission << (status.st_uid == daemonUser ? 6 : status.st_gid == daemonGroup ? 3 : 0)
-            != 0
-    }
-
-    /// Whatever the umask, the daemon must be able to read the file.
-    private func share(_ file: File, withEveryone: Bool) throws {
-        let isForAnother = daemonUser != geteuid() && !withEveryone
-        let (owner, group) = daemonGroup.map { (uid_t.max, $0) } ?? (daemonUser, gid_t.max)
-        guard fchmod(file.descriptor, withEveryone ? 0o644 : 0o640) == 0,
-            !isForAnother || fchown(file.descriptor, owner, group) == 0
-        else { throw Failure.system("cannot share \(file.path) with the daemon") }
-    }
 }

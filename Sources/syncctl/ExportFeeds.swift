@@ -42,12 +42,12 @@ struct ExportFeeds {
         }
         let lists = try AccountExport(at: settings.url, settings: settings).lists
         let outcomes = try lists.map { Outcome(feed: name(of: $0), action: try action(for: $0)) }
-        try DropIn(feed: prefix, status: status).requireControl()
+        try DaemonAccess(status).requireControl()
         // A reload that is going to fail should do so before anything is written.
-        _ = try daemon.request("POST", "/v1/reload")
+        try daemon.reload()
         for (list, outcome) in zip(lists, outcomes) where outcome.action != .skipped { try write(list, as: outcome) }
 
-        let feeds = Status(json: try daemon.request("POST", "/v1/reload")).feeds
+        let feeds = try daemon.reload().feeds
         for outcome in outcomes {
             guard let feed = feeds.first(where: { $0.name == outcome.feed }), feed.state != .paused else { continue }
             let startsByItself = outcome.action == .added && (feed.state != .idle || feed.nextRun != nil)

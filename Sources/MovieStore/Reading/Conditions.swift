@@ -31,13 +31,18 @@ struct Conditions {
     /// The filters that tend to leave the fewest movies come last, so that theirs is the narrowest set.
     init(_ query: MovieQuery, reader: StoreReader) throws {
         self.reader = reader
-        addBounds(of: query)
-        try addGenres(of: query)
-        try addFeeds(of: query)
-        try addEntries(of: query)
-        try addPeople(of: query)
-        try addSeries(of: query)
-        if narrowest == nil, let years = query.years {
+        for filter in query.filters { addBounds(of: filter) }
+        for filter in query.filters { try addGenres(of: filter) }
+        for filter in query.filters { try addFeeds(of: filter) }
+        for filter in query.filters { try addEntries(of: filter) }
+        for filter in query.filters { try addPeople(of: filter) }
+        for filter in query.filters { try addSeries(of: filter) }
+        if query.sort == .position, let name = query.onlyFeed,
+            try !exists("SELECT 1 FROM entry WHERE feed = \(reader.id(ofFeed: name)) AND position IS NOT NULL")
+        {
+            warn("The feed \(name) has no positions.", hint: "With ranked = yes, they are the order of its records.")
+        }
+        if narrowest == nil, let years = query.first(\.years) {
             let movies = Subset(
                 sql: "SELECT id FROM movie WHERE year BETWEEN ? AND ?", arguments: [years.lowerBound, years.upperBound])
             try narrow(to: movies, ifFewerThan: 2000)
@@ -47,25 +52,25 @@ struct Conditions {
     /// All of them as one, which is true if there are none.
     var sql: String { (["1"] + clauses).joined(separator: " AND ") }
 
-    private mutating func addBounds(of query: MovieQuery) {
-        if let years = query.years { add("+m.year BETWEEN ? AND ?", years.lowerBound, years.upperBound) }
-        if !query.kinds.isEmpty { add("(1 << ifnull(m.kind, 0)) & ?", KindSet(query.kinds).bits) }
-        if let runtime = query.maxRuntime { add("m.runtime <= ?", runtime) }
-        if let rating = query.minRating {
+    private mutating func addBounds(of filter: MovieFilter) {
+        if let years = filter.years { add("+m.year BETWEEN ? AND ?", years.lowerBound, years.upperBound) }
+        if !filter.kinds.isEmpty { add("(1 << ifnull(m.kind, 0)) & ?", KindSet(filter.kinds).bits) }
+        if let runtime = filter.maxRuntime { add("m.runtime <= ?", runtime) }
+        if let rating = filter.minRating {
             add("+s.rating >= ?", rating)
             needsScores = true
         }
-        if let votes = query.minVotes, votes > 0 {
+        if let votes = filter.minVotes, votes > 0 {
             add("+s.votes >= ?", votes)
             needsScores = true
         }
     }
 
-    private mutating func addGenres(of query: MovieQuery) throws {
-        for genre in query.genres.distinct(by: Genres.synonyms) {
+    private mutating func addGenres(of filter: MovieFilter) throws {
+        for genre in filter.genres.distinct(by: Genres.synonyms) {
             if let test = try test(forGenre: genre) { add(test) } else { matchesNothing = true }
         }
-        for genre in query.excludedGenres.distinct(by: Genres.synonyms) {
+        for genre in filter.excludedGenres.distinct(by: Genres.synonyms) {
             if let test = try test(forGenre: genre) { add("NOT \(test)") }
         }
     }
@@ -84,21 +89,16 @@ struct Conditions {
         return nil
     }
 
-    private mutating func addFeeds(of query: MovieQuery) throws {
-        for feed in try query.excludedFeeds.distinct().map(reader.id(ofFeed:)) {
+    private mutating func addFeeds(of filter: MovieFilter) throws {
+        for feed in try filter.excludedFeeds.distinct().map(reader.id(ofFeed:)) {
             add("NOT \(Self.isListed(by: [feed]))")
         }
-        for feed in try query.feeds.distinct().map(reader.id(ofFeed:)) {
+        for feed in try filter.feeds.distinct().map(reader.id(ofFeed:)) {
             add(Self.isListed(by: [feed]))
             let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", feed) ?? 0
             if listings <= Self.narrowLimit {
                 narrowest = Subset(sql: "SELECT movie FROM listing WHERE feed = ?", arguments: [feed])
             }
-        }
-        if query.sort == .position, let name = query.onlyFeed,
-            try !exists("SELECT 1 FROM entry WHERE feed = \(reader.id(ofFeed: name)) AND position IS NOT NULL")
-        {
-            warn("The feed \(name) has no positions.", hint: "With ranked = yes, they are the order of its records.")
         }
     }
 
@@ -107,17 +107,17 @@ struct Conditions {
         return "ifnull(m.feed IN (\(list)), EXISTS (SELECT 1 FROM member WHERE movie = m.id AND feed IN (\(list))))"
     }
 
-    private mutating func addEntries(of query: MovieQuery) throws {
+    private mutating func addEntries(of filter: MovieFilter) throws {
         let hint = "Add an export of yours, or see with syncctl preview whether its columns are understood."
-        if let rating = query.minMyRating {
+        if let rating = filter.minMyRating {
             try requireEntry(where: "number = 0 AND rating >= ?", rating)
             if try !reader.hasOwnRatings { warn("No feed has ratings of your own.", hint: hint) }
         }
-        if let days = query.watched {
+        if let days = filter.watched {
             try requireEntry(where: "watched BETWEEN ? AND ?", days.lowerBound, days.upperBound)
             if try !reader.hasViewings { warn("No feed has days of viewing.", hint: hint) }
         }
-        guard query.isUnwatched else { return }
+        guard filter.isUnwatched else { return }
         add("NOT EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND coalesce(rating, watched) IS NOT NULL)")
         let feeds = try connection.integers("SELECT id FROM feed WHERE is_watched")
         if !feeds.isEmpty { add("NOT \(Self.isListed(by: feeds))") }
@@ -133,13 +133,13 @@ struct Conditions {
         try narrow(to: movies, ifFewerThan: Self.narrowLimit)
     }
 
-    private mutating func addPeople(of query: MovieQuery) throws {
-        let questions = try query.people.map { try filmography(of: $0).question }.distinct()
+    private mutating func addPeople(of filter: MovieFilter) throws {
+        let questions = try filter.people.map { try filmography(of: $0).question }.distinct()
         if !questions.isEmpty {
             let sql = "SELECT rowid FROM person_search WHERE person_search MATCH ?"
             require(Subset(sql: sql, arguments: [questions.joined(separator: " AND ")]))
         }
-        for (names, group) in [(query.actors, CreditGroup.cast), (query.directors, .directors)] {
+        for (names, group) in [(filter.actors, CreditGroup.cast), (filter.directors, .directors)] {
             for name in names.distinct() {
                 let movies = try filmography(of: name).movies(in: group)
                 require(Subset(sql: "SELECT value FROM json_each(?)", arguments: [movies.json]))
@@ -157,9 +157,11 @@ struct Conditions {
         return filmography
     }
 
-    private mutating func addSeries(of query: MovieQuery) throws {
-        if let season = query.season { add("EXISTS (SELECT 1 FROM episode WHERE movie = m.id AND season = ?)", season) }
-        guard let reference = query.series else { return }
+    private mutating func addSeries(of filter: MovieFilter) throws {
+        if let season = filter.season {
+            add("EXISTS (SELECT 1 FROM episode WHERE movie = m.id AND season = ?)", season)
+        }
+        guard let reference = filter.series else { return }
         let series = try reader.series(reference).number
         require(Subset(sql: "SELECT movie FROM episode WHERE series = ?", arguments: [series]))
         if try !exists("SELECT 1 FROM episode WHERE series = \(series)") {
@@ -192,7 +194,7 @@ struct Conditions {
 
 extension StoreReader {
     /// False if `unwatched` would let every movie pass.
-    var knowsWhatWasSeen: Bool {
+    package var knowsWhatWasSeen: Bool {
         get throws {
             try hasOwnRatings || hasViewings || connection.integer("SELECT 1 FROM feed WHERE is_watched LIMIT 1") != nil
         }

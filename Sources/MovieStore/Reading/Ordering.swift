@@ -27,7 +27,8 @@ struct Ordering {
         switch sort {
         case .position: extra = ("entry", Self.firstPosition(in: try reader.id(ofFeed: query.onlyFeed ?? "")))
         case .myRating: extra = ("entry", "x.number = 0")
-        case .watched: extra = ("entry", Self.lastViewing(until: query.watched?.upperBound ?? "9999"))
+        case .watched:
+            extra = ("entry", Self.lastViewing(until: query.filters.compactMap(\.watched?.upperBound).min() ?? "9999"))
         case .episode: extra = ("episode", "1")
         default: extra = nil
         }

@@ -28,11 +28,11 @@ struct SortedListing: MovieListing {
     /// The filter on the sort's own column, which can then bound the walk.
     private var bound: (sql: String, arguments: [any Bindable])? {
         switch sort {
-        case .rating: query.minRating.map { ("s.rating >= ?", [$0]) }
-        case .votes: query.minVotes.flatMap { $0 > 0 ? ("s.votes >= ?", [$0]) : nil }
-        case .year: query.years.map { ("m.year BETWEEN ? AND ?", [$0.lowerBound, $0.upperBound]) }
-        case .myRating: query.minMyRating.map { ("x.rating >= ?", [$0]) }
-        case .watched: query.watched.map { ("x.watched >= ?", [$0.lowerBound]) }
+        case .rating: query.first(\.minRating).map { ("s.rating >= ?", [$0]) }
+        case .votes: query.first(\.minVotes).flatMap { $0 > 0 ? ("s.votes >= ?", [$0]) : nil }
+        case .year: query.first(\.years).map { ("m.year BETWEEN ? AND ?", [$0.lowerBound, $0.upperBound]) }
+        case .myRating: query.first(\.minMyRating).map { ("x.rating >= ?", [$0]) }
+        case .watched: query.first(\.watched).map { ("x.watched >= ?", [$0.lowerBound]) }
         default: nil
         }
     }

@@ -80,12 +80,19 @@ extension StoreReader {
     /// A merge names the movie at the end of its chain of merges, and is a deletion if that one is gone too.
     private func event(for id: Int) throws -> Change.Event {
         if let movie = try movie(id) { return .upsert(movie) }
+        return try connection.heir(of: id).map(Change.Event.merge) ?? .delete
+    }
+
+    private static var pageSize: Int { 200 }
+}
+
+extension Connection {
+    /// The movie itself, or the one at the end of its chain of merges; nil if that is gone.
+    func heir(of movie: Int) throws -> Int? {
         let query = """
             WITH RECURSIVE heir (id) AS (SELECT ? UNION SELECT merged_into FROM change JOIN heir ON movie = heir.id)
             SELECT id FROM heir JOIN movie USING (id)
             """
-        return try connection.integer(query, id).map(Change.Event.merge) ?? .delete
+        return try integer(query, movie)
     }
-
-    private static var pageSize: Int { 200 }
 }

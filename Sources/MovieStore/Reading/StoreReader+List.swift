@@ -8,12 +8,9 @@ extension StoreReader {
     {
         try snapshot {
             let conditions = try Conditions(query, reader: self)
-            let sort = query.sort ?? (query.series == nil ? .votes : .episode)
+            let sort = query.listOrder
             let start = try cursor.map { try Cursor($0, sort: sort) }
-            let listing: any MovieListing =
-                sort == .random
-                ? try RandomListing(seed: query.seed, after: start, conditions: conditions, connection: connection)
-                : try SortedListing(query, by: sort, conditions: conditions, reader: self)
+            let listing = try listing(query, conditions: conditions, after: start)
             let token = try Token.head(in: connection)
             let place = Lookahead.Place(query: query, cursor: cursor, token: token)
             var ahead = lookahead.take().flatMap { $0.place == place ? $0 : nil } ?? Lookahead(place: place)
@@ -33,6 +30,42 @@ extension StoreReader {
         }
     }
 
+    /// All of a list's ids, from one snapshot. Pages that are read apart can miss a movie that moves between them.
+    package func members(of query: MovieQuery) throws -> Members {
+        try snapshot {
+            let conditions = try Conditions(query, reader: self)
+            let ids = try listing(query, conditions: conditions, after: nil).ids(after: nil, limit: query.limit)
+            return Members(ids: ids, token: try Token.head(in: connection), warnings: conditions.warnings)
+        }
+    }
+
+    /// The movies that had these ids a moment ago.
+    package func movies(formerly ids: some Sequence<Int>) throws -> [Movie] {
+        try snapshot { try ids.compactMap { try movie($0) ?? connection.heir(of: $0).flatMap(movie) } }
+    }
+
+    /// Calls `body` for each of these movies that is still there.
+    package func forEachIdentity(of ids: [Int], _ body: (Kind, ExternalIDs) -> Void) throws {
+        let query = """
+            SELECT m.kind, m.imdb_id, d.tmdb_id
+            FROM json_each(?) j CROSS JOIN movie m ON m.id = j.value LEFT JOIN detail d ON d.movie = m.id
+            """
+        for start in stride(from: 0, to: ids.count, by: 10_000) {
+            try connection.statement(query).forEachRow([Array(ids[start...].prefix(10_000)).json]) { row in
+                body(
+                    Kind(rawValue: row[0]) ?? .movie,
+                    ExternalIDs(imdb: row.bytes(1).flatMap { IMDbID($0) }, tmdb: row.integer(2)))
+            }
+        }
+    }
+
+    private func listing(_ query: MovieQuery, conditions: Conditions, after cursor: Cursor?) throws -> any MovieListing
+    {
+        query.sort == .random
+            ? try RandomListing(seed: query.seed, after: cursor, conditions: conditions, connection: connection)
+            : try SortedListing(query, by: query.listOrder, conditions: conditions, reader: self)
+    }
+
     /// How many movies pass the filters, up to the query's limit.
     package func count(_ query: MovieQuery) throws -> MovieCount {
         try snapshot {
@@ -48,6 +81,13 @@ extension StoreReader {
                 count: counts.first ?? 0, token: try Token.head(in: connection), warnings: conditions.warnings)
         }
     }
+}
+
+package struct Members: Sendable {
+    /// In the query's order.
+    package let ids: [Int]
+    package let token: Token
+    package let warnings: [String]
 }
 
 package struct MovieCount: Sendable, JSONRepresentable {

@@ -30,7 +30,7 @@ extension Command {
         let settings = try draft.checked()
         let status = try invocation.daemon.status()
         let dropIn = DropIn(feed: name, status: status)
-        try dropIn.requireControl()
+        try DaemonAccess(status).requireControl()
         if let other = dropIn.definition(in: status) {
             throw Failure(
                 .conflict, "the feed \(name) is already defined in \(other)",
@@ -43,7 +43,7 @@ extension Command {
             }
             if let copy { draft.replaceURL(with: copy) }
             try dropIn.write(draft)
-            _ = try invocation.daemon.request("POST", "/v1/reload")
+            try invocation.daemon.reload()
         } catch {
             try dropIn.delete()
             throw error

@@ -86,11 +86,11 @@ extension Command {
         let status = try daemon.status()
         let feeds = status.feeds.map(\.name)
         guard feeds.contains(feed) else { throw Failure.noSuchFeed(feed, among: feeds) }
-        try DropIn(feed: feed, status: status).requireControl()
+        try DaemonAccess(status).requireControl()
         // A reload that is going to fail should do so before anything is written.
-        _ = try daemon.request("POST", "/v1/reload")
+        try daemon.reload()
         let earlier = try LinkFile(feed: feed, beside: status.configurationPath).set(ids, for: key)
-        _ = try daemon.request("POST", "/v1/reload")
+        try daemon.reload()
         return earlier
     }
 }

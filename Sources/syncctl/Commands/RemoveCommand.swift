@@ -20,12 +20,12 @@ extension Command {
         if status.feeds.contains(where: { $0.name == name && $0.definedIn == dropIn.path }),
             try dropIn.holdsOnlyItsFeed()
         {
-            try dropIn.requireControl()
+            try DaemonAccess(status).requireControl()
             // A reload that is going to fail should do so while the drop-in is still there.
-            _ = try invocation.daemon.request("POST", "/v1/reload")
+            try invocation.daemon.reload()
             try dropIn.delete()
             try LinkFile(feed: name, beside: status.configurationPath).delete()
-            _ = try invocation.daemon.request("POST", "/v1/reload")
+            try invocation.daemon.reload()
         }
         let answer = try invocation.daemon.request("DELETE", "/v1/feeds/\(name.percentEncoded)")
         invocation.present(answer) {

@@ -13,7 +13,7 @@ extension Command {
             examples: ["syncctl watch --sort added --limit 10", "syncctl watch --min-rating 8 --json"],
             details: "On a terminal, q leaves it.")
     ) { invocation in
-        let query = try MovieQuery(invocation.flags)
+        let query = try invocation.movieQuery()
         let columns = MovieColumns(for: query)
         var region = LiveRegion(on: STDOUT_FILENO)
         var shown: [JSON] = []

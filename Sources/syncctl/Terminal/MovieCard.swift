@@ -1,6 +1,7 @@
 import CommandLineSyntax
 import Encodings
 import MovieModel
+import SyncAPI
 
 /// One movie, for a person to read.
 struct MovieCard {

@@ -10,9 +10,9 @@ struct MovieColumns {
     /// With `showsEntries`, it has their columns whatever the question.
     init(for query: MovieQuery = MovieQuery(), showsEntries: Bool = false) {
         let isAboutList = showsEntries || query.onlyFeed != nil
-        let isAboutViewings = query.watched != nil || query.sort == .watched
-        let isAboutOwnRatings = query.minMyRating != nil || query.sort == .myRating
-        let isAboutEpisodes = query.series != nil || query.season != nil || query.sort == .episode
+        let isAboutViewings = query.first(\.watched) != nil || query.sort == .watched
+        let isAboutOwnRatings = query.first(\.minMyRating) != nil || query.sort == .myRating
+        let isAboutEpisodes = query.first(\.series) != nil || query.first(\.season) != nil || query.sort == .episode
 
         if isAboutList { add(.init("#", isNumeric: true)) { $0["position"].plain } }
         add(.init("ID")) { $0.shownID }
@@ -21,7 +21,7 @@ struct MovieColumns {
         add(.init("YEAR")) { $0["year"].plain }
         if isAboutViewings || isAboutOwnRatings || isAboutList {
             add(.init("MINE", isNumeric: true)) { $0["my_rating"].shownRating }
-            add(.init("WATCHED", minimum: 10)) { Self.viewings(of: $0, within: query.watched) }
+            add(.init("WATCHED", minimum: 10)) { Self.viewings(of: $0, within: query.first(\.watched)) }
         }
         if !isAboutEpisodes { add(.init("KIND")) { $0["kind"].string == Kind.movie.name ? "" : $0["kind"].plain } }
         add(.init("RATING", isNumeric: true)) { $0["rating"].shownRating }

@@ -4,43 +4,44 @@ import SyncAPI
 
 /// Prints movies page by page in one of the formats, keeping none of them.
 struct MovieOutput {
-    enum Format: String, CaseIterable { case table, json, jsonl, csv, radarr }
+    private enum Format: String, CaseIterable { case table, json, jsonl, csv }
 
-    static let parameter: Parameter = Parameter(
-        "format", "FORMAT", "table, json, jsonl, csv or radarr", choices: Format.allCases.map(\.rawValue))
+    private static let formats: [String] = Format.allCases.map(\.rawValue) + ListFormat.allCases.map(\.rawValue)
+    static let parameter: Parameter = Parameter("format", "FORMAT", formats.joined(separator: ", "), choices: formats)
 
     private let format: Format
+    /// Set for a program's list, which is then what is printed.
+    private let list: ListFormat?
+    private let query: MovieQuery
     private let columns: MovieColumns
     private var table: Table?
     private var count: Int = 0
 
     /// Prints what a route gives, following its cursor up to the limit.
     static func print(_ path: String, adding extra: DaemonClient.Query = [], for invocation: Invocation) throws {
-        let format: Format = try invocation.flags.choice("format") ?? (invocation.wantsJSON ? .json : .table)
-        guard !invocation.wantsJSON || (format != .table && format != .csv) else {
-            throw Failure(
-                .usage, "--json and --format \(format.rawValue) contradict each other", hint: "Give only one.")
-        }
+        var output = try MovieOutput(for: invocation)
         var filters = extra + invocation.query(MovieQuery.parameters.filter { !["limit", "all"].contains($0.name) })
-        let query = try MovieQuery(invocation.flags, defaultLimit: format == .radarr ? .max : 20)
-        if format == .radarr {
+        if let list = output.list {
+            let asked = output.query.filters[0].kinds
             filters.removeAll { $0.name == "kind" }
-            filters += try Radarr.narrowed(query).kinds.map { ("kind", $0.name) }
-            try warnIfIncomplete(path, filters: filters, daemon: invocation.daemon)
+            filters += (asked.isEmpty ? Kind.allCases : asked).filter(list.takes).map { ("kind", $0.name) }
+            try warnIfIncomplete(path, filters: filters + [("format", list.rawValue)], daemon: invocation.daemon)
         }
-        guard !query.isCounting else { return try printCount(path, filters: filters, for: invocation) }
-        var remaining = query.limit
+        guard !output.query.isCounting else { return try printCount(path, filters: filters, for: invocation) }
+        var remaining = output.query.limit
         var cursor: String?
-        var output = MovieOutput(format: format, query: query)
         var isTruncated = false
         repeat {
             // A search looks as deep as its first limit, so that one is given whole.
             let limit = min(remaining, extra.isEmpty ? 1000 : 10_000)
             let page = try invocation.daemon.request(
                 "GET", path, filters + [("limit", String(limit))] + (cursor.map { [("cursor", $0)] } ?? []))
-            if cursor == nil { report(warnings: page["warnings"]) }
+            if cursor == nil {
+                report(warnings: page["warnings"])
+                output.begin()
+            }
             output.write(page["movies"].elements, isLast: page["next"] == .null || remaining <= limit)
-            remaining = remaining - page["movies"].elements.count
+            remaining -= page["movies"].elements.count
             cursor = page["next"].string
             isTruncated = page["truncated"].boolean == true
         } while remaining > 0 && cursor != nil
@@ -48,10 +49,10 @@ struct MovieOutput {
         if isTruncated { Console.note("These are the first 10,000 matches; add a word or a filter to reach the rest.") }
     }
 
-    /// Where Radarr would get an error, a person gets the list as it is and a warning.
+    /// Where a program would get an error, a person gets the list as it is and a warning.
     private static func warnIfIncomplete(_ path: String, filters: DaemonClient.Query, daemon: DaemonClient) throws {
         do {
-            _ = try daemon.request("GET", path, filters + [("format", "radarr"), ("limit", "0")])
+            try daemon.receive("GET", path, filters + [("limit", "0")]) { _ in }
         } catch let failure as Failure where failure.code == .notReady {
             Console.note("Warning: \(failure.message).")
         }
@@ -67,30 +68,52 @@ struct MovieOutput {
         invocation.present(answer) { [answer["count"].plain] }
     }
 
-    private init(format: Format, query: MovieQuery) {
+    private init(for invocation: Invocation) throws {
+        let name = invocation.flags["format"]?.lowercased() ?? (invocation.wantsJSON ? "json" : "table")
+        list = ListFormat(rawValue: name)
+        guard let format = list == nil ? Format(rawValue: name) : .json else {
+            throw invocation.flags.unknown(name, for: "format", among: Self.formats)
+        }
+        guard !invocation.wantsJSON || (format != .table && format != .csv && list?.isJSON != false) else {
+            throw Failure(.usage, "--json and --format \(name) contradict each other", hint: "Give only one.")
+        }
         self.format = format
+        let asked = try invocation.movieQuery(defaultLimit: list == nil ? 20 : .max)
+        query = try list?.narrowed(asked) ?? asked
         columns = MovieColumns(for: query)
     }
 
+    private var isArray: Bool { format == .json && list?.isJSON != false }
+
+    private func begin() {
+        if format == .csv { Console.print(Self.csvColumns.joined(separator: ",")) }
+        if let list, !isArray { Console.print(list.opening(name: query.savedQueries.first), terminator: "") }
+    }
+
     private mutating func write(_ movies: [JSON], isLast: Bool) {
-        if count == 0, format == .csv { Console.print(Self.csvColumns.joined(separator: ",")) }
         if table == nil, format == .table, !movies.isEmpty {
             table = columns.table(fitting: movies, hidesEmpty: isLast)
             Console.print(table?.header ?? "")
         }
-        for movie in format == .radarr ? movies.compactMap(Radarr.entry) : movies {
-            switch format {
-            case .table: Console.print(table?.line(columns.row(movie)) ?? "")
-            case .jsonl: Console.print(movie.text)
-            case .csv: Console.print(Self.csvColumns.map { Self.csvCell(movie[$0]) }.joined(separator: ","))
-            case .json, .radarr: Console.print((count == 0 ? "[\n  " : ",\n  ") + movie.text, terminator: "")
-            }
+        for row in movies.compactMap(row) {
+            let start = isArray ? (count == 0 ? "[\n  " : ",\n  ") : ""
+            Console.print(start + row, terminator: format == .json ? "" : "\n")
             count += 1
         }
     }
 
+    private func row(for movie: JSON) -> String? {
+        if let list { return list.row(for: movie) }
+        switch format {
+        case .table: return table?.line(columns.row(movie))
+        case .json, .jsonl: return movie.text
+        case .csv: return Self.csvColumns.map { Self.csvCell(movie[$0]) }.joined(separator: ",")
+        }
+    }
+
     private func finish(hasMore: Bool) {
-        if format == .json || format == .radarr { Console.print(count == 0 ? "[]" : "\n]") }
+        if isArray { Console.print(count == 0 ? "[]" : "\n]") }
+        if let list, !isArray { Console.print(list.closing, terminator: "") }
         guard format == .table else { return }
         if count == 0 { Console.note("No movies match.") }
         if hasMore, Console.size != nil { Console.note("There are more; add --limit N or --all.".styled(.dim)) }
@@ -119,8 +142,4 @@ extension JSON {
 
     /// Of a movie, an id that `show` takes.
     var shownID: String { self["imdb_id"].string ?? self["id"].plain }
-
-    var titleAndYear: String {
-        (self["title"].string ?? "(no title)") + (self["year"].integer.map { " (\($0))" } ?? "")
-    }
 }

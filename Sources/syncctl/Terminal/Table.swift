@@ -17,11 +17,12 @@ struct Table {
 
     private let columns: [Column]
     private var widths: [Int]
-    private let limit: Int? = Console.size?.columns
+    private let limit: Int?
 
     /// The widths suit `rows`. A column that none of them fills is left out if `hidesEmpty`.
-    init(_ columns: [Column], fitting rows: [[String]], hidesEmpty: Bool = false) {
+    init(_ columns: [Column], fitting rows: [[String]], hidesEmpty: Bool = false, fitsTerminal: Bool = true) {
         self.columns = columns
+        limit = fitsTerminal ? Console.size?.columns : nil
         widths = columns.indices.map { index in
             let widest = rows.map { $0[index].printable.displayWidth }.max() ?? 0
             return widest == 0 && hidesEmpty ? 0 : max(widest, columns[index].title.printable.displayWidth)

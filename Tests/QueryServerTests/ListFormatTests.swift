@@ -4,7 +4,7 @@ import Testing
 @testable import TestSupport
 
 /// Radarr deletes what its list lacks, so a list that may be short must be an error.
-@Suite struct RadarrTests {
+@Suite struct ListFormatTests {
     private func status(_ daemon: TestDaemon, _ filter: String = "") throws -> Int {
         try daemon.curl("/v1/movies?format=radarr\(filter)").status
     }
@@ -36,7 +36,33 @@ import Testing
         #expect(try status(daemon) == 200)
     }
 
-    @Test func itHasOnlyFilmsAndIdsThatRadarrCanRead() throws {
+    @Test func eachFormatHasOnlyWhatItsReaderCanUse() throws {
+        let daemon = try TestDaemon(feed: "films.csv", "kinds = all\n[query all]")
+        let rows = [
+            "tt1,,Series,tvSeries,9", "tt2,7,A <b> & B,movie,8", ",5,Pier,short,7", ",,Bare,movie,6",
+            "tt3,,Pilot,tvEpisode,5",
+        ]
+        try daemon.folder.write("films.csv", (["imdb_id,tmdb_id,title,kind,votes"] + rows).joined(separator: "\n"))
+        try daemon.sync()
+        func list(_ format: String) throws -> String {
+            let served = try daemon.curl("/v1/queries/all?format=\(format)").body
+            let printed = try daemon("list", "--query", "all", "--format", format).output
+            #expect((JSON(parsing: printed)?.text ?? printed).trimmed == served.trimmed)
+            return served.trimmed
+        }
+        #expect(try list("stevenlu") == #"[{"title":"A <b> & B","imdb_id":"tt0000002","poster_url":null}]"#)
+        #expect(try list("sonarr") == #"[{"title":"Series","imdbId":"tt0000001"}]"#)
+        #expect(try list("ids") == "tt0000001\ntt0000002\ntmdb:5")
+        #expect(
+            try preview(list("rss")).rows("title", "imdb_id", "tmdb_id")
+                == "Series|tt0000001|-; A <b> & B|tt0000002|-; Pier|-|5")
+
+        let formats = try daemon.json("queries")[0]["formats"].elements
+        #expect(formats.map { $0["rows"].integer } == [2, 1, 1, 3, 3])
+        #expect(formats.map { $0["left_out"].integer } == [1, 2, 0, 1, 1])
+    }
+
+    @Test func radarrsHasOnlyFilmsAndIdsThatRadarrCanRead() throws {
         let daemon = try TestDaemon(feed: "films.csv", "kinds = all")
         let rows = [
             "tt1,,Series,tvSeries,9", ",2147483648,Huge,movie,8", "tt2,2147483649,Both,movie,7", ",5,Pier,short,6",

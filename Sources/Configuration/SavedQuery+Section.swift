@@ -1,0 +1,40 @@
+import Encodings
+import MovieModel
+import SyncAPI
+
+extension SavedQuery {
+    /// A feed that is not configured is no error here: the daemon has to start, and the query then answers 503.
+    static func all(in sections: [Section]) throws -> [SavedQuery] {
+        let found = try sections.compactMap { section -> (query: SavedQuery, place: String)? in
+            guard case .query(let name) = section.heading else { return nil }
+            let arguments = Arguments(try section.settings.map(argument), areFlags: true)
+            return (SavedQuery(name: name, arguments: arguments, definedIn: section.file), section.place)
+        }
+        let queries = found.map(\.query)
+        for (query, place) in found { try located(at: place) { _ = try query.resolved(among: queries) } }
+        return queries
+    }
+
+    private static func argument(for setting: Setting) throws -> (name: String, value: String) {
+        let keys = MovieQuery.savedParameters.map { String($0.flag.dropFirst(2)) }
+        guard let index = keys.firstIndex(of: setting.key.replacing("_", with: "-")) else {
+            let hint = setting.key.suggestion(from: keys) ?? "The keys are \(keys.joined(separator: ", "))."
+            throw setting.failure("unknown key", hint: hint)
+        }
+        let parameter = MovieQuery.savedParameters[index]
+        guard parameter.placeholder != nil else { return (parameter.name, try setting.flag() ? "yes" : "no") }
+        guard let value = setting.text else {
+            throw setting.invalid("Write \(keys[index]) = \(parameter.placeholder ?? "").")
+        }
+        try located(at: setting.place) { _ = try MovieFilter(Arguments([(parameter.name, value)], areFlags: true)) }
+        return (parameter.name, value)
+    }
+
+    private static func located(at place: String, _ body: () throws -> Void) throws {
+        do {
+            try body()
+        } catch let failure as Failure {
+            throw Failure(.configuration, "\(place): \(failure.message)", hint: failure.hint)
+        }
+    }
+}

@@ -1,0 +1,25 @@
+/// What a movie has to be like.
+package struct MovieFilter: Sendable, Hashable {
+    package var years: ClosedRange<Int>?
+    /// A movie must have all of these genres, people and feeds, and any of these kinds.
+    package var genres: [String] = []
+    package var people: [String] = []
+    package var directors: [String] = []
+    package var actors: [String] = []
+    package var feeds: [String] = []
+    package var kinds: [Kind] = []
+    package var excludedGenres: [String] = []
+    package var excludedFeeds: [String] = []
+    package var minRating: Double?
+    package var minVotes: Int?
+    package var maxRuntime: Int?
+    package var minMyRating: Double?
+    /// The days, as `YYYY-MM-DD`, on one of which a movie was seen.
+    package var watched: ClosedRange<String>?
+    package var isUnwatched: Bool = false
+    /// Whatever `show` takes.
+    package var series: String?
+    package var season: Int?
+
+    package init() {}
+}

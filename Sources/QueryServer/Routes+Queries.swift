@@ -1,0 +1,83 @@
+import Encodings
+import MovieModel
+import MovieStore
+import SyncAPI
+
+extension Route {
+    static let queries: [Route] = [
+        Route(
+            method: "GET", path: "/v1/queries", summary: "The saved queries, with their counts and addresses",
+            parameters: [
+                Parameter("brief", nil, "Only their filters, which takes no time"),
+                Parameter("name", "NAME", "Only this one"),
+            ],
+            response: (.json, .list(of: .schema("Query")))
+        ) { call in
+            let isBrief = try call.arguments.isOn("brief")
+            var rows: [JSON] = []
+            for query in call.engine.savedQueries where [nil, query.name].contains(call.arguments["name"]) {
+                rows.append(isBrief ? query.json : try await call.summary(of: query))
+            }
+            call.reply(rows)
+        },
+        Route(
+            method: "GET", path: "/v1/queries/{name}", summary: "A saved query's movies",
+            parameters: MovieQuery.parameters + paging, response: page
+        ) { call in
+            var named = call
+            named.arguments.pairs.insert(("query", call.subject), at: 0)
+            try await named.sendMovies(titled: nil)
+        },
+    ]
+}
+
+extension Call {
+    /// A query that cannot be answered has an error in place of its count, so that it does not hide the others.
+    fileprivate func summary(of saved: SavedQuery) async throws -> JSON {
+        let path = "/v1/queries/\(saved.name)"
+        var tally: QueryTally?
+        var error: Failure?
+        var query = MovieQuery()
+        do {
+            query = try saved.resolved(among: engine.savedQueries)
+            try await engine.requireReady(query, isForProgram: true, reading: context)
+            tally = try await context.read { [query] in try QueryTally(query, in: $0) }
+        } catch let failure as Failure where [.notReady, .notFound, .ambiguousID, .timeout].contains(failure.code) {
+            error = failure
+        }
+        let formats = ListFormat.allCases.filter { (try? $0.narrowed(query)) != nil }.map { format -> JSON in
+            let leftOut = tally?.leftOut[format] ?? 0
+            return [
+                "format": format.rawValue, "reader": format.reader, "path": "\(path)?format=\(format.rawValue)",
+                "rows": tally?.rows[format] ?? 0, "left_out": leftOut, "hint": leftOut == 0 ? nil : format.remedy,
+            ]
+        }
+        let details: JSON = [
+            "path": path, "count": tally?.count, "error": error, "warnings": tally?.warnings ?? [], "formats": formats,
+        ]
+        return .object(saved.json.members + details.members)
+    }
+}
+
+/// How many of a query's movies each reader can use, and how many of its kinds it cannot for want of an id.
+private struct QueryTally {
+    let count: Int
+    let warnings: [String]
+    private(set) var rows: [ListFormat: Int] = [:]
+    private(set) var leftOut: [ListFormat: Int] = [:]
+
+    init(_ query: MovieQuery, in store: StoreReader) throws {
+        let members = try store.members(of: query)
+        count = members.ids.count
+        warnings = members.warnings
+        for format in ListFormat.allCases {
+            // A limit counts only the reader's kinds, so with one each format has movies of its own.
+            guard let narrowed = try? format.narrowed(query) else { continue }
+            let ids = query.limit == .max ? members.ids : try store.members(of: narrowed).ids
+            try store.forEachIdentity(of: ids) { kind, ids in
+                guard format.takes(kind) else { return }
+                if format.hasReadersID(ids) { rows[format, default: 0] += 1 } else { leftOut[format, default: 0] += 1 }
+            }
+        }
+    }
+}

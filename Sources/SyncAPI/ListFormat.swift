@@ -1,0 +1,137 @@
+import Encodings
+import MovieModel
+
+/// A list as a program that polls it wants it, with only the rows that the program can use.
+package enum ListFormat: String, CaseIterable, Sendable {
+    case radarr, stevenlu, sonarr, ids, rss
+
+    /// Who takes it, as people would say.
+    package var reader: String {
+        switch self {
+        case .radarr: "Radarr, Custom List"
+        case .stevenlu: "Radarr, StevenLu Custom"
+        case .sonarr: "Sonarr, Custom List"
+        case .ids: "Kometa, text_file"
+        case .rss: "FlexGet, feed readers"
+        }
+    }
+
+    package func takes(_ kind: Kind) -> Bool {
+        let isSeries = kind == .tvSeries || kind == .tvMiniSeries
+        switch self {
+        case .radarr, .stevenlu: return kind.isFilm
+        case .sonarr: return isSeries
+        case .ids, .rss: return kind.isFilm || isSeries
+        }
+    }
+
+    /// Radarr's custom list drops a row that has only an IMDb id, which its StevenLu list can read at the same address.
+    package func hasReadersID(_ ids: ExternalIDs) -> Bool {
+        switch self {
+        case .radarr: ids.tmdb.map { $0 <= Int32.max } ?? false
+        case .stevenlu, .sonarr: ids.imdb != nil
+        case .ids, .rss: ids.imdb != nil || ids.tmdb != nil
+        }
+    }
+
+    /// What gives more of a query's movies that id.
+    package var remedy: String {
+        switch self {
+        case .radarr: "They have no TMDB id. For those, run: syncctl add wikidata"
+        default: "They have no IMDb id. Add the feed imdb, or see: syncctl unmatched"
+        }
+    }
+
+    /// Narrows a query to the reader's kinds, so that its limit counts only those.
+    package func narrowed(_ query: MovieQuery) throws -> MovieQuery {
+        var filter = MovieFilter()
+        filter.kinds = Kind.allCases.filter(takes)
+        guard query.filters.allSatisfy({ $0.kinds.isEmpty || $0.kinds.contains(where: takes) }) else {
+            throw Failure(
+                .usage, "the format \(rawValue) has none of the kinds that are asked for",
+                hint: "Ask for a kind such as \(filter.kinds[0].name), or for none.")
+        }
+        var narrowed = query
+        narrowed.filters.append(filter)
+        return narrowed
+    }
+
+    package var isJSON: Bool { self != .ids && self != .rss }
+
+    /// What comes before the rows. Only RSS has a use for the list's name.
+    package func opening(name: String?) -> String {
+        guard self == .rss else { return isJSON ? "[" : "" }
+        return """
+            <?xml version="1.0" encoding="UTF-8"?>
+            <rss version="2.0"><channel><title>\(Self.escaped(name ?? "moviesync"))</title><link>https://www.imdb.com/</link>\
+            <description>A list of movies from moviesync</description>
+
+            """
+    }
+
+    package var separator: String { isJSON ? "," : "" }
+    package var closing: String { self == .rss ? "</channel></rss>\n" : isJSON ? "]\n" : "" }
+
+    /// Nil for a movie that has no id which the reader could use.
+    package func row(for movie: JSON) -> String? {
+        let imdbID = movie["imdb_id"].string
+        switch self {
+        case .radarr: return Self.radarrRow(for: movie)?.text
+        case .stevenlu:
+            return imdbID.map {
+                (["title": movie["title"].string ?? $0, "imdb_id": $0, "poster_url": movie["poster_url"]] as JSON).text
+            }
+        case .sonarr: return imdbID.map { (["title": movie["title"].string ?? $0, "imdbId": $0] as JSON).text }
+        case .ids: return Self.id(of: movie).map { "\($0)\n" }
+        case .rss: return Self.id(of: movie).map { Self.item(for: movie, id: $0) }
+        }
+    }
+
+    private static func id(of movie: JSON) -> String? {
+        movie["imdb_id"].string ?? movie["tmdb_id"].integer.map { "tmdb:\($0)" }
+    }
+
+    private static func radarrRow(for movie: JSON) -> JSON? {
+        // Radarr reads the id as a number of 32 bits.
+        let tmdbID = movie["tmdb_id"].integer.flatMap { $0 <= Int32.max ? $0 : nil }
+        guard tmdbID != nil || movie["imdb_id"] != .null else { return nil }
+        let row: JSON = [
+            "id": tmdbID, "title": movie["title"], "year": movie["year"], "imdb_id": movie["imdb_id"],
+            "poster_url": movie["poster_url"],
+        ]
+        // Radarr cannot read a null where it expects a number.
+        return .object(row.members.filter { $0.value != .null || !["id", "year"].contains($0.key) })
+    }
+
+    private static func item(for movie: JSON, id: String) -> String {
+        // Readers take a description for HTML, so its text is escaped once more.
+        let description = movie["overview"].string.map { "<description>\(escaped(escaped($0)))</description>" } ?? ""
+        return """
+            <item><title>\(escaped(movie.titleAndYear))</title><link>\(movie.link ?? "")</link>\
+            <guid isPermaLink="false">\(id)</guid>\(description)</item>
+
+            """
+    }
+
+    /// XML has no way to write control characters, or the last two of the first plane.
+    private static func escaped(_ text: String) -> String {
+        let entities: [Unicode.Scalar: String] = ["&": "&amp;", "<": "&lt;", ">": "&gt;"]
+        return text.unicodeScalars.map { scalar in
+            let isForbidden = scalar.value < 0x20 || (0xFFFE...0xFFFF).contains(scalar.value)
+            return entities[scalar] ?? (isForbidden ? " " : String(scalar))
+        }.joined()
+    }
+}
+
+/// Of a movie.
+extension JSON {
+    package var titleAndYear: String {
+        (self["title"].string ?? "(no title)") + (self["year"].integer.map { " (\($0))" } ?? "")
+    }
+
+    /// Its page on IMDb, or else on TMDB.
+    package var link: String? {
+        self["imdb_id"].string.map { "https://www.imdb.com/title/\($0)/" }
+            ?? self["tmdb_id"].integer.map { "https://www.themoviedb.org/movie/\($0)" }
+    }
+}

@@ -1,0 +1,54 @@
+import Encodings
+import MovieModel
+
+/// Filters and an order under a name.
+package struct SavedQuery: Sendable, JSONRepresentable {
+    package let name: String
+    package let arguments: Arguments
+    /// The file that has its section.
+    package var definedIn: String
+
+    package init(name: String, arguments: Arguments, definedIn: String) {
+        self.name = name
+        self.arguments = arguments
+        self.definedIn = definedIn
+    }
+
+    package init(json: JSON) {
+        let pairs = json["filters"].elements.map { ($0["name"].string ?? "", $0["value"].string ?? "") }
+        self.init(
+            name: json["name"].string ?? "", arguments: Arguments(pairs, areFlags: true),
+            definedIn: json["defined_in"].string ?? "")
+    }
+
+    package var json: JSON {
+        [
+            "name": name, "filters": arguments.pairs.map { ["name": $0.name, "value": $0.value] as JSON },
+            "defined_in": definedIn,
+        ]
+    }
+
+    /// The query for all its movies.
+    package func resolved(among saved: [SavedQuery]) throws -> MovieQuery {
+        try MovieQuery(Arguments([("query", name)], areFlags: false), saved: saved, defaultLimit: .max)
+    }
+
+    /// Those that the arguments name, and those that these name in turn, each once.
+    static func named(in arguments: Arguments, among saved: [SavedQuery]) throws -> [SavedQuery] {
+        var found: [SavedQuery] = []
+        var waiting = arguments.all("query")[...]
+        while let name = waiting.popFirst() {
+            guard !found.contains(where: { $0.name == name }) else { continue }
+            guard let query = saved.first(where: { $0.name == name }) else { throw missing(name, among: saved) }
+            found.append(query)
+            waiting += query.arguments.all("query")
+        }
+        return found
+    }
+
+    package static func missing(_ name: String, among saved: [SavedQuery]) -> Failure {
+        Failure(
+            .notFound, "there is no saved query \(name.quoted())",
+            hint: name.suggestion(from: saved.map(\.name)) ?? "syncctl queries lists them.")
+    }
+}

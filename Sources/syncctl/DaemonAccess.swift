@@ -1,0 +1,62 @@
+import Glibc
+import LinuxSystem
+import MovieModel
+import SyncAPI
+
+/// Which files the daemon can read, and how to write one for it.
+struct DaemonAccess {
+    private let user: uid_t
+    private let configurationFolder: String
+
+    init(_ status: Status) {
+        user = uid_t(clamping: status.user)
+        configurationFolder = status.configurationPath.parentFolder
+    }
+
+    var userName: String { getpwuid(user).map { String(cString: $0.pointee.pw_name) } ?? String(user) }
+
+    func requireControl() throws {
+        guard geteuid() == 0 || geteuid() == user else {
+            throw Failure(
+                .forbidden, "only root and the daemon's own user may change its configuration",
+                hint: "Try again with sudo.")
+        }
+    }
+
+    func write(_ text: String, to path: String, isSecret: Bool) throws {
+        try write(to: path, isSecret: isSecret) { try text.withBytes($0.write) }
+    }
+
+    /// Whatever the umask, the daemon can read the file. Others can too, unless it is secret.
+    func write(to path: String, isSecret: Bool, _ write: (File) throws -> Void) throws {
+        try FileSystem.makeFolder(path.parentFolder)
+        try FileSystem.replace(path, mode: 0o600) { file in
+            let isForAnother = isSecret && user != geteuid()
+            let (owner, group) = group.map { (uid_t.max, $0) } ?? (user, gid_t.max)
+            guard !isForAnother || fchown(file.descriptor, owner, group) == 0,
+                fchmod(file.descriptor, isSecret ? 0o640 : 0o644) == 0
+            else { throw Failure.system("cannot share \(file.path) with the daemon") }
+            try write(file)
+        }
+    }
+
+    /// The unit hides home folders and has a /tmp of its own. A user's own daemon sees what that user sees.
+    func isHidden(_ path: String) -> Bool {
+        func isIn(_ folders: [String]) -> Bool { folders.contains { path.hasPrefix("\($0)/") } }
+        guard !isIn([configurationFolder]), user != geteuid() || user == 0 else { return false }
+        if isIn(["/home", "/root", "/run/user"]) { return true }
+        guard user != 0 else { return false }
+        let ancestors = sequence(first: path.parentFolder) { $0 == "/" ? nil : $0.parentFolder }
+        return isIn(["/tmp", "/var/tmp"]) || !permits(S_IROTH, on: path)
+            || !ancestors.allSatisfy { permits(S_IXOTH, on: $0) }
+    }
+
+    private var group: gid_t? { getpwuid(user)?.pointee.pw_gid }
+
+    /// `permission` is a bit for others; the bits for the group and the owner lie above it.
+    private func permits(_ permission: mode_t, on path: String) -> Bool {
+        guard let status = FileSystem.status(path) else { return false }
+        let shift: mode_t = status.st_uid == user ? 6 : status.st_gid == group ? 3 : 0
+        return status.st_mode & (permission << shift) != 0
+    }
+}

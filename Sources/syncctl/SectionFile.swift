@@ -1,0 +1,68 @@
+import Configuration
+import Encodings
+import LinuxSystem
+import MovieModel
+import SyncAPI
+
+/// A file in `conf.d` with one section that a command looks after, such as `tonight.query.conf`.
+struct SectionFile {
+    let path: String
+    private let heading: String
+    private let access: DaemonAccess
+    private let daemon: DaemonClient
+
+    /// No feed has a dot in its name, so no feed's drop-in has such a path.
+    init(_ section: String, named name: String?, fileName: String? = nil, daemon: DaemonClient) throws {
+        if let name {
+            do {
+                try Section.check(name: name, of: section, place: "the command line")
+            } catch let failure as Failure {
+                throw Failure(.usage, "\(name.quoted()) is not a valid name", hint: failure.hint)
+            }
+        }
+        let status = try daemon.status()
+        path =
+            "\(Configuration.dropInFolder(beside: status.configurationPath))/\(fileName ?? name ?? "").\(section).conf"
+        heading = "[\([section, name].compactMap(\.self).joined(separator: " "))]"
+        access = DaemonAccess(status)
+        self.daemon = daemon
+        try access.requireControl()
+    }
+
+    /// Writes the section, or with nil deletes it, and reloads. If the daemon refuses that, the file is put back as it was.
+    @discardableResult
+    func apply(_ keys: [(name: String, value: String)]?, isSecret: Bool = false) throws -> Status {
+        let earlier = FileSystem.exists(path) ? try File(reading: path).read(upTo: FileSystem.size(path)) : nil
+        try set(keys.map(text), isSecret: isSecret)
+        do {
+            return try daemon.reload()
+        } catch let failure as Failure where failure.code == .configuration {
+            try set(earlier.map { String(decoding: $0, as: UTF8.self) }, isSecret: isSecret)
+            try daemon.reload()
+            throw failure
+        }
+    }
+
+    /// Throws if the section is in a file that a person wrote.
+    func requireOwn(_ definedIn: String?) throws {
+        guard let definedIn, definedIn != path else { return }
+        throw Failure(
+            .conflict, "\(heading) is defined in \(definedIn)", hint: "Edit that file, and run: syncctl reload")
+    }
+
+    private func set(_ text: String?, isSecret: Bool) throws {
+        guard let text else { return try FileSystem.remove(path) }
+        try access.write(text, to: path, isSecret: isSecret)
+    }
+
+    private func text(of keys: [(name: String, value: String)]) throws -> String {
+        let lines = try keys.map { name, value in
+            guard let line = Setting(key: name, value: value, place: "", folder: "").line else {
+                throw Failure(
+                    .usage, "\(name.printable): this cannot be written on one line", hint: "Leave out line breaks.")
+            }
+            return line
+        }
+        return ([heading] + lines).map { "\($0)\n" }.joined()
+    }
+}

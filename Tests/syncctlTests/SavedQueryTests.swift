@@ -1,0 +1,66 @@
+import Encodings
+import Testing
+
+@testable import TestSupport
+
+@Suite struct SavedQueryTests {
+    private func years(_ movies: JSON) -> [Int?] { movies.elements.map { $0["year"].integer } }
+
+    @Test func itsFiltersHoldBesideAnyOthers() throws {
+        let daemon = try TestDaemon(feed: "films.json")
+        try daemon.folder.write("films.json", films(1...30))
+        try daemon.sync()
+        #expect(
+            try daemon.json("save", "late", "--year", "1975..", "--sort", "year", "--limit", "3")["count"].integer == 3)
+        #expect(try years(daemon.json("list", "--query", "late")) == [1980, 1979, 1978])
+        #expect(try years(daemon.json("list", "--query", "late", "--year", "..1976", "--all")) == [1976, 1975])
+        #expect(try years(daemon.json("search", "film", "--query", "late", "--reverse")) == [1975, 1976, 1977])
+        let watcher = try daemon.spawn(["watch", "--query", "late", "--count", "--json"])
+        #expect(try watcher.output.nextJSON()["count"].integer == 3)
+        watcher.stop()
+
+        try daemon("save", "later", "--query", "late", "--year", "1980")
+        #expect(try daemon.curl("/v1/queries/later?format=ids").body == "tt0000030\n")
+        #expect(try daemon("unsave", "late").errors.contains("still in use"))
+        #expect(try daemon.status.isHealthy)
+        #expect(try daemon("unsave", "later").status == 0)
+        #expect(try daemon.curl("/v1/queries/later").status == 404)
+        #expect(try daemon("save", "slip", "--feed", "flims").errors.contains("Did you mean films?"))
+        #expect(try daemon("save", "late", "--query", "late").status == 2)
+    }
+
+    @Test func aMissingFeedIsAnErrorAndNeverAWrongList() throws {
+        let queries = "[query new]\nnot-feed = seen\n[query unseen]\nunwatched = yes\n"
+        let daemon = try TestDaemon(queries + TestEngine.feeds("all", "seen\nwatched = yes"))
+        func statuses() throws -> Set<Int> {
+            let paths = [
+                "/v1/queries/new", "/v1/queries/unseen?format=radarr", "/v1/movies?query=unseen&count",
+                "/v1/search?q=film&query=new",
+            ]
+            return Set(try paths.map { try daemon.curl($0).status })
+        }
+        try daemon.folder.write("all", films(1...3))
+        try daemon.sync()
+        #expect(try statuses() == [503])
+        try daemon.folder.write("seen", films(1...2))
+        try daemon.sync()
+        #expect(try statuses() == [200])
+
+        try daemon.configure(queries + TestEngine.feeds("all"))
+        try daemon("reload")
+        try daemon("remove", "seen")
+        #expect(try statuses() == [503])
+        #expect(try daemon("queries").output.contains("the feed seen is not configured"))
+        #expect(try daemon("list", "--query", "new").status == 1)
+    }
+
+    @Test(arguments: [
+        ("min-ratng = 7", "moviesync.conf:5: min-ratng: unknown key"),
+        ("year = soon", "moviesync.conf:5: --year cannot be"),
+        ("sort = position", "moviesync.conf:4: a position"), ("query = other", "no saved query \"other\""),
+    ])
+    func aBadKeyNamesItsPlace(line: String, message: String) throws {
+        let daemon = try TestDaemon("[query bad]\n\(line)", starts: false)
+        #expect(try Child(daemon.command + ["--check"]).finish().errors.contains(message))
+    }
+}

@@ -19,7 +19,7 @@ func program(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 /// Tests drive a module as users do, through the others, so each may import any.
 let modules: [Target.Dependency] = [
     "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
-    "MovieStore", "QueryServer", "SyncAPI", "SyncEngine",
+    "MovieStore", "QueryServer", "Signing", "SyncAPI", "SyncEngine",
 ]
 
 @MainActor
@@ -54,7 +54,10 @@ let package = Package(
             ]),
         module(
             "QueryServer",
-            ["Encodings", "LinuxSystem", "MovieModel", "MovieStore", "SyncAPI", "SyncEngine", "CMicrohttpd"]),
+            [
+                "Configuration", "Encodings", "FeedFetching", "LinuxSystem", "MovieModel", "MovieStore", "Signing",
+                "SyncAPI", "SyncEngine", "CMicrohttpd",
+            ]),
         module(
             "SyncEngine",
             [
@@ -72,11 +75,13 @@ let package = Package(
         module("CommandLineSyntax", ["Encodings", "MovieModel", "SyncAPI"]),
         module("SyncAPI", ["Encodings", "MovieModel"]),
         module("LinuxSystem", ["Encodings", "MovieModel", "CLinux"]),
+        module("Signing", ["CCrypto"]),
         module("MovieModel", ["Encodings"]),
         module("Encodings", ["CUTF8Proc", "CXXHash"]),
 
         .target(name: "CSQLite", path: "Sources/CLibraries/CSQLite", linkerSettings: [.linkedLibrary("sqlite3")]),
         library("CArchive", debian: "libarchive-dev"),
+        library("CCrypto", debian: "libssl-dev"),
         library("CCurl", debian: "libcurl4-openssl-dev"),
         library("CExpat", debian: "libexpat1-dev"),
         library("CISAL", debian: "libisal-dev"),

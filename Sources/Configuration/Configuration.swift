@@ -15,6 +15,8 @@ package struct Configuration: Sendable {
 
     package static func dropInFolder(beside path: String) -> String { "\(path.parentFolder)/conf.d" }
 
+    package static func secretsFolder(beside path: String) -> String { "\(path.parentFolder)/secrets" }
+
     package init(loading path: String) throws {
         do {
             let folder = Self.dropInFolder(beside: path)
@@ -31,8 +33,12 @@ package struct Configuration: Sendable {
 
     package init(path: String, sections: [Section]) throws {
         self.path = path
-        for setting in sections.filter({ $0.heading == .daemon }).flatMap(\.settings) {
-            try DaemonSettings.keys.key(for: setting).apply(&daemon, setting)
+        let daemonSettings = sections.filter { $0.heading == .daemon }.flatMap(\.settings)
+        for setting in daemonSettings { try DaemonSettings.keys.key(for: setting).apply(&daemon, setting) }
+        if daemon.listen?.isLoopback == false, daemon.listenToken == nil,
+            let listen = daemonSettings.last(where: { $0.key == "listen" })
+        {
+            throw listen.failure("an address beyond loopback needs a token", hint: "Add listen-token = ${secret:web}.")
         }
         let defaults = sections.filter { $0.heading == .defaults }.flatMap(\.settings)
         var unused = FeedSettings(name: "")
@@ -43,7 +49,7 @@ package struct Configuration: Sendable {
             guard case .feed(let name) = section.heading else { continue }
             var feed = try FeedSettings(name: name, place: section.place, own: section.settings, defaults: defaults)
             feed.definedIn = section.file
-            feed.secretsFolder = "\(path.parentFolder)/secrets"
+            feed.secretsFolder = Self.secretsFolder(beside: path)
             feeds.append(feed)
         }
         queries = try SavedQuery.all(in: sections)

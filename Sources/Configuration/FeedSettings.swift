@@ -130,6 +130,10 @@ package struct DaemonSettings: Sendable, Equatable {
     package var maxWAL: Int = 256 << 20
     package var keepRemovals: Duration = .seconds(90 * 86400)
     package var queryTimeout: Duration = .seconds(30)
+    /// Nil for no port.
+    package var listen: PortAddress?
+    /// It may have a `${secret:…}`.
+    package var listenToken: String?
 
     package init() {}
 }

@@ -1,4 +1,5 @@
 import Encodings
+import LinuxSystem
 import MovieModel
 
 /// A configuration key: its line in the manual, and how its value is read.
@@ -42,6 +43,18 @@ extension DaemonSettings {
         },
         Key("keep-removals", "How long the history remembers a removal or merge, in running time. Default 90d.") {
             $0.keepRemovals = try $1.duration()
+        },
+        Key("listen", "An address and port for reading over HTTP, such as 127.0.0.1:8087. Default off.") {
+            $0.listen = PortAddress($1.value)
+            guard $0.listen != nil || $1.isOff else {
+                throw $1.invalid("Write an address such as 127.0.0.1:8087 or [::]:8087.")
+            }
+        },
+        Key(
+            "listen-token",
+            "What the port's clients have to give, best as ${secret:NAME}. It is needed beyond loopback."
+        ) {
+            $0.listenToken = try $1.secretText()
         },
     ]
 }

@@ -77,6 +77,12 @@ extension Setting {
         return text
     }
 
+    /// Nil for an empty value.
+    func secretText() throws -> String? {
+        try checkPlaceholders()
+        return text
+    }
+
     private func checkPlaceholders() throws {
         guard SecretTemplate(value) != nil else {
             throw failure("a ${…} is not understood", hint: "Write ${secret:NAME}, with letters, digits, . _ or -.")

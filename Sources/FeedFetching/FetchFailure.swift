@@ -64,7 +64,9 @@ package struct FetchFailure: Error {
             case 401, 403:
                 Failure(
                     .httpStatus, message,
-                    hint: missingSecrets.first.map { "Put your key in the secret \($0); syncctl presets says how." }
+                    hint: missingSecrets.first.map {
+                        "Put your key in the secret \($0), with: sudo syncctl secret \($0)"
+                    }
                         ?? "Check the feed's key or header, and that the list is public.")
             case 429: Failure(.rateLimited, "\(message), too many requests", hint: "Raise interval if this goes on.")
             case 500...: Failure(.httpStatus, message, hint: Failure.triedAgainLater)

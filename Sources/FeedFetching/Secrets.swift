@@ -6,17 +6,29 @@ import MovieModel
 
 /// A feed's address and headers with their secrets filled in, and the means to keep those out of messages.
 package struct Secrets: Sendable {
-    private(set) var url: String = ""
-    private(set) var headers: [String] = []
+    package private(set) var url: String = ""
+    package private(set) var headers: [String] = []
     /// The secrets that a preset would have sent, had they been there.
     private(set) var missing: [String] = []
     private var values: [String] = []
     private let folders: [String]
 
+    /// A text with its secrets filled in.
+    package static func filling(_ template: String, folder: String) throws -> String {
+        var secrets = try Secrets(url: "", headers: [], folder: folder)
+        return try secrets.fill(template, encoding: \.self)
+    }
+
     package init(for settings: FeedSettings) throws {
-        folders = [environment("CREDENTIALS_DIRECTORY"), settings.secretsFolder].compactMap(\.self)
-        url = try fill(settings.url, encoding: settings.isRemote ? \.percentEncoded : \.self)
-        for header in settings.headers {
+        try self.init(url: settings.url, headers: settings.headers, folder: settings.secretsFolder)
+    }
+
+    package init(url template: String, headers templates: [FeedSettings.Header], folder: String) throws {
+        folders = [environment("CREDENTIALS_DIRECTORY"), folder].compactMap(\.self)
+        // Only a part of an address is encoded, and not a path or a secret that is the whole address.
+        let isRemote = template.hasPrefix("http")
+        url = try fill(template, encoding: isRemote ? \.percentEncoded : \.self)
+        for header in templates {
             let absent = (SecretTemplate(header.value)?.names ?? []).filter { path(of: $0) == nil }
             guard absent.isEmpty || !header.isOptional else {
                 missing += absent
@@ -33,7 +45,7 @@ package struct Secrets: Sendable {
         where pair.count == 2 && Self.isSensitive(String(pair[0])) {
             noteLiteral(pair[1])
         }
-        if settings.isRemote, let authority = url.split(separator: "/").dropFirst().first,
+        if isRemote, let authority = url.split(separator: "/").dropFirst().first,
             let at = authority.lastIndex(of: "@")
         {
             noteLiteral(authority[..<at].split(separator: ":").last)
@@ -80,7 +92,7 @@ package struct Secrets: Sendable {
     private mutating func fill(_ template: String, encoding: KeyPath<String, String>) throws -> String {
         try SecretTemplate(template)?.filled { name in
             let hint =
-                "Put it alone in \(folders.last ?? "secrets")/\(name), or pass it with LoadCredential=\(name):FILE."
+                "Give it with: sudo syncctl secret \(name)"
             guard let path = path(of: name) else { throw Failure(.secret, "the secret \(name) is missing", hint: hint) }
             let text = String(decoding: try File(reading: path).read(upTo: 16 << 10), as: UTF8.self)
             let value = text.trimmingPrefix("\u{FEFF}").trimmed

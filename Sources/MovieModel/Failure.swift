@@ -4,7 +4,8 @@ import Encodings
 package struct Failure: Error, Equatable, JSONRepresentable, CustomStringConvertible {
     /// Stable names for programs to match on.
     package enum Code: String, Sendable, CaseIterable {
-        case usage, configuration, unreachable, forbidden, busy, conflict, paused, interrupted, crashed, timeout, system
+        case usage, configuration, unauthorized, unreachable, forbidden, busy, conflict, paused, interrupted, crashed,
+            timeout, system
         case notReady = "not-ready"
         case notFound = "not-found"
         case tokenInvalid = "token-invalid"

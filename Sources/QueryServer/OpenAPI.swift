@@ -22,8 +22,7 @@ enum OpenAPI {
             route.response.type == .lines ? "One JSON value on each line; an empty line is a heartbeat" : "Success"
         var operation: JSON = [
             "summary": route.summary,
-            "description": route.access == .owner
-                ? "Only for root and the daemon's own user." : "For whoever can open the socket.",
+            "description": audience(of: route),
             "parameters": [subject].compactMap(\.self) + route.parameters.map(describe),
             "responses": [
                 "200": ["description": success, "content": content(route.response.type, route.response.schema)] as JSON,
@@ -34,6 +33,14 @@ enum OpenAPI {
             operation["requestBody"] = ["required": true, "content": content(.json, .schema(name))]
         }
         return operation
+    }
+
+    private static func audience(of route: Route) -> String {
+        switch route.access {
+        case .owner: "Only for root and the daemon's own user."
+        case .local: "For whoever can open the socket."
+        case .published: "For whoever can open the socket, and on the port."
+        }
     }
 
     private static func describe(_ parameter: Parameter) -> JSON {

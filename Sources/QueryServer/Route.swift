@@ -7,7 +7,10 @@ import SyncEngine
 /// One operation of the API. The router and the OpenAPI description are both made from these.
 struct Route: Sendable {
     enum Access {
-        case anyone
+        /// Whoever can open the socket, and the port's clients.
+        case published
+        /// Whoever can open the socket.
+        case local
         /// Root and the daemon's own user.
         case owner
     }
@@ -16,7 +19,8 @@ struct Route: Sendable {
     /// A segment in braces stands for any; at the end of the path it takes the rest, slashes and all.
     let path: String
     let summary: String
-    var access: Access = .anyone
+    /// A route is on the port only if it says so.
+    var access: Access = .local
     var parameters: [Parameter] = []
     var requestSchema: String?
     let response: (type: ContentType, schema: JSON)
@@ -61,8 +65,12 @@ struct Call: Sendable {
     /// The feed or movie in the path.
     let subject: String
     var arguments: Arguments
+    let isOnPort: Bool
 
     func reply(_ value: some JSONRepresentable, status: Int = 200) { exchange.reply(value.json, status: status) }
+
+    /// For an answer that may name files and servers.
+    func discreet(_ value: some JSONRepresentable) -> JSON { isOnPort ? value.json.discreet : value.json }
 
     func reply(_ bytes: [UInt8], as type: ContentType) {
         exchange.respond(Exchange.Head(status: 200, contentType: type.rawValue), .whole(bytes))

@@ -11,8 +11,17 @@ package struct Router: Sendable {
         Route.status + Route.movies + Route.queries + Route.people + Route.matching + Route.streams + Route.control
 
     private let engine: Engine
+    private let context: MainContext
+    /// Nil on the socket.
+    private let gate: PortGate?
 
-    package init(engine: Engine) { self.engine = engine }
+    package init(engine: Engine) { self.init(engine: engine, context: engine.mainContext, gate: nil) }
+
+    init(engine: Engine, context: MainContext, gate: PortGate?) {
+        self.engine = engine
+        self.context = context
+        self.gate = gate
+    }
 
     package func answer(_ exchange: Exchange) async {
         do {
@@ -24,34 +33,50 @@ package struct Router: Sendable {
                 Log().error("\(exchange.request.method) \(exchange.request.path.prefix(100)): \(failure)")
             }
             guard !exchange.hasResponded else { return exchange.close() }
-            let allowed = Self.routes.filter { $0.subject(in: exchange.request.path) != nil }.map(\.method)
-            exchange.reply(
-                failure.json, status: status, headers: status == 405 ? ["Allow": allowed.joined(separator: ", ")] : [:])
+            let shown = gate == nil ? failure : failure.discreet
+            exchange.reply(shown.json, status: status, headers: Self.headers(for: status, of: exchange.request))
+        }
+    }
+
+    private static func headers(for status: Int, of request: Request) -> [String: String] {
+        switch status {
+        case 401: ["WWW-Authenticate": PortGate.challenge(for: request)]
+        case 405: ["Allow": routes.filter { $0.subject(in: request.path) != nil }.map(\.method).joined(separator: ", ")]
+        default: [:]
+        }
+    }
+
+    private func checkAccess(to route: Route, by request: Request) throws {
+        if gate != nil, route.access != .published {
+            throw Failure(.forbidden, "the port is only for reading, and has no SQL", hint: "Use the socket.")
+        }
+        if route.access == .owner, request.user != 0, request.user != geteuid() {
+            throw Failure(.forbidden, "only root and the daemon's own user may do this", hint: "Try again with sudo.")
         }
     }
 
     private func dispatch(_ exchange: Exchange) async throws {
         let request = exchange.request
+        try gate?.admit(request, needsToken: true)
         let (route, subject) = try Self.route(for: request)
-        guard route.access == .anyone || request.user == 0 || request.user == geteuid() else {
-            throw Failure(.forbidden, "only root and the daemon's own user may do this", hint: "Try again with sudo.")
-        }
+        try checkAccess(to: route, by: request)
+        let query = request.query.filter { gate == nil || $0.name != PortGate.tokenParameter }
         guard request.body.count <= request.maximumBody else {
             throw Failure(
                 .requestTooLarge, "the request is larger than \(request.maximumBody >> 10) KiB",
                 hint: "Send less at a time.")
         }
         let names = route.parameters.map(\.name)
-        if let unknown = request.query.first(where: { !names.contains($0.name) })?.name {
+        if let unknown = query.first(where: { !names.contains($0.name) })?.name {
             throw Failure(
                 .usage, "\(route.path) has no parameter \(unknown.quoted())",
                 hint: unknown.suggestion(from: names) ?? "/v1/openapi.json lists the parameters.")
         }
         let call = Call(
-            engine: engine, context: engine.mainContext, exchange: exchange, subject: subject,
-            arguments: Arguments(request.query, areFlags: false))
+            engine: engine, context: context, exchange: exchange, subject: subject,
+            arguments: Arguments(query, areFlags: false), isOnPort: gate != nil)
         // Control goes through to its end. A read ends when its client has gone.
-        guard route.access == .anyone else { return try await route.handle(call) }
+        guard route.access != .owner else { return try await route.handle(call) }
         try await race {
             try await route.handle(call)
         } against: {
@@ -76,6 +101,7 @@ package struct Router: Sendable {
     private static func status(for code: Failure.Code) -> Int {
         switch code {
         case .usage, .sql, .sqlLimit, .configuration: 400
+        case .unauthorized: 401
         case .forbidden: 403
         case .notFound: 404
         case .methodNotAllowed: 405

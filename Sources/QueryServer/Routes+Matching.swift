@@ -11,6 +11,7 @@ extension Route {
     static let matching: [Route] = [
         Route(
             method: "POST", path: "/v1/match", summary: "The film for each file name, path, title or id",
+            access: .published,
             requestSchema: "MatchRequest", response: (.json, .list(of: .schema("Match")))
         ) { call in
             var inputs = try inputs(in: call.exchange.request.body)[...]
@@ -23,7 +24,7 @@ extension Route {
         },
         Route(
             method: "GET", path: "/v1/feeds/{name}/unmatched",
-            summary: "A feed's listings that sought a movie and joined none",
+            summary: "A feed's listings that sought a movie and joined none", access: .published,
             response: (.json, .list(of: .schema("Unmatched")))
         ) { call in
             var lastKey = ""

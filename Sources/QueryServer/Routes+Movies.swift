@@ -17,13 +17,13 @@ extension Route {
 
     static let movies: [Route] = [
         Route(
-            method: "GET", path: "/v1/movies", summary: "Movies, filtered and sorted",
+            method: "GET", path: "/v1/movies", summary: "Movies, filtered and sorted", access: .published,
             parameters: MovieQuery.parameters + paging, response: page
         ) { call in
             try await call.sendMovies(titled: nil)
         },
         Route(
-            method: "GET", path: "/v1/search", summary: "Movies by title, best first",
+            method: "GET", path: "/v1/search", summary: "Movies by title, best first", access: .published,
             parameters: [Parameter("q", "TEXT", "A title, a title and year, or a file name")] + MovieQuery.parameters
                 + paging,
             response: page
@@ -34,7 +34,7 @@ extension Route {
             try await call.sendMovies(titled: text)
         },
         Route(
-            method: "GET", path: "/v1/movies/{id}", summary: "One movie in full",
+            method: "GET", path: "/v1/movies/{id}", summary: "One movie in full", access: .published,
             response: (.json, .schema("MovieCard"))
         ) { call in
             call.reply(try await call.context.read(in: .lookup) { try $0.show(call.subject) })

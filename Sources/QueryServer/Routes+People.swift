@@ -5,7 +5,7 @@ import SyncAPI
 extension Route {
     static let people: [Route] = [
         Route(
-            method: "GET", path: "/v1/people", summary: "People by name, the best-known first",
+            method: "GET", path: "/v1/people", summary: "People by name, the best-known first", access: .published,
             parameters: [Parameter("q", "TEXT", "A name, or a part of it"), Parameter.limits[0]],
             response: (.json, .schema("People"))
         ) { call in
@@ -18,6 +18,7 @@ extension Route {
         },
         Route(
             method: "GET", path: "/v1/people/{id}", summary: "One person, by IMDb id or name, with their filmography",
+            access: .published,
             response: (.json, .schema("Person"))
         ) { call in
             call.reply(try await call.context.read { try $0.person(call.subject) })

@@ -7,6 +7,7 @@ extension Route {
     static let queries: [Route] = [
         Route(
             method: "GET", path: "/v1/queries", summary: "The saved queries, with their counts and addresses",
+            access: .published,
             parameters: [
                 Parameter("brief", nil, "Only their filters, which takes no time"),
                 Parameter("name", "NAME", "Only this one"),
@@ -18,10 +19,10 @@ extension Route {
             for query in call.engine.savedQueries where [nil, query.name].contains(call.arguments["name"]) {
                 rows.append(isBrief ? query.json : try await call.summary(of: query))
             }
-            call.reply(rows)
+            call.reply(call.discreet(rows))
         },
         Route(
-            method: "GET", path: "/v1/queries/{name}", summary: "A saved query's movies",
+            method: "GET", path: "/v1/queries/{name}", summary: "A saved query's movies", access: .published,
             parameters: MovieQuery.parameters + paging, response: page
         ) { call in
             var named = call

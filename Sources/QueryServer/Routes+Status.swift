@@ -5,30 +5,38 @@ import SyncAPI
 extension Route {
     static let status: [Route] = [
         Route(
-            method: "GET", path: "/v1/status", summary: "The daemon and each feed", response: (.json, .schema("Status"))
+            method: "GET", path: "/v1/status", summary: "The daemon and each feed", access: .published,
+            response: (.json, .schema("Status"))
         ) {
-            $0.reply(try await $0.engine.status())
+            $0.reply($0.discreet(try await $0.engine.status(reading: $0.context)))
         },
         Route(
-            method: "GET", path: "/v1/runs", summary: "Past runs, newest first",
+            method: "GET", path: "/v1/runs", summary: "Past runs, newest first", access: .published,
             parameters: [Parameter("feed", "FEED", "Only this feed's")] + Parameter.limits,
             response: (.json, .list(of: .schema("Run")))
         ) { call in
+            let limit = try call.arguments.limit(default: 20)
             call.reply(
-                try await call.engine.runs(feed: call.arguments["feed"], limit: call.arguments.limit(default: 20)))
+                call.discreet(
+                    try await call.engine.runs(feed: call.arguments["feed"], limit: limit, reading: call.context)))
         },
         Route(
             method: "GET", path: "/v1/feeds/{name}/problems", summary: "A feed's bad records and conflicting ids",
+            access: .published,
             response: (.json, .list(of: .schema("Problem")))
         ) { call in
-            call.reply(try await call.context.read { try $0.problems(feed: call.subject) })
+            call.reply(call.discreet(try await call.context.read { try $0.problems(feed: call.subject) }))
         },
-        Route(method: "GET", path: "/metrics", summary: "Metrics for Prometheus", response: (.metrics, .type("string")))
-        {
-            $0.reply(Array(Metrics(try await $0.engine.status()).text.utf8), as: .metrics)
+        Route(
+            method: "GET", path: "/metrics", summary: "Metrics for Prometheus", access: .published,
+            response: (.metrics, .type("string"))
+        ) {
+            $0.reply(Array(Metrics(try await $0.engine.status(reading: $0.context)).text.utf8), as: .metrics)
         },
-        Route(method: "GET", path: "/v1/openapi.json", summary: "This description", response: (.json, .type("object")))
-        {
+        Route(
+            method: "GET", path: "/v1/openapi.json", summary: "This description", access: .published,
+            response: (.json, .type("object"))
+        ) {
             $0.reply(OpenAPI.document)
         },
     ]

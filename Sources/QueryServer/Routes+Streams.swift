@@ -7,9 +7,11 @@ extension Route {
     static let streams: [Route] = [
         Route(
             method: "GET", path: "/v1/watch", summary: "A list now, and again whenever a save changes it",
+            access: .published,
             parameters: MovieQuery.parameters, response: (.lines, .schema("WatchLine")), handle: watch),
         Route(
             method: "GET", path: "/v1/changes", summary: "Each movie changed, removed or merged since a token",
+            access: .published,
             parameters: Parameter.changes, response: (.lines, .schema("Change")), handle: changes),
     ]
 

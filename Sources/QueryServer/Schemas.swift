@@ -116,6 +116,7 @@ enum Schemas {
             "database": JSON.record(["path": text, "bytes": integer, "error": error.orNull, "checking": flag]),
             "config": JSON.record(["path": text, "error": error.orNull]),
             "feeds": JSON.list(of: feed),
+            "port": JSON.record(["url": text, "needs_token": flag, "error": error.orNull]).orNull,
             "unconfigured_feeds": JSON.list(of: .record(["name": text, "listings": integer])),
         ]),
         "MatchRequest": .record(["inputs": JSON.list(of: [:])]),

@@ -18,11 +18,16 @@ package struct Status: Sendable, JSONRepresentable {
     package var configurationPath: String = ""
     /// Why the last reload was refused.
     package var configurationError: Failure?
+    /// Nil without `listen`.
+    package var port: PortStatus?
     package var feeds: [FeedStatus] = []
     /// Feeds that have left the configuration and still have data.
     package var unconfiguredFeeds: [(name: String, listings: Int)] = []
 
-    package var isHealthy: Bool { databaseError == nil && configurationError == nil && feeds.allSatisfy(\.isHealthy) }
+    package var isHealthy: Bool {
+        let errors = [databaseError, configurationError, port?.error]
+        return errors.allSatisfy { $0 == nil } && feeds.allSatisfy(\.isHealthy)
+    }
 
     package init() {}
 
@@ -38,6 +43,7 @@ package struct Status: Sendable, JSONRepresentable {
         isCheckingDatabase = json["database"]["checking"].boolean ?? false
         configurationPath = json["config"]["path"].string ?? ""
         configurationError = Failure(json: json["config"]["error"])
+        port = json["port"].nonNull.map(PortStatus.init)
         feeds = json["feeds"].elements.map(FeedStatus.init)
         unconfiguredFeeds = json["unconfigured_feeds"].elements.map {
             ($0["name"].string ?? "", $0["listings"].integer ?? 0)
@@ -52,6 +58,7 @@ package struct Status: Sendable, JSONRepresentable {
                 "path": databasePath, "bytes": databaseBytes, "error": databaseError, "checking": isCheckingDatabase,
             ] as JSON,
             "config": ["path": configurationPath, "error": configurationError] as JSON, "feeds": feeds,
+            "port": port,
             "unconfigured_feeds": unconfiguredFeeds.map { ["name": $0.name, "listings": $0.listings] as JSON },
         ]
     }

@@ -10,12 +10,15 @@ import Synchronization
 package final class Engine: Sendable {
     package let scheduler: Scheduler
     package let mainContext: MainContext
+    package let port: PortState = PortState()
+    /// Posted when another configuration has taken effect.
+    package let didReload: Broadcast = Broadcast()
 
     private let importer: BackgroundImporter
     private let lock: File
     private let storePath: String
-    private let configurationPath: String
-    private let queries: Mutex<[SavedQuery]>
+    private let scratchFolder: String
+    private let current: Mutex<Configuration>
     private let configurationError: Mutex<Failure?> = Mutex(nil)
     /// One reload at a time, so that the last to read the files is the last to apply them.
     private let reloadTurn: Pool<Void> = Pool([()])
@@ -34,8 +37,8 @@ package final class Engine: Sendable {
         try MainContext.removeBackupCopy(in: scratch)
         for folder in [scratch, spool] { try FileSystem.makeFolder(folder, mode: 0o700) }
         storePath = "\(stateFolder)/movies.db"
-        configurationPath = configuration.path
-        queries = Mutex(configuration.queries)
+        scratchFolder = scratch
+        current = Mutex(configuration)
 
         let activity = Broadcast()
         importer = try BackgroundImporter(path: storePath, scratchFolder: scratch, clock: clock, activity: activity)
@@ -47,7 +50,14 @@ package final class Engine: Sendable {
         await scheduler.adoptAtStart(configuration.feeds)
     }
 
-    package var savedQueries: [SavedQuery] { queries.withLock { $0 } }
+    package var configuration: Configuration { current.withLock { $0 } }
+    package var savedQueries: [SavedQuery] { configuration.queries }
+    private var configurationPath: String { configuration.path }
+
+    /// Another main context, whose readers take no connection from the first and give way to its readers.
+    package func makeGuestContext() throws -> MainContext {
+        try MainContext(path: storePath, scratchFolder: scratchFolder, importer: importer, priority: .background)
+    }
 
     /// Runs the feeds until it is cancelled.
     package func run() async {
@@ -74,7 +84,8 @@ package final class Engine: Sendable {
                 let configuration = try Configuration(loading: configurationPath)
                 let changedFeeds = try await scheduler.adopt(configuration.feeds)
                 importer.settings = configuration.daemon
-                queries.withLock { $0 = configuration.queries }
+                current.withLock { $0 = configuration }
+                didReload.post()
                 configurationError.withLock { $0 = nil }
                 Log().info("reloaded \(configurationPath): \(configuration.feeds.count.counting("feed"))")
                 return changedFeeds
@@ -84,14 +95,15 @@ package final class Engine: Sendable {
                 throw error
             }
         }
+        try await port.wait(for: didReload.generation)
         try await scheduler.settle(shownFor: changedFeeds)
     }
 
-    package func status() async throws -> Status {
+    package func status(reading context: MainContext? = nil) async throws -> Status {
         var status = Status()
         // The feeds come first, so that a run is never shown as ended beside the counts from before its end.
         let feeds = await scheduler.statuses
-        let overview = try await mainContext.overview()
+        let overview = try await (context ?? mainContext).overview()
         let listings = overview.feeds.mapValues(\.listings)
         status.feeds = feeds.map { feed in
             var feed = feed
@@ -112,14 +124,17 @@ package final class Engine: Sendable {
         status.databaseBytes = FileSystem.size(storePath) + FileSystem.size("\(storePath)-wal")
         status.databaseError = damage ?? upkeepFailure
         status.isCheckingDatabase = isChecking
+        status.port = port.status
         status.configurationPath = configurationPath
         status.configurationError = configurationError.withLock { $0 }
         return status
     }
 
     /// Runs that have ended, newest first.
-    package func runs(feed: String?, limit: Int) async throws -> [Run] {
-        let stored = try await mainContext.read { try $0.runs(feed: feed, limit: min(limit, 1 << 20) + 100) }
+    package func runs(feed: String?, limit: Int, reading context: MainContext? = nil) async throws -> [Run] {
+        let stored = try await (context ?? mainContext).read {
+            try $0.runs(feed: feed, limit: min(limit, 1 << 20) + 100)
+        }
         return Array(await scheduler.correcting(stored, feed: feed).prefix(limit))
     }
 }

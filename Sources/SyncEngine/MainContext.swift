@@ -39,9 +39,12 @@ package actor MainContext {
     private let backupThread: ReadingThread
     private var liveQueries: [MovieQuery: (query: LiveQuery, watchers: Int)] = [:]
 
-    init(path: String, scratchFolder: String, importer: BackgroundImporter) throws {
-        func thread(_ name: String, priority: ThreadExecutor.Priority = .normal) throws -> ReadingThread {
-            try ReadingThread(name: name, priority: priority, path: path, watch: importer.watch)
+    init(path: String, scratchFolder: String, importer: BackgroundImporter, priority: ThreadExecutor.Priority = .normal)
+        throws
+    {
+        func thread(_ name: String, isBackground: Bool = false) throws -> ReadingThread {
+            try ReadingThread(
+                name: name, priority: isBackground ? .background : priority, path: path, watch: importer.watch)
         }
         self.path = path
         self.scratchFolder = scratchFolder
@@ -53,7 +56,7 @@ package actor MainContext {
         statusThread = try thread("status")
         quickLane = RefetchLane(try thread("live query")) { importer.isBusy }
         slowLane = RefetchLane(try thread("live query")) { importer.isBusy }
-        backupThread = try thread("backup", priority: .background)
+        backupThread = try thread("backup", isBackground: true)
     }
 
     package nonisolated func read<Result: Sendable>(

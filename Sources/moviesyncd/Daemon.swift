@@ -43,6 +43,9 @@ enum Daemon {
 
         try await withThrowingTaskGroup { group in
             let supervision = Supervision(engine: engine)
+            let port = PortServer(engine: engine)
+            group.addTask { try await port.run() }
+            try await engine.port.wait(for: 0)
             group.addTask {
                 try await HTTPServer(socket: socket).run(
                     onListening: Systemd.notifyReady, answer: Router(engine: engine).answer)

@@ -18,7 +18,8 @@ struct Command: Sendable {
             ("Saved queries", [.save, .unsave, .queries]),
             ("Feeds", [.add, .remove, .preview, .presets, .sync, .pause, .resume, .runs, .problems]),
             ("Matches", [.unmatched, .link, .unlink]),
-            ("The daemon", [.status, .reload, .backup]), ("This program", [.help, .completions, .manual]),
+            ("The daemon", [.status, .listen, .secret, .reload, .backup]),
+            ("This program", [.help, .completions, .manual]),
         ]
     }
 

@@ -54,6 +54,15 @@ uses_a_credential() {
     ! grep -rFf /root/key /var/lib/moviesync /etc/moviesync
 }
 
+# The port is opened on every address, which the container's own network keeps to loopback.
+serves_a_list() {
+  local token
+  token=$(syncctl listen 0.0.0.0:8087 --json | jq -er .token) && syncctl save old --year ..1960 &&
+    busybox wget -qO- "http://127.0.0.1:8087/v1/queries/old?format=ids&token=$token" | grep '^tt' &&
+    ! busybox wget -qO- http://127.0.0.1:8087/v1/status && ! as_ordinary cat /etc/moviesync/secrets/web &&
+    ! journalctl -u moviesync | grep -F "$token"
+}
+
 reloads() {
   printf '[feed later]\nurl = /nowhere\ninterval = manual\n' >/etc/moviesync/conf.d/later.conf
   systemctl reload moviesync && status_has 'any(.feeds[]; .name == "later")'
@@ -106,6 +115,7 @@ check 'the journal has the fields' has_fields
 check 'a file in a home folder is copied' adds_from_home
 check 'systemctl shows a status line' grep movies <(property StatusText)
 check 'a secret comes from a credential' uses_a_credential
+check 'the port serves a list to those who have its token' serves_a_list
 check 'systemctl reload works' reloads
 check 'a failed run has the priority of an error' logs_failures_as_errors
 systemctl reset-failed moviesync
@@ -115,7 +125,8 @@ check 'that was the only time that the watchdog fired' test "$(journalctl -u mov
 check 'a bad configuration is not retried' stays_down_on_bad_configuration
 check 'an ordinary user searches' as_ordinary syncctl search matrix
 check 'an ordinary user opens the store' reads_the_store
-for command in sync pause reload 'add imdb --set url=http://127.0.0.1:8080/' 'remove web' 'backup /tmp/copy.db'; do
+for command in sync pause reload 'add imdb --set url=http://127.0.0.1:8080/' 'remove web' 'backup /tmp/copy.db' \
+  'save mine' 'listen off' 'secret web'; do
   # shellcheck disable=SC2086 # the words of a command
   check "an ordinary user may not $command" exits 6 as_ordinary syncctl $command
 done

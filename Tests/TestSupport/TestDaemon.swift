@@ -119,6 +119,16 @@ final class TestDaemon {
         return (Int(output.suffix(3)) ?? 0, String(output.dropLast(3)))
     }
 
+    /// The same, over the port. The body starts with the headers.
+    func curlPort(_ path: String, _ options: [String] = []) throws -> (status: Int, body: String) {
+        let address = try #require(status.port?.url).split(separator: ":").last.map { "http://127.0.0.1:\($0)" } ?? ""
+        let answer = try Child(["curl", "-siN", "--noproxy", "*", address + path] + options)
+        let head = try answer.output.read(through: "\r\n\r\n")
+        // A stream has no end to wait for.
+        let isEndless = head.contains("x-ndjson") && (path.contains("watch") || path.contains("follow"))
+        return (Int(head.split(separator: " ")[1]) ?? 0, isEndless ? head : try answer.finish().output)
+    }
+
     /// What the sqlite3 shell prints for a query, as an outside reader.
     func outsideQuery(_ sql: String) throws -> String { try execute("sqlite3", "-readonly", store, sql).output.trimmed }
 }

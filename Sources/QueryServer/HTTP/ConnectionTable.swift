@@ -4,37 +4,44 @@ import Synchronization
 /// The open connections. When they run short, it makes room, so that nobody can lock others out by holding them.
 final class ConnectionTable: Sendable {
     private struct Entry {
-        let user: UInt32?
+        /// Its user on the socket, and its address on the port.
+        let peer: Int?
         /// When it opened or last finished a request; a client that dribbles its request does not move this.
         var since: ContinuousClock.Instant = .now
         var exchange: Exchange?
     }
 
-    static let limit: Int = 512
+    let limit: Int
+    private let peer: @Sendable (_ descriptor: Int32) -> Int?
 
     /// By descriptor. An entry goes before libmicrohttpd closes its descriptor, so none is ever stale.
     private let state: Mutex<(entries: [Int32: Entry], isClosing: Bool)> = Mutex(([:], false))
 
+    init(limit: Int, peer: @escaping @Sendable (Int32) -> Int?) {
+        self.limit = limit
+        self.peer = peer
+    }
+
     func opened(_ descriptor: Int32) {
         state.withLock { state in
-            if state.entries.count >= Self.limit, let victim = Self.victim(among: state.entries) {
+            if state.entries.count >= limit, let victim = Self.victim(among: state.entries) {
                 UnixSocket.hangUp(victim)
                 state.entries.removeValue(forKey: victim)?.exchange?.close()
             }
-            state.entries[descriptor] = Entry(user: UnixSocket.peerUser(of: descriptor))
+            state.entries[descriptor] = Entry(peer: peer(descriptor))
         }
     }
 
     func closed(_ descriptor: Int32) { state.withLock { $0.entries[descriptor] = nil } }
 
-    func user(of descriptor: Int32) -> UInt32? { state.withLock { $0.entries[descriptor]?.user } }
+    func peer(of descriptor: Int32) -> Int? { state.withLock { $0.entries[descriptor]?.peer } }
 
     /// Notes what a connection is busy with, or with nil that it is idle. Returns false if it may not go on.
     @discardableResult
     func set(_ exchange: Exchange?, on descriptor: Int32) -> Bool {
         state.withLock { state in
-            guard !state.isClosing, let user = state.entries[descriptor].map(\.user) else { return false }
-            state.entries[descriptor] = Entry(user: user, exchange: exchange)
+            guard !state.isClosing, let peer = state.entries[descriptor].map(\.peer) else { return false }
+            state.entries[descriptor] = Entry(peer: peer, exchange: exchange)
             return true
         }
     }
@@ -56,9 +63,9 @@ final class ConnectionTable: Sendable {
         }
     }
 
-    /// Of the user with the most connections: the longest idle, else one whose client has gone, else the oldest.
+    /// Of the peer with the most connections: the longest idle, else one whose client has gone, else the oldest.
     private static func victim(among entries: [Int32: Entry]) -> Int32? {
-        let greediest = Dictionary(grouping: entries, by: \.value.user).values.max { $0.count < $1.count } ?? []
+        let greediest = Dictionary(grouping: entries, by: \.value.peer).values.max { $0.count < $1.count } ?? []
         let oldestFirst = greediest.sorted { $0.value.since < $1.value.since }
         // A connection that has only just opened has had no time to ask.
         let idle = oldestFirst.dropLast(16).first { $0.value.exchange == nil }

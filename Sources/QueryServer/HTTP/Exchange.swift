@@ -7,12 +7,14 @@ package struct Request: Sendable {
     let method: String
     let path: String
     let query: [(name: String, value: String)]
-    /// Nil if the kernel would not say.
+    let host: String?
+    let authorization: String?
+    /// Nil on the port, and if the kernel would not say.
     let user: UInt32?
     var body: [UInt8] = []
 
-    /// Only matching takes a long list: the file names of a whole library.
-    var maximumBody: Int { path == "/v1/match" ? 2 << 20 : 64 << 10 }
+    /// Only matching takes a long list: the file names of a whole library. A stranger gets no such room.
+    var maximumBody: Int { path == "/v1/match" && user != nil ? 2 << 20 : 64 << 10 }
 }
 
 /// One request and its response, between libmicrohttpd's thread and the task that answers.

@@ -17,34 +17,45 @@ package final class HTTPServer: Sendable {
         init(_ request: Request) { self.request = request }
     }
 
-    private let socket: ListeningSocket
-    private let connections: ConnectionTable = ConnectionTable()
+    private let listener: File
+    private let connections: ConnectionTable
+    private let knowsUsers: Bool
     private let arrivals: (stream: AsyncStream<Exchange>, continuation: AsyncStream<Exchange>.Continuation) =
         AsyncStream.makeStream()
 
-    package init(socket: ListeningSocket) { self.socket = socket }
+    package init(socket: ListeningSocket) {
+        listener = socket.file
+        connections = ConnectionTable(limit: 512) { UnixSocket.peerUser(of: $0).map(Int.init) }
+        knowsUsers = true
+    }
+
+    init(port: File) {
+        listener = port
+        connections = ConnectionTable(limit: 128) { PortAddress.peer(of: $0) }
+        knowsUsers = false
+    }
 
     /// Serves until it is cancelled.
     package func run(onListening: () async -> Void, answer: @escaping @Sendable (Exchange) async -> Void) async throws {
         let daemon = try start()
         await onListening()
-        var listener: Int32 = -1
+        var served: Int32 = -1
         await withDiscardingTaskGroup { group in
             group.addTask { [connections] in
                 while (try? await Task.sleep(for: .seconds(1))) != nil { connections.closeAbandoned() }
             }
             for await exchange in arrivals.stream { group.addTask { await answer(exchange) } }
             // From here new clients wait in the socket's queue, which under systemd the next daemon takes over.
-            listener = MHD_quiesce_daemon(daemon)
+            served = MHD_quiesce_daemon(daemon)
         }
         connections.closeAll()
         MHD_stop_daemon(daemon)
-        close(listener)
+        close(served)
     }
 
     private func start() throws -> OpaquePointer {
         let daemon = mhd_start(
-            fcntl(socket.file.descriptor, F_DUPFD_CLOEXEC, 0), UInt32(ConnectionTable.limit * 2), Self.idleSeconds,
+            fcntl(listener.descriptor, F_DUPFD_CLOEXEC, 0), UInt32(connections.limit * 2), Self.idleSeconds,
             Self.maximumHead,
             { context, connection, path, method, _, upload, uploadSize, slot in
                 guard let server = HTTPServer.at(context), let connection, let path, let method, let uploadSize,
@@ -72,7 +83,7 @@ package final class HTTPServer: Sendable {
                 let descriptor = mhd_descriptor(connection)
                 event == .CONNECTION_NOTIFY_STARTED ? connections.opened(descriptor) : connections.closed(descriptor)
             }, Unmanaged.passUnretained(self).toOpaque())
-        guard let daemon else { throw Failure.system("cannot serve on \(socket.file.path)") }
+        guard let daemon else { throw Failure.system("cannot serve on \(listener.path)") }
         return daemon
     }
 
@@ -91,7 +102,13 @@ package final class HTTPServer: Sendable {
             }
             _ = MHD_get_connection_values_n(connection, .GET_ARGUMENT_KIND, collect, query)
         }
-        return Request(method: method, path: path, query: query, user: connections.user(of: mhd_descriptor(connection)))
+        func header(_ name: String) -> String? {
+            MHD_lookup_connection_value(connection, .HEADER_KIND, name).map { String(cString: $0) }
+        }
+        let user = knowsUsers ? connections.peer(of: mhd_descriptor(connection)).map(UInt32.init) : nil
+        return Request(
+            method: method, path: path, query: query, host: header("Host"), authorization: header("Authorization"),
+            user: user)
     }
 
     /// Hands a whole request to its task, and later that task's response to libmicrohttpd.
@@ -110,6 +127,7 @@ package final class HTTPServer: Sendable {
             guard let response = Self.response(for: body, of: exchange) else { return false }
             defer { MHD_destroy_response(response) }
             MHD_add_response_header(response, "Content-Type", head.contentType)
+            MHD_add_response_header(response, "X-Content-Type-Options", "nosniff")
             for (name, value) in head.headers { MHD_add_response_header(response, name, value) }
             return MHD_queue_response(connection, UInt32(head.status), response) == .YES
         }

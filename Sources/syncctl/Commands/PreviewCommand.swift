@@ -22,7 +22,10 @@ extension Command {
         var draft = try FeedDraft(name: "preview", url: invocation.operands[0], flags: invocation.flags)
         _ = try draft.chooseHowToRead()
         var settings = try draft.checked()
-        settings.secretsFolder = "\(Configuration.defaultPath.parentFolder)/secrets"
+        // It needs no daemon, but one that runs knows where its secrets are.
+        let needsSecret = ([settings.url] + settings.headers.map(\.value)).contains { $0.contains("${") }
+        let configurationPath = needsSecret ? try? invocation.daemon.status().configurationPath : nil
+        settings.secretsFolder = Configuration.secretsFolder(beside: configurationPath ?? Configuration.defaultPath)
         let limit = try invocation.flags.limit(default: 20)
         settings.enoughRecords = limit == .max ? nil : limit
         let preview = try read(settings, limit: limit)

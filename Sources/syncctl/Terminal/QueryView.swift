@@ -24,9 +24,18 @@ struct QueryView: JSONRepresentable {
             (queries.map(paragraph) + (queries.isEmpty || portNote.isEmpty ? [] : [portNote])).joined(separator: [""]))
     }
 
-    private func address(of format: JSON) -> String? { nil }
+    /// The token is not for every local user to see, so its place is only marked.
+    private func address(of format: JSON) -> String? {
+        status.port.map { $0.url + format["path"].plain + ($0.needsToken ? "&token=TOKEN" : "") }
+    }
 
-    private var portNote: [String] { [] }
+    private var portNote: [String] {
+        guard let port = status.port else {
+            return ["Other programs need a port. To open one: sudo syncctl listen 127.0.0.1:8087"]
+        }
+        if let error = port.error { return ["The port is not open: \(error)".printable] }
+        return port.needsToken ? ["TOKEN stands for the port's token."] : []
+    }
 
     private func paragraph(for query: JSON) -> [String] {
         let count = query["count"].integer

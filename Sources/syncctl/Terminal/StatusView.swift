@@ -12,7 +12,8 @@ struct StatusView {
     init(_ status: Status) { self.status = status }
 
     var lines: [String] {
-        let paragraphs = [[headline], status.feeds.isEmpty ? Self.firstSteps : table, progress] + troubles + notes
+        let paragraphs =
+            [[headline] + port, status.feeds.isEmpty ? Self.firstSteps : table, progress] + troubles + notes
         return Array(paragraphs.filter { !$0.isEmpty }.joined(separator: [""]))
     }
 
@@ -38,6 +39,8 @@ struct StatusView {
         let uptime = status.uptimeSeconds < 10 ? "\(status.uptimeSeconds) s" : Double(status.uptimeSeconds).asTimeSpan
         return "\(verdict): \(status.movies.counting("movie")), \(status.databaseBytes.asByteSize), up \(uptime)"
     }
+
+    private var port: [String] { status.port.flatMap { $0.error == nil ? ["  \($0.url)".styled(.dim)] : nil } ?? [] }
 
     private var table: [String] {
         let rows = status.feeds.map { feed in
@@ -67,7 +70,8 @@ struct StatusView {
             paragraph("The last reload failed, so the old configuration runs", $0)
         }
         let damage = status.databaseError.map { paragraph("The store", $0) }
-        return [damage, refusal].compactMap(\.self)
+        let port = status.port?.error.map { paragraph("The port", $0) }
+        return [damage, refusal, port].compactMap(\.self)
             + status.feeds.compactMap { feed in
                 if let error = feed.error ?? feed.lastRun?.error { return paragraph(feed.name, error) }
                 let overdue = Failure(

@@ -1,0 +1,110 @@
+import Encodings
+import Glibc
+import LinuxSystem
+import Testing
+
+@testable import QueryServer
+@testable import TestSupport
+
+@Suite struct PortTests {
+    /// All that the port serves. A route that is added to it has to be added here too.
+    private static let published: Set<String> = [
+        "GET /v1/status", "GET /v1/runs", "GET /v1/feeds/{name}/problems", "GET /v1/feeds/{name}/unmatched",
+        "GET /metrics",
+        "GET /v1/openapi.json", "GET /v1/movies", "GET /v1/movies/{id}", "GET /v1/search", "GET /v1/people",
+        "GET /v1/people/{id}",
+        "GET /v1/queries", "GET /v1/queries/{name}", "GET /v1/watch", "GET /v1/changes", "POST /v1/match",
+    ]
+
+    /// Its feeds have failed or have problems, so that there are paths and addresses to give away.
+    private func daemon(_ keys: String) throws -> (daemon: TestDaemon, feedPort: Int) {
+        let server = LoopbackServer { _ in .response(500) }
+        let feeds =
+            "[feed films]\nurl = hidden-name.csv\n[feed gone]\nurl = hidden-file\n[feed far]\nurl = \(server.url)/hidden-path"
+        let daemon = try TestDaemon("[daemon]\nlisten = 127.0.0.1:0\n\(keys)\n[query films]\n\(feeds)")
+        try daemon.folder.write("hidden-name.csv", "imdb_id,title,year,cast\ntt1,Pier,soon,Ada Films\ntt2,Tide,2003,")
+        try daemon.sync()
+        return (daemon, server.port)
+    }
+
+    private func ask(_ route: Route, of daemon: TestDaemon, _ options: [String]) throws -> (status: Int, body: String) {
+        let subject = route.path.contains("people") ? "films" : "tt1"
+        let query = route.parameters.contains { $0.name == "q" } ? "?q=pier" : ""
+        let body = route.method == "POST" ? ["-d", #"{"sql":"SELECT 1","inputs":[]}"#] : []
+        let path = route.path.replacing("{name}", with: "films").replacing("{id}", with: subject)
+        return try daemon.curlPort(path + query, ["-X", route.method] + body + options)
+    }
+
+    @Test(arguments: ["", "listen-token = sesame-42"])
+    func everyRouteIsEitherPublishedOrRefused(keys: String) throws {
+        let (daemon, feedPort) = try daemon(keys)
+        for route in Router.routes {
+            let name = "\(route.method) \(route.path)"
+            let answer = try ask(route, of: daemon, ["--oauth2-bearer", "sesame-42"])
+            #expect(answer.status == (Self.published.contains(name) ? 200 : 403), "\(name)")
+            for secret in [daemon.folder.path, "hidden-", ":\(feedPort)", "sesame"] {
+                #expect(!answer.body.contains(secret), "\(name)")
+            }
+            let stranger = keys.isEmpty ? ["-H", "Host: localhost.example.org"] : []
+            #expect(try ask(route, of: daemon, stranger).status == (keys.isEmpty ? 403 : 401), "\(name)")
+        }
+        #expect(try daemon.status.feeds.filter { $0.state == .paused }.isEmpty)
+    }
+
+    @Test func theTokenComesInThreeWaysAndIsNeverLogged() throws {
+        let (daemon, _) = try daemon("listen-token = sesame-42")
+        for (token, status) in [("sesame-42", 200), ("sesame-4", 401), ("sesame-421", 401), ("", 401)] {
+            #expect(try daemon.curlPort("/v1/movies?token=\(token)", ["-H", "Host: example.org"]).status == status)
+            #expect(try daemon.curlPort("/v1/movies", ["-u", "anyone:\(token)"]).status == status)
+            #expect(try daemon.curlPort("/v1/movies", ["-H", "Authorization: bearer \(token)"]).status == status)
+        }
+        #expect(try daemon.curlPort("/nowhere").body.contains("WWW-Authenticate: Basic"))
+        #expect(try !daemon("queries").output.contains("sesame"))
+        daemon.stop()
+        #expect(try !daemon.log.readToEnd().text.contains("sesame"))
+    }
+
+    @Test func itOpensMovesAndClosesWithAReload() throws {
+        let daemon = try TestDaemon()
+        #expect(try daemon.status.port == nil)
+        let url = try #require(daemon.json("listen", "127.0.0.1:0")["url"].string)
+        try daemon("reload")
+        #expect(try daemon.status.port?.url == url)
+        #expect(try daemon.curlPort("/v1/status").status == 200)
+
+        let taken = LoopbackServer()
+        #expect(try daemon("listen", String(taken.port)).errors.contains("cannot listen"))
+        #expect(try !daemon.status.isHealthy)
+        try daemon("listen", "off")
+        #expect(try daemon.status.isHealthy)
+        #expect(try execute("curl", "-s", "--noproxy", "*", url).status == 7)
+    }
+
+    @Test func withoutItsTokenItStaysShut() throws {
+        let open = try TestDaemon("[daemon]\nlisten = 192.0.2.1:8087", starts: false)
+        #expect(try Child(open.command + ["--check"]).finish().errors.contains("needs a token"))
+
+        let daemon = try TestDaemon("[daemon]\nlisten = 127.0.0.1:0\nlisten-token = ${secret:web}")
+        #expect(try daemon.status.port?.error?.code == .secret)
+        try shell("echo sesame | \(Child.programs)/syncctl --socket socket secret web", in: daemon.folder)
+        #expect(FileSystem.status(daemon.folder["secrets/web"]).map { $0.st_mode & 0o777 } == 0o640)
+        #expect(try daemon.curlPort("/v1/status?token=sesame").status == 200)
+    }
+
+    @Test func itsClientsDoNotCrowdOutTheSockets() throws {
+        let daemon = try TestDaemon("[daemon]\nlisten = 127.0.0.1:0")
+        let watcher = try daemon.spawn(["watch", "--json"])
+        _ = try watcher.output.nextJSON()
+        let port = try #require(daemon.status.port?.url.split(separator: ":").last)
+        let script = """
+            for _ in {1..600}; do
+              exec {client}<>/dev/tcp/127.0.0.1/\(port); printf 'GET /v1/watch HTTP/1.0\\r\\n\\r\\n' >&$client
+              read -r _ <&$client
+            done
+            \(Child.programs)/syncctl --socket socket list --json
+            """
+        #expect(try shell(script, in: daemon.folder).json == .array([]))
+        #expect(try daemon.curlPort("/v1/status").status == 200)
+        watcher.stop()
+    }
+}

@@ -70,7 +70,10 @@ private struct QueryTally {
     init(_ query: MovieQuery, in store: StoreReader) throws {
         let members = try store.members(of: query)
         count = members.ids.count
-        warnings = members.warnings
+        let isTooLarge = count > SavedQuery.mostFollowed
+        warnings =
+            members.warnings
+            + (isTooLarge ? ["With over \(SavedQuery.mostFollowed.grouped) movies, it has no events."] : [])
         for format in ListFormat.allCases {
             // A limit counts only the reader's kinds, so with one each format has movies of its own.
             guard let narrowed = try? format.narrowed(query) else { continue }

@@ -13,6 +13,10 @@ extension Route {
             method: "GET", path: "/v1/changes", summary: "Each movie changed, removed or merged since a token",
             access: .published,
             parameters: Parameter.changes, response: (.lines, .schema("Change")), handle: changes),
+        Route(
+            method: "GET", path: "/v1/events",
+            summary: "Movies entering and leaving saved queries, and feeds' troubles",
+            access: .published, parameters: Parameter.events, response: (.lines, .schema("Event")), handle: events),
     ]
 
     private static func watch(_ call: Call) async throws {
@@ -25,6 +29,23 @@ extension Route {
                 try await call.exchange.send(result.line)
                 result = try await call.sendingHeartbeats { [result] in try await live.result(differingFrom: result) }
             }
+        }
+    }
+
+    private static func events(_ call: Call) async throws {
+        let follows = try call.arguments.isOn("follow")
+        var last =
+            try call.arguments["since"] == "now"
+            ? await call.context.read { try $0.lastEventID } : call.arguments.count("since") ?? 0
+        while true {
+            let seen = call.engine.didAddEvents.generation
+            let events = try await call.context.read { [last] in try $0.events(after: last) }
+            call.beginStream(of: .lines)
+            try await call.exchange.send(events.flatMap { call.discreet($0).line })
+            last = events.last?.id ?? last
+            guard events.isEmpty else { continue }
+            guard follows else { return call.exchange.endStream() }
+            try await call.sendingHeartbeats { try await call.engine.didAddEvents.wait(after: seen) }
         }
     }
 

@@ -81,6 +81,15 @@ enum Schemas {
                         "hint": text.orNull,
                     ])),
             ], optional: ["path", "count", "error", "warnings", "formats"]),
+        "Event": .record([
+            "id": integer, "type": JSON.choice(Event.Kind.allCases.map(\.rawValue)), "timestamp": time,
+            "data": JSON.oneOf(
+                .record([
+                    "query": text, "count": integer, "movies": JSON.list(of: .schema("Movie")),
+                    "ids": JSON.list(of: integer),
+                ]),
+                .record(["feed": text, "run": integer, "error": error.orNull])),
+        ]),
         "People": .record(["people": people]),
         "Person": .record(
             person,

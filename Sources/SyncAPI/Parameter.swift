@@ -31,6 +31,10 @@ package struct Parameter: Sendable {
         Parameter("skip_scores", nil, "Leave out changes to only rating, votes or popularity"),
     ]
 
+    package static let events: [Parameter] = [
+        Parameter("since", "ID", "Only the events after this one, or after now"),
+        Parameter("follow", nil, "Go on as further events come"),
+    ]
     package static let limits: [Parameter] = [
         Parameter("limit", "N", "At most so many (20)"), Parameter("all", nil, "No limit"),
     ]

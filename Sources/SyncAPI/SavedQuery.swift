@@ -3,6 +3,9 @@ import MovieModel
 
 /// Filters and an order under a name.
 package struct SavedQuery: Sendable, JSONRepresentable {
+    /// One with more movies has no events.
+    package static var mostFollowed: Int { 100_000 }
+
     package let name: String
     package let arguments: Arguments
     /// The file that has its section.

@@ -13,6 +13,8 @@ package final class Engine: Sendable {
     package let port: PortState = PortState()
     /// Posted when another configuration has taken effect.
     package let didReload: Broadcast = Broadcast()
+    /// Posted when there may be new events.
+    package let didAddEvents: Broadcast
 
     private let importer: BackgroundImporter
     private let lock: File
@@ -45,9 +47,12 @@ package final class Engine: Sendable {
         importer.settings = configuration.daemon
         mainContext = try MainContext(
             path: storePath, scratchFolder: scratch, importer: importer)
-        scheduler = try await Scheduler(
-            services: Services(importer: importer, clock: clock, spoolFolder: spool), activity: activity)
-        await scheduler.adoptAtStart(configuration.feeds)
+        let eventReader = try ReadingThread(
+            name: "events", priority: .background, path: storePath, watch: importer.watch)
+        let services = Services(importer: importer, clock: clock, spoolFolder: spool, eventReader: eventReader)
+        didAddEvents = services.didAddEvents
+        scheduler = try await Scheduler(services: services, activity: activity)
+        await scheduler.adoptAtStart(configuration)
     }
 
     package var configuration: Configuration { current.withLock { $0 } }
@@ -82,7 +87,7 @@ package final class Engine: Sendable {
             defer { scheduler.activity.post() }
             do {
                 let configuration = try Configuration(loading: configurationPath)
-                let changedFeeds = try await scheduler.adopt(configuration.feeds)
+                let changedFeeds = try await scheduler.adopt(configuration)
                 importer.settings = configuration.daemon
                 current.withLock { $0 = configuration }
                 didReload.post()

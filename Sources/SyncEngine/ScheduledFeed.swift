@@ -44,6 +44,13 @@ struct ScheduledFeed {
 
     var keepsDying: Bool { state.deaths >= Self.mostDeaths }
 
+    /// Whether the catalogue has only a part of this feed's work. A run forgets its digests before its first write.
+    var isChangingCatalogue: Bool {
+        let isMidImport = state.unfinished != nil && state.imported.digests.isEmpty && state.stage != .new
+        let isUnfinished = settings != nil && (isMidImport || state.stage == .partlyImported)
+        return isUnfinished || state.stage == .beingRemoved
+    }
+
     /// When a run should start, or nil if it waits for something other than time.
     func due(embargoEnd: Date?) -> Date? {
         guard settings != nil, current == nil, !state.isPaused, state.stage != .beingRemoved else { return nil }

@@ -6,8 +6,9 @@ import MovieStore
 /// Bringing the feeds, and then the store, in line with the configuration.
 extension Scheduler {
     /// The daemon starts even if the store cannot take the feeds yet, since it can still answer.
-    func adoptAtStart(_ settings: [FeedSettings]) async {
-        await schedule(settings)
+    func adoptAtStart(_ configuration: Configuration) async {
+        savedQueries = configuration.queries
+        await schedule(configuration.feeds)
         await storeClockCorrections()
         do {
             try await registerFeedsIfOwed()
@@ -17,11 +18,13 @@ extension Scheduler {
     }
 
     /// Changes nothing if it throws. Returns the feeds whose rules for merging have changed.
-    func adopt(_ settings: [FeedSettings]) async throws -> [String] {
+    func adopt(_ configuration: Configuration) async throws -> [String] {
+        let settings = configuration.feeds
         // This comes first, so that no feed runs without its row.
         let changed = try await register(settings)
         let added = settings.map(\.name).filter { feeds[$0]?.settings == nil }
         for name in added { feeds[name, default: ScheduledFeed()].isJustAdded = true }
+        savedQueries = configuration.queries
         await schedule(settings)
         return changed
     }
@@ -38,6 +41,7 @@ extension Scheduler {
             try await registerFeedsIfOwed()
             try await Aftercare(importer: importer, monitor: monitor).settle()
             upkeepSetback = nil
+            await judgeSavedQueries()
         } catch {
             noteUpkeepFailure(error)
             throw error

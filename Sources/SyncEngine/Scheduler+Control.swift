@@ -60,6 +60,7 @@ extension Scheduler {
             feeds[name]?.finishRemoval(now: clock.now)
             if feeds[name]?.settings == nil { feeds[name] = nil } else { areFeedsRegistered = false }
             await monitor.log.attempt("register the feed again") { try await registerFeedsIfOwed() }
+            await judgeSavedQueries()
             promise?.fulfil(.success(removed))
         } catch {
             let failure = Failure(error)

@@ -23,6 +23,9 @@ package actor Scheduler {
     var upkeepSetback: (failure: Failure, retryAt: Duration)?
     /// False while the store may lack a configured feed's row or rules.
     var areFeedsRegistered: Bool = false
+    var savedQueries: [SavedQuery] = []
+    var judged: [String: Judgement] = [:]
+    let judgingTurn: Pool<Void> = Pool([()])
     /// Posted when a feed may have become due, or its work has ended.
     private let wake: Broadcast = Broadcast()
     private var lastRunID: Int
@@ -47,6 +50,11 @@ package actor Scheduler {
                 ($0.keepsDying && $0.settings != nil) || ($0.state.unfinished != nil && due($0) != nil)
             }
             if !isSettledLater { group.addTask { await self.catchUp() } }
+            group.addTask { [clock] in
+                repeat {
+                    await self.judgeSavedQueries()
+                } while (try? await clock.sleep(untilUptime: clock.uptime + .seconds(3600))) != nil
+            }
             while !Task.isCancelled {
                 let seen = wake.generation
                 let uptime = clock.uptime
@@ -86,6 +94,7 @@ package actor Scheduler {
         try await importer.take(.metadata, for: monitor) {
             try $0.save(state, feed: name, run: run, problems: problems)
         }
+        if run != nil { services.didAddEvents.post() }
     }
 
     func due(_ feed: ScheduledFeed) -> Date? { feed.due(embargoEnd: embargoEnd(for: feed)) }
@@ -139,6 +148,7 @@ package actor Scheduler {
         activity.post()
         return { [services] in
             let ended = await FeedRun(order, services: services, recorder: self, monitor: monitor).perform()
+            await self.judgeSavedQueries()
             await self.finish(ended, wasAskedFor: promise != nil)
             // Whoever asks wants to know what the feed has brought, and not that it was brought a moment ago.
             promise?.fulfil(.success(ended.outcome == .notModified ? unreported ?? ended : ended))

@@ -15,7 +15,7 @@ struct Command: Sendable {
     static var groups: [(title: String, commands: [Command])] {
         [
             ("Movies", [.search, .list, .show, .person, .match, .watch, .changes, .sql]),
-            ("Saved queries", [.save, .unsave, .queries]),
+            ("Saved queries", [.save, .unsave, .queries, .events]),
             ("Feeds", [.add, .remove, .preview, .presets, .sync, .pause, .resume, .runs, .problems]),
             ("Matches", [.unmatched, .link, .unlink]),
             ("The daemon", [.status, .listen, .secret, .reload, .backup]),

@@ -13,7 +13,8 @@ import Testing
         "GET /metrics",
         "GET /v1/openapi.json", "GET /v1/movies", "GET /v1/movies/{id}", "GET /v1/search", "GET /v1/people",
         "GET /v1/people/{id}",
-        "GET /v1/queries", "GET /v1/queries/{name}", "GET /v1/watch", "GET /v1/changes", "POST /v1/match",
+        "GET /v1/queries", "GET /v1/queries/{name}", "GET /v1/watch", "GET /v1/changes", "GET /v1/events",
+        "POST /v1/match",
     ]
 
     /// Its feeds have failed or have problems, so that there are paths and addresses to give away.

@@ -10,7 +10,7 @@ enum Format2 {
     private static func perform(_ progress: MigrationProgress) throws {
         let connection = progress.connection
         try convertFeedStates(in: connection, censuses: censuses(progress))
-        try connection.execute(runs + problems + history + gaps + settling + fields + people + views)
+        try connection.execute(runs + problems + history + gaps + settling + fields + people + events + views)
         try convertSharedListings(progress)
         try indexNames(in: connection)
     }
@@ -163,6 +163,23 @@ enum Format2 {
         CREATE VIRTUAL TABLE name_search USING fts5 (
             words, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '='");
         INSERT INTO name_search (name_search, rank) VALUES ('hashsize', 3000000), ('automerge', 8);
+        """
+
+    private static let events: String = """
+        -- subject is the name of a query or a feed, time is in seconds since 1970, and data is JSON.
+        CREATE TABLE event (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, type TEXT NOT NULL, subject TEXT NOT NULL, time REAL NOT NULL,
+            bytes INTEGER NOT NULL, data TEXT NOT NULL);
+        -- A bit for each trouble that an event has told of since the feed last worked: 1 failed, 2 held.
+        ALTER TABLE feed ADD COLUMN troubles_told INTEGER NOT NULL DEFAULT 0;
+        -- basis is a digest of the query and of the feeds. With another, its members are taken as they are, untold.
+        CREATE TABLE saved_query (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, basis TEXT NOT NULL);
+        -- What the events have told of a movie. The rest of the row says which film it was, should the movie go.
+        CREATE TABLE standing (
+            query INTEGER NOT NULL, movie INTEGER NOT NULL, is_member INTEGER NOT NULL, entered_at INTEGER, left_at INTEGER,
+            imdb_id TEXT, tmdb_id INTEGER, title TEXT, year INTEGER, PRIMARY KEY (query, movie)) WITHOUT ROWID;
+        -- The events up to last_event have been sent to it, or are not for it.
+        CREATE TABLE receiver (name TEXT PRIMARY KEY, last_event INTEGER NOT NULL) WITHOUT ROWID;
         """
 
     private static func indexNames(in connection: Connection) throws {

@@ -88,6 +88,8 @@ package struct Members: Sendable {
     package let ids: [Int]
     package let token: Token
     package let warnings: [String]
+
+    package var emptied: Members { Members(ids: [], token: token, warnings: warnings) }
 }
 
 package struct MovieCount: Sendable, JSONRepresentable {

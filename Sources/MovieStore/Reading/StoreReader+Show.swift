@@ -56,7 +56,7 @@ extension StoreReader {
     }
 
     private func card(_ id: Int, row: MovieRow) throws -> JSON {
-        let credits = try credits(of: row)
+        let credits = try connection.credits(of: row)
         let rules = try FeedRules(in: connection)
         let listings = try Listing.all(of: id, row: row, from: connection, into: arena).sorted {
             rules.precedes($0.reference, $1.reference)
@@ -64,7 +64,7 @@ extension StoreReader {
         let feeds = listings.map { feedNames[$0.reference.feed] ?? "" }
         let titles = row.facts.alternateTitles.flatMap { JSON(parsing: $0) }?.elements ?? []
 
-        var card = try movie(id, row: row, credits: credits).json
+        var card = try connection.movie(id, row: row, feedNames: feedNames).json
         card["credits"] = credits.json
         card["alternate_titles"] = titles.map { ["title": $0[0], "region": $0[1], "language": $0[2]] as JSON }.json
         card["episode"] = row.facts.hasEpisode ? try episode(row.facts) : .null

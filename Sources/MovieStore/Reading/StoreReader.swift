@@ -76,23 +76,8 @@ package final class StoreReader {
         return try MovieRow.load(id, from: connection, into: arena)
     }
 
-    func movie(_ id: Int) throws -> Movie? { try row(id).map { try movie(id, row: $0, credits: credits(of: $0)) } }
-
-    func movie(_ id: Int, row: MovieRow, credits: [Credit]) throws -> Movie {
-        let feeds =
-            try row.owner.map { [$0.feed] }
-            ?? connection.integers("SELECT DISTINCT feed FROM member WHERE movie = ?", id)
-        return Movie(
-            id: id, facts: row.facts, credits: credits, feeds: feeds.compactMap { feedNames[$0] }.sorted(),
-            feedNames: feedNames)
-    }
-
-    func credits(of row: MovieRow) throws -> [Credit] {
-        try Credit.list(row.facts.credits) { person in
-            try connection.one("SELECT name FROM person WHERE id = ? ORDER BY feed LIMIT 1", person) {
-                $0.string(0) ?? ""
-            }
-        }
+    func movie(_ id: Int) throws -> Movie? {
+        try row(id).map { try connection.movie(id, row: $0, feedNames: feedNames) }
     }
 
     /// The first of these movies that fit into `budget` bytes, and always at least one.
@@ -106,12 +91,27 @@ package final class StoreReader {
         for id in ids where bytes < budget {
             arena.reset()
             let row = try MovieRow.require(id, from: connection, into: arena)
-            var movie = try movie(id, row: row, credits: credits(of: row))
+            var movie = try connection.movie(id, row: row, feedNames: feedNames)
             movie.position = feed.flatMap(movie.position(in:))
             movies.append(movie)
             bytes += arena.byteCount
         }
         return movies
+    }
+}
+
+extension Connection {
+    func movie(_ id: Int, row: MovieRow, feedNames: [Int: String]) throws -> Movie {
+        let feeds = try row.owner.map { [$0.feed] } ?? integers("SELECT DISTINCT feed FROM member WHERE movie = ?", id)
+        return Movie(
+            id: id, facts: row.facts, credits: try credits(of: row), feeds: feeds.compactMap { feedNames[$0] }.sorted(),
+            feedNames: feedNames)
+    }
+
+    func credits(of row: MovieRow) throws -> [Credit] {
+        try Credit.list(row.facts.credits) { person in
+            try one("SELECT name FROM person WHERE id = ? ORDER BY feed LIMIT 1", person) { $0.string(0) ?? "" }
+        }
     }
 }
 

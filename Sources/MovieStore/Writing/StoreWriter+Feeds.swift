@@ -25,13 +25,15 @@ extension StoreWriter {
         try connection.integer("SELECT seq FROM sqlite_sequence WHERE name = 'run'") ?? 0
     }
 
-    /// Saves a feed's state and, at the same stroke, a run and the problems that it found.
+    /// Saves a feed's state and, at the same stroke, a run, the problems that it found and its event.
     package func save(_ state: FeedState, feed name: String, run: Run? = nil, problems: [Problem]? = nil) throws {
         let feed = try id(ofFeed: name)
         try connection.transaction(writing: true) {
             try connection.run("UPDATE feed SET state = ? WHERE id = ?", state.stored.text, feed)
             if let problems { try runTables.replaceProblems(of: feed, with: problems) }
-            if let run { try runTables.save(run, feed: feed) }
+            guard let run else { return }
+            try runTables.save(run, feed: feed)
+            try EventLog(connection: connection).noteOutcome(of: run, feed: feed)
         }
     }
 

@@ -1,0 +1,102 @@
+import Encodings
+import MovieModel
+
+/// What has been told of the movies in one saved query.
+struct Standings {
+    let query: Int
+    let connection: Connection
+
+    /// Takes these as the members, with nothing told.
+    func reset(to members: Set<Int>) throws {
+        try connection.run("DELETE FROM standing WHERE query = ?", query)
+        for movie in members.sorted() { try store(Standing(isMember: true), of: movie) }
+    }
+
+    /// Returns the changes that are to be told. A movie that is gone comes with what is remembered of it.
+    func follow(_ members: Set<Int>, at now: Int) throws -> (entered: [Int], left: [Int], gone: [Int: JSON]) {
+        var standings = try load()
+        let gone = try passOn(&standings, newcomers: members.filter { standings[$0] == nil })
+        var entered: [Int] = []
+        var left: [Int] = []
+        for movie in members.union(standings.keys).sorted() {
+            var standing = standings[movie] ?? Standing(isMember: false)
+            if standing.follow(isMemberNow: members.contains(movie), at: now) {
+                if standing.isMember { entered.append(movie) } else { left.append(movie) }
+                try store(standing, of: movie)
+            } else if standing.isSpent(at: now) {
+                try delete(movie)
+            }
+        }
+        return (entered, left, gone)
+    }
+
+    private func load() throws -> [Int: Standing] {
+        let sql = "SELECT movie, is_member, entered_at, left_at FROM standing WHERE query = ?"
+        let rows = try connection.all(sql, query) {
+            ($0[0], Standing(isMember: $0[1] == 1, enteredAt: $0.integer(2), leftAt: $0.integer(3)))
+        }
+        return Dictionary(uniqueKeysWithValues: rows)
+    }
+
+    /// A movie that was merged, or removed and listed again, is the same film under another id, which takes its standing over.
+    private func passOn(_ standings: inout [Int: Standing], newcomers: Set<Int>) throws -> [Int: JSON] {
+        let sql = """
+            SELECT movie, imdb_id, tmdb_id, title, year FROM standing
+            WHERE query = ? AND NOT EXISTS (SELECT 1 FROM movie WHERE id = standing.movie)
+            """
+        let vanished = try connection.all(sql, query, read: Self.remembered)
+        guard !vanished.isEmpty else { return [:] }
+        let arrivals = try newcomers.sorted().compactMap { movie in
+            try connection.one(
+                "SELECT \(Self.identity) FROM \(Self.tables) WHERE m.id = ?", movie, read: Self.remembered)
+        }
+        let newcomersByFilm = Dictionary(arrivals.map { (Self.film($0), $0["id"].integer ?? 0) }) { first, _ in first }
+        var gone: [Int: JSON] = [:]
+        for movie in vanished {
+            let id = movie["id"].integer ?? 0
+            guard let heir = try connection.heir(of: id) ?? newcomersByFilm[Self.film(movie)],
+                let standing = standings.removeValue(forKey: id)?.merged(with: standings[heir])
+            else {
+                gone[id] = movie
+                continue
+            }
+            standings[heir] = standing
+            try delete(id)
+            try store(standing, of: heir)
+        }
+        return gone
+    }
+
+    private static let identity: String = "m.id, m.imdb_id, d.tmdb_id, m.title, m.year"
+    private static let tables: String = "movie m LEFT JOIN detail d ON d.movie = m.id"
+
+    /// It has a movie's shape, with nothing but its ids, title and year.
+    private static func remembered(_ row: Statement) -> JSON {
+        var facts = Facts()
+        facts.ids = ExternalIDs(imdb: row.bytes(1).flatMap { IMDbID($0) }, tmdb: row.integer(2))
+        facts.title = row.bytes(3)
+        facts.year = row.integer(4)
+        return Movie(id: row[0], facts: facts, credits: [], feeds: []).json
+    }
+
+    private static func film(_ movie: JSON) -> String {
+        (movie["imdb_id"].nonNull ?? movie["tmdb_id"].nonNull ?? [movie["title"], movie["year"]].json).text
+    }
+
+    private func store(_ standing: Standing, of movie: Int) throws {
+        try connection.run(
+            """
+            INSERT OR REPLACE INTO standing (query, is_member, entered_at, left_at, movie, imdb_id, tmdb_id, title, year)
+            SELECT ?, ?, ?, ?, \(Self.identity) FROM \(Self.tables) WHERE m.id = ?
+            """, query, standing.isMember, standing.enteredAt, standing.leftAt, movie)
+        guard connection.changes == 0 else { return }
+        try connection.run(
+            "UPDATE standing SET is_member = ?, entered_at = ?, left_at = ? WHERE query = ? AND movie = ?",
+            standing.isMember,
+            standing.enteredAt, standing.leftAt, query, movie)
+    }
+
+    private func delete(_ movie: Int) throws {
+        try connection.run("DELETE FROM standing WHERE query = ? AND movie = ?", query, movie)
+    }
+}

@@ -1,0 +1,139 @@
+import Encodings
+import FoundationEssentials
+import MovieModel
+import Testing
+
+@testable import TestSupport
+
+extension TestEngine {
+    fileprivate func events(after id: Int = 0) async throws -> [Event] {
+        let events = try await read { try $0.events(after: id) }
+        guard let last = events.last else { return [] }
+        return try await events + self.events(after: last.id)
+    }
+
+    /// Each as its type, and the titles of its movies.
+    fileprivate var told: [String] {
+        get async throws {
+            try await events().map {
+                ([$0.kind.rawValue] + $0.data["movies"].elements.compactMap { $0["title"].string }).joined(
+                    separator: " ")
+            }
+        }
+    }
+}
+
+@Suite struct EventTests {
+    private let good = "[query good]\nmin-rating = 7\n"
+
+    private func ratings(pier: Int, tide: Int = 5) -> String {
+        "imdb_id,title,imdb_rating\ntt1,Pier,\(pier)\ntt2,Tide,\(tide)"
+    }
+
+    @Test func thereIsNoFloodFromANewQueryOrFeed() async throws {
+        try await TestEngine.run(good + TestEngine.feeds("a\nbatch-size = 1", "b")) { test async throws in
+            try await test.sync("a", ratings(pier: 8))
+            try await test.sync("b", "imdb_id,title,imdb_rating\ntt3,Ferry,9")
+            try await test.reconfigure(
+                "[query good]\nmin-rating = 5\n[query all]\n" + TestEngine.feeds("a\nbatch-size = 1", "b"))
+            #expect(try await test.told == [])
+            try await test.sync("a", ratings(pier: 4, tide: 3))
+            #expect(try await test.told == ["query.left Pier Tide"])
+        }
+    }
+
+    @Test func aFilmThatHoversIsToldOnceAMonth() async throws {
+        let clock = ManualClock()
+        try await TestEngine.run(good + TestEngine.feeds("a"), clock: clock) { test async throws in
+            for rating in [6, 7, 6, 7, 6, 7] {
+                clock.advance(to: clock.now + 86400)
+                try await test.sync("a", ratings(pier: rating))
+            }
+            #expect(try await test.told == ["query.entered Pier", "query.left Pier"])
+            clock.advance(to: clock.now + 30 * 86400)
+            try await test.sync("a")
+            #expect(try await test.told.dropFirst(2) == ["query.entered Pier"])
+        }
+    }
+
+    @Test func aMergeIsNoNewsAndARemovalIs() async throws {
+        try await TestEngine.run("[query mine]\nfeed = list\n" + TestEngine.feeds("site", "list", "links")) {
+            test async throws in
+            try await test.sync("site", ratings(pier: 8))
+            try await test.sync("list", "tmdb_id,title\n5,Pier\n6,Ferry")
+            try await test.sync("links", "imdb_id,tmdb_id\ntt2,9")
+            try await test.sync("links", "imdb_id,tmdb_id\ntt2,9\ntt1,5")
+            #expect(try await test.told == [])
+            try await test.sync("list", "tmdb_id,title\n5,Pier")
+            #expect(try await test.told == ["query.left Ferry"])
+        }
+    }
+
+    @Test func aFeedsTroubleIsToldOnceAndThenItsEnd() async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { test async throws in
+            for content in [films(1...50), "[{", "[{", films(1...5), films(1...4), "[{", films(1...50), films(1...51)] {
+                try await test.sync("a", content)
+            }
+            #expect(try await test.told == ["feed.failed", "feed.held", "feed.recovered"])
+            #expect(await failure { try await test.events(after: 4) }?.code == .tokenInvalid)
+        }
+    }
+
+    /// Films come, go, merge and cross the threshold. A month passes at the end, so that nothing is held back any more.
+    @Test(arguments: 0..<8) func replayingTheEventsGivesTheMembers(seed: Int) async throws {
+        var random = Seeded(seed)
+        let clock = ManualClock()
+        let keys = "\nmax-removal = 100%\nbatch-size = 3"
+        try await TestEngine.run(good + TestEngine.feeds("a" + keys, "b" + keys, "links" + keys), clock: clock) {
+            test async throws in
+            func shuffle(_ feed: String) async throws {
+                let rows = ([0] + (1...12).filter { _ in random.below(4) > 0 }).map { film in
+                    let ids = [feed == "b" ? "" : "tt\(film + 1)", feed == "a" ? "" : "\(film + 1)"]
+                    return (ids + ["Film \(film)", feed == "links" ? "" : "\(5 + random.below(4))"]).joined(
+                        separator: ",")
+                }
+                try await test.sync(feed, (["imdb_id,tmdb_id,title,imdb_rating"] + rows).joined(separator: "\n"))
+            }
+            func members() async throws -> [Movie] { try await test.list("min_rating=7") }
+            for feed in ["a", "b", "links"] { try await shuffle(feed) }
+
+            // A client knows films, and learns from changes and from ids which movies are the same.
+            var known = Dictionary(uniqueKeysWithValues: try await members().map { ($0.id ?? 0, $0.json) })
+            var token = try await test.token
+            var lastEvent = 0
+            for step in 0..<14 {
+                clock.advance(to: clock.now + Double(step == 13 ? 31 : random.below(12)) * 86400)
+                if step == 13 { try await test.sync("a") } else { try await shuffle(random.pick(["a", "b", "links"])) }
+                for change in try await test.changes(since: token) {
+                    token = change.token
+                    if case .merge(let heir) = change.event, let movie = known.removeValue(forKey: change.id) {
+                        known[heir] = movie
+                    }
+                }
+                let present = Set(try await test.list().map(\.id))
+                let events = try await test.events(after: lastEvent)
+                lastEvent = events.last?.id ?? lastEvent
+                for movie in try await members() where known[movie.id ?? 0] == nil {
+                    let former = known.first { !present.contains($0.key) && $0.value["title"] == movie.json["title"] }
+                    let isTold = events.contains { $0.data["ids"].elements.contains(former?.key.json ?? .null) }
+                    if let former, !isTold, isSameFilm(former.value, movie.json) {
+                        known[movie.id ?? 0] = known.removeValue(forKey: former.key)
+                    }
+                }
+                for event in events {
+                    for movie in event.data["movies"].elements {
+                        let id = movie["id"].integer ?? 0
+                        #expect((known[id] == nil) == (event.kind == .entered), "step \(step)")
+                        known[id] = event.kind == .entered ? movie : nil
+                    }
+                }
+            }
+            #expect(lastEvent > 3)
+            #expect(try await known.keys.sorted() == members().compactMap(\.id).sorted())
+        }
+    }
+
+    private func isSameFilm(_ left: JSON, _ right: JSON) -> Bool {
+        (left["imdb_id"].nonNull ?? left["tmdb_id"]) == (right["imdb_id"].nonNull ?? right["tmdb_id"])
+    }
+}

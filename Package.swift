@@ -19,7 +19,7 @@ func program(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 /// Tests drive a module as users do, through the others, so each may import any.
 let modules: [Target.Dependency] = [
     "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
-    "MovieStore", "QueryServer", "Signing", "SyncAPI", "SyncEngine",
+    "MovieStore", "Notifying", "QueryServer", "Signing", "SyncAPI", "SyncEngine",
 ]
 
 @MainActor
@@ -62,8 +62,7 @@ let package = Package(
             "SyncEngine",
             [
                 "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
-                "MovieStore",
-                "SyncAPI",
+                "MovieStore", "Notifying", "SyncAPI",
             ]),
         module("MovieStore", ["Encodings", "LinuxSystem", "MovieModel", "CSQLite"]),
         module(
@@ -75,6 +74,7 @@ let package = Package(
         module("CommandLineSyntax", ["Encodings", "MovieModel", "SyncAPI"]),
         module("SyncAPI", ["Encodings", "MovieModel"]),
         module("LinuxSystem", ["Encodings", "MovieModel", "CLinux"]),
+        module("Notifying", ["Configuration", "Encodings", "FeedFetching", "MovieModel", "Signing", "SyncAPI"]),
         module("Signing", ["CCrypto"]),
         module("MovieModel", ["Encodings"]),
         module("Encodings", ["CUTF8Proc", "CXXHash"]),
@@ -95,6 +95,7 @@ let package = Package(
         tests(of: "syncctl"),
         tests(of: "QueryServer"),
         tests(of: "SyncEngine"),
+        tests(of: "Notifying"),
         tests(of: "MovieStore"),
         tests(of: "FeedSources"),
         tests(of: "FeedFetching"),

@@ -1,4 +1,4 @@
-# An example for Prometheus. docs/operating.md says how to let it scrape /metrics.
+# An example for Prometheus. docs/lists.md says how to let it scrape /metrics.
 groups:
   - name: moviesync
     rules:
@@ -7,6 +7,11 @@ groups:
         for: 2h
         annotations:
           summary: "The feed {{ $labels.feed }} is failing, held or overdue. Run syncctl status."
+      - alert: MoviesyncReceiverFailing
+        expr: moviesync_notify_healthy == 0
+        for: 2h
+        annotations:
+          summary: "Notifications do not reach {{ $labels.receiver }}. Run syncctl status."
       - alert: MoviesyncDown
         expr: absent(moviesync_healthy)
         for: 10m

@@ -12,6 +12,7 @@ package struct Configuration: Sendable {
     package private(set) var daemon: DaemonSettings = DaemonSettings()
     package private(set) var feeds: [FeedSettings] = []
     package private(set) var queries: [SavedQuery] = []
+    package private(set) var receivers: [ReceiverSettings] = []
 
     package static func dropInFolder(beside path: String) -> String { "\(path.parentFolder)/conf.d" }
 
@@ -53,6 +54,12 @@ package struct Configuration: Sendable {
             feeds.append(feed)
         }
         queries = try SavedQuery.all(in: sections)
+        for section in sections {
+            guard case .notify(let name) = section.heading else { continue }
+            receivers.append(
+                try ReceiverSettings(
+                    name: name, section: section, queries: queries, secretsFolder: Self.secretsFolder(beside: path)))
+        }
     }
 
     private static func checkNames(of sections: [Section]) throws {

@@ -8,6 +8,7 @@ package struct Section {
         case defaults, daemon
         case feed(String)
         case query(String)
+        case notify(String)
 
         /// What a section with a name defines.
         var subject: (noun: String, name: String)? {
@@ -15,6 +16,7 @@ package struct Section {
             case .defaults, .daemon: nil
             case .feed(let name): ("feed", name)
             case .query(let name): ("query", name)
+            case .notify(let name): ("receiver", name)
             }
         }
     }
@@ -71,11 +73,12 @@ package struct Section {
         case ("defaults", 1): return .defaults
         case ("daemon", 1): return .daemon
         case ("feed", 2): return .feed(words[1])
+        case ("notify", 2): return .notify(words[1])
         case ("query", 2): return .query(words[1])
         default:
             throw Failure(
                 .configuration, "\(place): \(line.quoted()) is not a section",
-                hint: "Write [feed NAME], [query NAME], [defaults] or [daemon].")
+                hint: "Write [feed NAME], [query NAME], [notify NAME], [defaults] or [daemon].")
         }
     }
 }

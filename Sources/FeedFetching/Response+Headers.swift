@@ -21,7 +21,7 @@ extension HTTPClient.Response {
     }
 
     /// In seconds. A date is measured against the server's own, since the two clocks may differ.
-    func retryAfter(now: Date) -> Double? {
+    package func retryAfter(now: Date) -> Double? {
         self["retry-after"].flatMap { Double($0) } ?? date("retry-after")?.timeIntervalSince(date("date") ?? now)
     }
 

@@ -12,7 +12,7 @@ struct Metrics {
         gauge("build_info", "The daemon's version.", [("{version=\"\(status.version)\"}", 1)])
         gauge(
             "healthy",
-            "Whether the store is sound, the configuration is valid and no feed is failing, held or overdue.",
+            "Whether the store is sound, the configuration is valid, and no feed or receiver is in trouble.",
             [("", status.isHealthy ? 1 : 0)])
         gauge("uptime_seconds", "How long the daemon has run.", [("", Double(status.uptimeSeconds))])
         gauge("movies", "The movies in the catalogue.", [("", Double(status.movies))])
@@ -33,6 +33,13 @@ struct Metrics {
         perRun("records", "What became of the last run's records.", label: "result") { run in
             run.counts.json.members.map { ($0.key, $0.value.number ?? 0) }
         }
+        func perReceiver(_ value: (ReceiverStatus) -> Int) -> [(String, Double)] {
+            status.receivers.map { ("{receiver=\"\($0.name)\"}", Double(value($0))) }
+        }
+        gauge(
+            "notify_healthy", "Whether the last try to reach the receiver succeeded.",
+            perReceiver { $0.error == nil ? 1 : 0 })
+        gauge("notify_waiting", "The notifications that it has yet to get.", perReceiver(\.waiting))
     }
 
     // Feed names have no character that a label would have to escape.

@@ -37,6 +37,13 @@ extension Route {
             call.reply(try await call.engine.status())
         },
         Route(
+            method: "POST", path: "/v1/notify/{name}/test",
+            summary: "Send a test message, and give the receiver's answer",
+            access: .owner, response: (.json, .schema("Delivery"))
+        ) { call in
+            call.reply(try await call.engine.notifier.test(call.subject))
+        },
+        Route(
             method: "GET", path: "/v1/backup", summary: "A consistent copy of the store", access: .owner,
             response: (.database, .type("string"))
         ) { call in

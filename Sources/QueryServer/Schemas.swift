@@ -90,6 +90,8 @@ enum Schemas {
                 ]),
                 .record(["feed": text, "run": integer, "error": error.orNull])),
         ]),
+        "Delivery": .record(["delivered": flag, "status": integer.orNull, "answer": text.orNull, "error": error.orNull]
+        ),
         "People": .record(["people": people]),
         "Person": .record(
             person,
@@ -126,6 +128,12 @@ enum Schemas {
             "config": JSON.record(["path": text, "error": error.orNull]),
             "feeds": JSON.list(of: feed),
             "port": JSON.record(["url": text, "needs_token": flag, "error": error.orNull]).orNull,
+            "notifications": JSON.list(
+                of: .record([
+                    "name": text, "type": text, "healthy": flag, "waiting": integer, "delivered": integer,
+                    "error": error.orNull,
+                    "next_try": time.orNull, "defined_in": text,
+                ])),
             "unconfigured_feeds": JSON.list(of: .record(["name": text, "listings": integer])),
         ]),
         "MatchRequest": .record(["inputs": JSON.list(of: [:])]),

@@ -21,11 +21,12 @@ package struct Status: Sendable, JSONRepresentable {
     /// Nil without `listen`.
     package var port: PortStatus?
     package var feeds: [FeedStatus] = []
+    package var receivers: [ReceiverStatus] = []
     /// Feeds that have left the configuration and still have data.
     package var unconfiguredFeeds: [(name: String, listings: Int)] = []
 
     package var isHealthy: Bool {
-        let errors = [databaseError, configurationError, port?.error]
+        let errors = [databaseError, configurationError, port?.error] + receivers.map(\.error)
         return errors.allSatisfy { $0 == nil } && feeds.allSatisfy(\.isHealthy)
     }
 
@@ -43,6 +44,7 @@ package struct Status: Sendable, JSONRepresentable {
         isCheckingDatabase = json["database"]["checking"].boolean ?? false
         configurationPath = json["config"]["path"].string ?? ""
         configurationError = Failure(json: json["config"]["error"])
+        receivers = json["notifications"].elements.map(ReceiverStatus.init)
         port = json["port"].nonNull.map(PortStatus.init)
         feeds = json["feeds"].elements.map(FeedStatus.init)
         unconfiguredFeeds = json["unconfigured_feeds"].elements.map {
@@ -58,7 +60,7 @@ package struct Status: Sendable, JSONRepresentable {
                 "path": databasePath, "bytes": databaseBytes, "error": databaseError, "checking": isCheckingDatabase,
             ] as JSON,
             "config": ["path": configurationPath, "error": configurationError] as JSON, "feeds": feeds,
-            "port": port,
+            "port": port, "notifications": receivers,
             "unconfigured_feeds": unconfiguredFeeds.map { ["name": $0.name, "listings": $0.listings] as JSON },
         ]
     }

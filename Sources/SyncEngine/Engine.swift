@@ -10,6 +10,7 @@ import Synchronization
 package final class Engine: Sendable {
     package let scheduler: Scheduler
     package let mainContext: MainContext
+    package let notifier: Notifier
     package let port: PortState = PortState()
     /// Posted when another configuration has taken effect.
     package let didReload: Broadcast = Broadcast()
@@ -52,7 +53,9 @@ package final class Engine: Sendable {
         let services = Services(importer: importer, clock: clock, spoolFolder: spool, eventReader: eventReader)
         didAddEvents = services.didAddEvents
         scheduler = try await Scheduler(services: services, activity: activity)
+        notifier = Notifier(services: services, activity: activity)
         await scheduler.adoptAtStart(configuration)
+        await Log().attempt("set up the notifications") { try await notifier.adopt(configuration.receivers) }
     }
 
     package var configuration: Configuration { current.withLock { $0 } }
@@ -68,6 +71,7 @@ package final class Engine: Sendable {
     package func run() async {
         await withDiscardingTaskGroup { group in
             group.addTask { await self.scheduler.run() }
+            group.addTask { await self.notifier.run() }
             group.addTask { await Log().attempt("watch the store") { try await self.importer.watch.run() } }
         }
         await Log().attempt("empty the WAL") { _ = try await importer.take(.metadata) { try $0.truncateWAL() } }
@@ -88,6 +92,7 @@ package final class Engine: Sendable {
             do {
                 let configuration = try Configuration(loading: configurationPath)
                 let changedFeeds = try await scheduler.adopt(configuration)
+                try await notifier.adopt(configuration.receivers)
                 importer.settings = configuration.daemon
                 current.withLock { $0 = configuration }
                 didReload.post()
@@ -130,6 +135,7 @@ package final class Engine: Sendable {
         status.databaseError = damage ?? upkeepFailure
         status.isCheckingDatabase = isChecking
         status.port = port.status
+        status.receivers = try await notifier.statuses(reading: context ?? mainContext)
         status.configurationPath = configurationPath
         status.configurationError = configurationError.withLock { $0 }
         return status

@@ -31,7 +31,7 @@ package actor MainContext {
     private let lookupThreads: Pool<ReadingThread>
     private let searchThreads: Pool<ReadingThread>
     private let listThreads: Pool<ReadingThread>
-    private let statusThread: ReadingThread
+    nonisolated let statusThread: ReadingThread
     private let quickLane: RefetchLane
     private let slowLane: RefetchLane
     private let sqlThreads: Pool<BlockingThread> = Pool([BlockingThread(name: "sql"), BlockingThread(name: "sql")])

@@ -1,6 +1,7 @@
 import CommandLineSyntax
 import Configuration
 import MovieModel
+import SyncAPI
 
 enum Manual {
     static var daemon: ManualPage {
@@ -36,6 +37,10 @@ enum Manual {
         page.list(FeedSettings.keys.map { ($0.name, $0.help) })
         page.heading("Keys of [daemon]")
         page.list(DaemonSettings.keys.map { ($0.name, $0.help) })
+        page.heading("Keys of [query NAME]")
+        page.list(MovieQuery.savedParameters.map { (String($0.flag.dropFirst(2)), $0.help) })
+        page.heading("Keys of [notify NAME]")
+        page.list(ReceiverSettings.keys.map { ($0.name, $0.help) })
         page.heading("Fields")
         page.paragraph(Field.names.joined(separator: ", "))
         page.heading("Presets")

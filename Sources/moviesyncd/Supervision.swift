@@ -40,10 +40,11 @@ struct Supervision {
             return feed.trouble.map { "\(feed.name) \($0)" }
         }
         let refusal = status.configurationError == nil ? [] : ["the last reload failed"]
-        let damage = status.databaseError.map { [$0.message] } ?? []
+        let damage = [status.databaseError, status.port?.error].compactMap { $0?.message }
+        let receivers = status.receivers.filter { $0.error != nil }.map { "notify \($0.name) failing" }
         return
             (["\(status.movies.counting("movie")) from \(status.feeds.count.counting("feed"))"] + damage + refusal
-            + notes)
+            + notes + receivers)
             .joined(separator: "; ")
     }
 }

@@ -15,7 +15,7 @@ struct Command: Sendable {
     static var groups: [(title: String, commands: [Command])] {
         [
             ("Movies", [.search, .list, .show, .person, .match, .watch, .changes, .sql]),
-            ("Saved queries", [.save, .unsave, .queries, .events]),
+            ("Lists and notifications", [.save, .unsave, .queries, .events, .notify, .testNotify]),
             ("Feeds", [.add, .remove, .preview, .presets, .sync, .pause, .resume, .runs, .problems]),
             ("Matches", [.unmatched, .link, .unlink]),
             ("The daemon", [.status, .listen, .secret, .reload, .backup]),

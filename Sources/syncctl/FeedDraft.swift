@@ -14,12 +14,7 @@ struct FeedDraft {
     /// A feed that is named after a preset has that preset, unless it sets another.
     init(name: String, url: String?, flags: Arguments) throws {
         self.name = name
-        for pair in flags.all(Self.parameter.name) {
-            guard let equals = pair.firstIndex(of: "=") else {
-                throw Failure(.usage, "--set needs KEY=VALUE", hint: "For example: --set interval=6h")
-            }
-            settings.append(Self.setting(pair[..<equals].trimmed, pair[equals...].dropFirst().trimmed))
-        }
+        settings = try flags.settings().map(Self.setting)
         if let url { settings.insert(Self.setting("url", url), at: 0) }
         guard !settings.contains(where: { $0.key == "preset" }) else { return }
         if Preset.named(name) != nil {
@@ -81,5 +76,17 @@ struct FeedDraft {
 
     private static func setting(_ key: String, _ value: String) -> Setting {
         Setting(key: key, value: value, place: place, folder: FileSystem.workingFolder)
+    }
+}
+
+extension Arguments {
+    /// The keys and values of each `--set`.
+    func settings() throws -> [(String, String)] {
+        try all("set").map { pair in
+            guard let equals = pair.firstIndex(of: "=") else {
+                throw Failure(.usage, "--set needs KEY=VALUE", hint: "For example: --set interval=6h")
+            }
+            return (pair[..<equals].trimmed, pair[equals...].dropFirst().trimmed)
+        }
     }
 }

@@ -60,5 +60,7 @@ import Testing
         for name in FeedSettings.keys.map(\.name) + DaemonSettings.keys.map(\.name) {
             #expect(manual.contains("`\(name)`"))
         }
+        let notifying = try contents(of: "\(Folder.repository)/docs/notifications.md").text
+        for name in ReceiverSettings.keys.map(\.name) { #expect(notifying.contains("| `\(name)`")) }
     }
 }

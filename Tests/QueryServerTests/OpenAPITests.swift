@@ -30,7 +30,8 @@ import Testing
     }
 
     @Test func everyRouteAnswersAsItIsDescribed() throws {
-        let imdb = "[feed imdb]\npreset = imdb\nurl = imdb\nparts = all\nkinds = all\n[query all]\n"
+        let imdb =
+            "[feed imdb]\npreset = imdb\nurl = imdb\nparts = all\nkinds = all\n[query all]\n[notify hook]\nurl = ${secret:none}\n"
         let daemon = try TestDaemon(imdb + "[feed old]\nurl = old.csv\n[feed bad]\nurl = missing")
         try IMDbFiles.write(to: daemon.folder)
         try daemon.folder.write("old.csv", "title,tmdb_id,year\nOld,5,soon")
@@ -45,7 +46,7 @@ import Testing
             "get /v1/movies/{id} tt404", "post /v1/sql", "post /v1/match", "get /v1/feeds/{name}/unmatched old",
             "get /v1/people?q=two", "get /v1/people/{id} nm0000002", "get /v1/movies?count",
             "get /v1/movies/{id} tt1000000", "get /v1/queries", "get /v1/queries/{name}?format=sonarr all",
-            "get /v1/events", "get /v1/watch", "get /v1/changes",
+            "post /v1/notify/{name}/test hook", "get /v1/events", "get /v1/watch", "get /v1/changes",
             "post /v1/feeds/{name}/sync?wait=true imdb",
             "post /v1/feeds/{name}/sync imdb", "post /v1/feeds/{name}/pause imdb", "post /v1/feeds/{name}/resume imdb",
             "delete /v1/feeds/{name} old", "get /v1/backup",

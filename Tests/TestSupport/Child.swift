@@ -60,6 +60,12 @@ final class Channel {
         }
     }
 
+    func read(count: Int) throws -> String {
+        while received.count < consumed + count, try receive() {}
+        defer { consumed += count }
+        return received[consumed...].prefix(count).text
+    }
+
     func nextJSON() throws -> JSON { JSON(parsing: try read(through: "\n")) ?? .null }
 }
 

@@ -8,7 +8,7 @@ final class LoopbackServer: Sendable {
     struct Request: Sendable {
         let target: String
         let headers: [String: String]
-
+        var body = ""
         var page: Int {
             target.split(separator: "page=").dropFirst().first.flatMap { Int($0.prefix(while: \.isNumber)) } ?? 1
         }
@@ -90,7 +90,8 @@ final class LoopbackServer: Sendable {
         let headers = lines.dropFirst().map { line in
             (line.prefix { $0 != ":" }.lowercased(), line.drop { $0 != ":" }.dropFirst().trimmed)
         }
-        let request = Request(target: String(lines[0].split(separator: " ")[1]), headers: Dictionary(headers) { $1 })
+        var request = Request(target: String(lines[0].split(separator: " ")[1]), headers: Dictionary(headers) { $1 })
+        request.body = try client.read(count: request.headers["content-length"].flatMap { Int($0) } ?? 0)
         shared.requests.withLock { $0.append(request) }
         shared.arrivals.add(1)
         switch shared.handler.withLock({ $0 })(request) {

@@ -71,7 +71,10 @@ struct StatusView {
         }
         let damage = status.databaseError.map { paragraph("The store", $0) }
         let port = status.port?.error.map { paragraph("The port", $0) }
-        return [damage, refusal, port].compactMap(\.self)
+        let receivers = status.receivers.compactMap { receiver in
+            receiver.error.map { paragraph("notify \(receiver.name), with \(receiver.waiting.grouped) waiting", $0) }
+        }
+        return [damage, refusal, port].compactMap(\.self) + receivers
             + status.feeds.compactMap { feed in
                 if let error = feed.error ?? feed.lastRun?.error { return paragraph(feed.name, error) }
                 let overdue = Failure(

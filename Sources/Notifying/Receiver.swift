@@ -1,0 +1,117 @@
+import Configuration
+import Encodings
+import FeedFetching
+import FoundationEssentials
+import MovieModel
+import Signing
+
+/// Posts notices to one address. It blocks, so it belongs on a thread of its own.
+package struct Receiver: Sendable {
+    package struct Answer: Sendable, JSONRepresentable {
+        /// Nil if no answer came.
+        package var status: Int?
+        /// The start of the answer. It may quote the address, so it is only for whoever may read the configuration.
+        package var body: String?
+        package var retryAfter: Duration?
+        /// It never has any part of the address.
+        package var failure: Failure?
+
+        package var json: JSON { ["delivered": failure == nil, "status": status, "answer": body, "error": failure] }
+    }
+
+    private static let timeLimit: Duration = .seconds(20)
+
+    private let settings: ReceiverSettings
+
+    package init(_ settings: ReceiverSettings) { self.settings = settings }
+
+    /// Throws only if it is cancelled.
+    package func send(_ notice: Notice, at time: Date) throws -> Answer {
+        do {
+            return try post(notice, at: time)
+        } catch let failure as Failure {
+            return Answer(failure: failure)
+        } catch let error as HTTPClient.TransferError {
+            return Answer(failure: Self.failure(for: error.cause))
+        }
+    }
+
+    private func post(_ notice: Notice, at time: Date) throws -> Answer {
+        let secrets = try Secrets(url: settings.url, headers: settings.headers, folder: settings.secretsFolder)
+        let (body, headers) = notice.request(for: settings.service)
+        var request = HTTPClient.Request(url: address(from: secrets.url))
+        request.method = "POST"
+        request.body = body
+        // An empty Expect keeps curl from waiting for a go-ahead that few receivers give.
+        request.headers =
+            try headers + ["Expect:"] + webhookHeaders(for: notice, body: body, at: time) + secrets.headers
+        request.caFile = settings.caFile
+        request.deadline = .now + Self.timeLimit
+
+        var text: [UInt8] = []
+        let response = try HTTPClient().perform(request) { _, bytes in text += bytes.prefix(500 - text.count) }
+        let wait = response.retryAfter(now: time).flatMap { $0 > 0 ? Duration.seconds(min($0, 6 * 3600)) : nil }
+        return Answer(
+            status: response.status, body: secrets.redact(String(decoding: text, as: UTF8.self).trimmed),
+            retryAfter: wait,
+            failure: failure(forStatus: response.status))
+    }
+
+    /// People give Gotify's own address as often as that of its messages.
+    private func address(from url: String) -> String {
+        let path = url.prefix { $0 != "?" }
+        guard settings.service == .gotify, !path.hasSuffix("/message") else { return url }
+        return path + (path.hasSuffix("/") ? "message" : "/message") + url.dropFirst(path.count)
+    }
+
+    private func webhookHeaders(for notice: Notice, body: String, at time: Date) throws -> [String] {
+        guard settings.service == .webhook else { return [] }
+        let timestamp = Int(time.timeIntervalSince1970)
+        let headers = ["webhook-id: \(notice.id)", "webhook-timestamp: \(timestamp)"]
+        guard let template = settings.signingSecret else { return headers }
+        let secret = String(try Secrets.filling(template, folder: settings.secretsFolder).trimmingPrefix("whsec_"))
+        guard let key = Data(base64Encoded: secret + String(repeating: "=", count: (4 - secret.count % 4) % 4)),
+            !key.isEmpty,
+            let signature = SecretKey(key).signature(of: "\(notice.id).\(timestamp).\(body)".utf8)
+        else {
+            throw Failure(
+                .secret, "the signing-secret is not a key in Base64",
+                hint: "Make one with: echo whsec_$(openssl rand -base64 32)")
+        }
+        return headers + ["webhook-signature: v1,\(Data(signature).base64EncodedString())"]
+    }
+
+    private func failure(forStatus status: Int) -> Failure? {
+        let hint: String
+        switch status {
+        case 204 where settings.service == .apprise:
+            hint = "Apprise has no configuration under that key. Check the url."
+        case 200..<300: return nil
+        case 300..<400: hint = "No redirect is followed. Make its target the url."
+        case 401, 403: hint = "Check its key or header."
+        case 410:
+            hint =
+                "It wants no more. Nothing is sent until its section changes, a test succeeds or the daemon restarts."
+        case 429, 500...: hint = Self.triedAgain
+        default: hint = "Check the url and the type. This shows its answer: sudo syncctl test-notify \(settings.name)"
+        }
+        return Failure(status == 429 ? .rateLimited : .httpStatus, "the receiver answered HTTP \(status)", hint: hint)
+    }
+
+    private static let triedAgain: String = "The messages wait, and it will be tried again."
+
+    /// libcurl's own words name the host.
+    private static func failure(for cause: HTTPClient.TransferError.Cause) -> Failure {
+        switch cause {
+        case .refused: Failure(.connection, "cannot connect to the receiver", hint: triedAgain)
+        case .unresolved:
+            Failure(.connection, "cannot find the receiver's host", hint: "Check the url, and this machine's DNS.")
+        case .stalled, .late: Failure(.stalled, "the receiver did not answer in time", hint: triedAgain)
+        case .cutShort, .broken: Failure(.connection, "the connection to the receiver broke", hint: triedAgain)
+        case .certificate:
+            Failure(
+                .tls, "the receiver's TLS certificate is not trusted", hint: "Name the right authority with ca-file.")
+        case .other: Failure(.connection, "the request to the receiver failed", hint: "Check the url.")
+        }
+    }
+}

@@ -37,7 +37,7 @@ package enum ListFormat: String, CaseIterable, Sendable {
     /// What gives more of a query's movies that id.
     package var remedy: String {
         switch self {
-        case .radarr: "They have no TMDB id. For those, run: syncctl add wikidata"
+        case .radarr: "They have no TMDB id. The feeds wikidata and tmdb-details give most films one."
         default: "They have no IMDb id. Add the feed imdb, or see: syncctl unmatched"
         }
     }

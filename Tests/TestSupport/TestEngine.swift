@@ -20,6 +20,8 @@ struct TestEngine {
     ) async throws -> Result {
         let folder = try existing ?? Folder()
         let path = try folder.write("moviesync.conf", "[defaults]\ninterval = manual\n\(configuration)\n")
+        // The last engine's lock can outlast it for a moment, in a process that another test is just starting.
+        if existing != nil { try shell("mkdir -p state; flock state/lock true", in: folder) }
         let engine = try await Engine(
             configuration: Configuration(loading: path), stateFolder: folder["state"], clock: clock)
         return try await withThrowingTaskGroup(of: Void.self) { group in

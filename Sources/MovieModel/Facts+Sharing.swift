@@ -51,6 +51,11 @@ extension Facts {
         exchange.text(&extra, movie.extra)
         exchange.text(&certification, movie.certification)
         exchange.text(&entries, movie.entries)
+        exchange.text(&originalLanguage, movie.originalLanguage)
+        exchange.text(&countries, movie.countries)
+        exchange.text(&digitalDate, movie.digitalDate)
+        exchange.text(&collection, movie.collection)
+        exchange.text(&services, movie.services)
     }
 }
 

@@ -45,6 +45,15 @@ package struct Facts {
     package var certification: Bytes?
     /// A JSON array with each `Entry`.
     package var entries: Bytes?
+    /// A code such as `ko`, where the feed's word is known.
+    package var originalLanguage: Bytes?
+    /// A JSON array of codes such as `KR`, where the feed's words are known.
+    package var countries: Bytes?
+    /// As `YYYY-MM-DD`.
+    package var digitalDate: Bytes?
+    package var collection: Bytes?
+    /// A JSON array of the services that have it by subscription or for free.
+    package var services: Bytes?
     package var scores: Scores = Scores()
 
     package init() {}
@@ -93,6 +102,11 @@ extension Facts {
         text(extra)
         text(certification)
         text(entries)
+        text(originalLanguage)
+        text(countries)
+        text(digitalDate)
+        text(collection)
+        text(services)
     }
 
     /// Borrows its text from `content`.
@@ -119,6 +133,11 @@ extension Facts {
         extra = values.text()
         certification = values.text()
         entries = values.text()
+        originalLanguage = values.text()
+        countries = values.text()
+        digitalDate = values.text()
+        collection = values.text()
+        services = values.text()
         self.scores = scores
     }
 

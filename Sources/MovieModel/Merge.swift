@@ -38,6 +38,11 @@ package struct Merge {
         facts.scores = mergeScores(priority: priority)
         facts.adult = first(Field.adult.name) { $0.adult }
         facts.certification = first(Field.certification.name) { $0.certification }
+        facts.originalLanguage = first(Field.originalLanguage.name) { $0.originalLanguage }
+        facts.countries = first(Field.countries.name) { $0.countries }
+        facts.digitalDate = first(Field.digitalDate.name) { $0.digitalDate }
+        facts.collection = first(Field.collection.name) { $0.collection }
+        facts.services = first(Field.services.name) { $0.services }
         facts.entries = mergeEntries(feed: feed, in: arena)
         facts.extra = mergeExtra(in: arena)
         facts.alternateTitles = first("alternate_titles") { $0.alternateTitles }

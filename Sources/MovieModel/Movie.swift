@@ -18,6 +18,11 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
     package let scores: Scores
     package let adult: Bool
     package let certification: String?
+    package let originalLanguage: String?
+    package let countries: [String]
+    package let digitalDate: String?
+    package let collection: String?
+    package let services: [String]
     package let entries: [ListedEntry]
     /// Its place in the one feed that a query names.
     package var position: Int?
@@ -51,6 +56,11 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
         entries = Entry.list(facts.entries).map { entry in
             ListedEntry(entry, feed: entry.feed.flatMap { feedNames[$0] } ?? feeds.first)
         }
+        originalLanguage = facts.originalLanguage?.string
+        countries = facts.countries.flatMap { JSON(parsing: $0) }?.strings ?? []
+        digitalDate = facts.digitalDate?.string
+        collection = facts.collection?.string
+        services = facts.services.flatMap { JSON(parsing: $0) }?.strings ?? []
         season = facts.season
         episodeNumber = facts.episodeNumber
         extra = facts.extra.flatMap { JSON(parsing: $0) } ?? [:]
@@ -74,6 +84,8 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
             "popularity": scores.popularity, "adult": adult, "extra": extra, "feeds": feeds,
             "certification": certification, "my_rating": myRating, "last_watched": lastWatched, "position": position,
             "entries": entries, "season": season, "episode_number": episodeNumber,
+            "original_language": originalLanguage, "countries": countries, "digital_date": digitalDate,
+            "collection": collection, "services": services,
         ]
     }
 }

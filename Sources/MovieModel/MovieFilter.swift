@@ -20,6 +20,23 @@ package struct MovieFilter: Sendable, Hashable {
     /// Whatever `show` takes.
     package var series: String?
     package var season: Int?
+    /// A movie must have any of each of these.
+    package var languages: [String] = []
+    package var countries: [String] = []
+    package var certifications: [String] = []
+    package var services: [String] = []
+    package var isOutDigitally: Bool = false
 
     package init() {}
+
+    /// Without the filters on the fields that a feed of details fetches.
+    package var withoutDetails: MovieFilter {
+        var filter = self
+        filter.languages = []
+        filter.countries = []
+        filter.certifications = []
+        filter.services = []
+        filter.isOutDigitally = false
+        return filter
+    }
 }

@@ -15,7 +15,8 @@ struct MovieRow {
         SELECT m.imdb_id, m.kind, m.title, m.original_title, m.year, m.runtime, g.list, m.adult, m.feed,
             d.key, d.tmdb_id, d.wikidata_id, d.release_date, d.losing_titles, d.poster_url, d.extra, d.overview,
             s.rating, s.votes, s.popularity, c.list, t.list, e.series, e.season, e.number,
-            d.certification, d.entries, c.losing
+            d.certification, d.entries, c.losing,
+            d.original_language, d.countries, d.digital_date, d.collection, d.services
         FROM movie m
         LEFT JOIN genre_set g ON g.id = m.genre_set
         LEFT JOIN detail d ON d.movie = m.id
@@ -60,6 +61,11 @@ struct MovieRow {
             facts.episodeNumber = row.integer(24)
             facts.certification = text(25)
             facts.entries = text(26)
+            facts.originalLanguage = text(28)
+            facts.countries = text(29)
+            facts.digitalDate = text(30)
+            facts.collection = text(31)
+            facts.services = text(32)
             let owner = row.integer(8).map { ($0, text(9) ?? text(0) ?? .empty) }
             return MovieRow(facts: facts, owner: owner, losingTitles: text(13), losingCredits: text(27))
         }

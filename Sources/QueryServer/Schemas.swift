@@ -20,6 +20,8 @@ enum Schemas {
         "votes": integer.orNull, "popularity": number.orNull, "adult": flag, "extra": JSON.type("object"),
         "feeds": texts, "certification": text.orNull, "my_rating": number.orNull, "last_watched": text.orNull,
         "position": integer.orNull, "season": integer.orNull, "episode_number": integer.orNull,
+        "original_language": text.orNull, "countries": texts, "digital_date": text.orNull, "collection": text.orNull,
+        "services": texts,
         "entries": JSON.list(
             of: .record(["feed": text, "position": integer.orNull, "rating": number.orNull, "watched": text.orNull])),
     ]

@@ -18,6 +18,11 @@ extension MovieFilter {
         Parameter("min_my_rating", "N", "Only what you rated at least this, out of 10"),
         Parameter("watched", "WHEN[..WHEN]", "Only what you saw then, such as 2023 or 2023-06-01..2023-08-31"),
         Parameter("unwatched", nil, "Only what you have neither seen nor rated"),
+        Parameter("language", "CODES", "Only in one of these original languages, such as ko,ja"),
+        Parameter("country", "CODES", "Only from one of these countries, such as KR,JP"),
+        Parameter("certification", "RATINGS", "Only with one of these age ratings, such as G,PG"),
+        Parameter("service", "NAMES", "Only on one of these services, such as Netflix,MUBI"),
+        Parameter("out_digitally", nil, "Only what has had its digital release"),
         Parameter("series", "ID", "Only this series' episodes, in their order"),
         Parameter("season", "N", "Only the episodes of this season"),
     ]
@@ -43,10 +48,18 @@ extension MovieFilter {
         watched = try arguments.value(
             "watched", expecting: "2023, 2023-06 or a range such as 2023-06-01..2023-08-31", Self.days)
         isUnwatched = try arguments.isOn("unwatched")
+        languages = arguments.list("language").map(Codes.language)
+        countries = arguments.list("country").map(Codes.country)
+        certifications = arguments.list("certification")
+        services = arguments.list("service")
+        isOutDigitally = try arguments.isOn("out_digitally")
         series = arguments["series"]
         season = try arguments.count("season")
 
-        let names = [genres, excludedGenres, people, directors, actors, feeds, excludedFeeds]
+        let names = [
+            genres, excludedGenres, people, directors, actors, feeds, excludedFeeds, languages, countries,
+            certifications, services,
+        ]
         guard names.joined().count <= 50 else {
             throw Failure(.usage, "there are more than 50 filters", hint: "Use fewer, or write the query in SQL.")
         }

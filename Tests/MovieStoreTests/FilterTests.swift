@@ -65,6 +65,29 @@ import Testing
         }
     }
 
+    @Test(arguments: [
+        ("language=korean", ["Pier"]), ("language=EN,ko", ["Pier", "Tide"]), ("country=us", ["Tide"]),
+        ("country=KR,Trinidad and Tobago", ["Pier", "Tide"]),
+        ("certification=pg13", ["Tide"]), ("service=disney+,mubi", ["Pier", "Tide"]), ("service=netflix", ["Pier"]),
+        ("out_digitally=yes", ["Pier"]),
+    ])
+    func filtersByOriginAndOffers(flags: String, titles: [String]) async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { test async throws in
+            try await test.sync(
+                "a",
+                """
+                title,language,country,certification,services,digital release,belongs_to_collection
+                Pier,ko,South Korea,R,Netflix|MUBI,2020-01-14,"{'id': 5, 'name': 'Piers, Old and New'}"
+                Tide,"English, Spanish","USA, Trinidad and Tobago",PG-13,Disney Plus,2999-01-01,
+                Ferry,,,,,,
+                """)
+            #expect(try await test.list(flags).map(\.title) == titles)
+            #expect(
+                try await test.sql("SELECT collection, service FROM services JOIN movies ON id = movie_id LIMIT 1")
+                    == #"[["Piers, Old and New","Netflix"]]"#)
+        }
+    }
+
     @Test func aPositionShowsOnlyWithOneFeed() async throws {
         try await withHistory { test async throws in
             #expect(try await test.list("feed=mine&sort=position").first?.position == 91)
@@ -78,6 +101,7 @@ import Testing
         ("director=example", "Did you mean Ada Example?"), ("unwatched=yes", "No feed says what you have seen."),
         ("min_my_rating=9", "No feed has ratings of your own."), ("watched=2023", "No feed has days of viewing."),
         ("feed=a&sort=position", "ranked = yes"), ("series=tt0000009", "No episode belongs"),
+        ("service=netflix", "tmdb-details"),
     ])
     func aFilterThatCannotWorkSaysSo(flags: String, warning: String) async throws {
         try await TestEngine.run(TestEngine.feeds("a")) { test async throws in

@@ -83,7 +83,9 @@ struct ColumnChoice {
             let areTitles = field == .title && (first.values.count < 5 || first.name.plain.contains("title"))
             if field.isChecked || (areTitles && !ValueShape.address.fits(first.values, share: 0.5)) {
                 columns[field] = [first]
-            } else if ![.kind, .posterURL, .ratedOn].contains(field), let value = first.values.first {
+            } else if ![.kind, .posterURL, .ratedOn, .countries, .collection].contains(field),
+                let value = first.values.first
+            {
                 doubts[field] =
                     "the column \(first.column.path.quoted()) is not used, since it has values such as \(value.quoted()); "
                     + "if it is the right one, set field.\(field.name) = \(first.column.path.printable)"

@@ -102,6 +102,12 @@ enum ColumnNames {
         .position:
             "position, rank, ranking, list position, list rank, Platz, Platzierung, Rang, posición, posizione, 排名, 順位, 순위",
         .ratedOn: "date rated, rated at, rated on, rating date",
+        .originalLanguage: "original language, language, Originalsprache, Sprache, langue, idioma",
+        .countries:
+            "countries, country, origin country, production countries, production country, country of origin, Land, pays, país",
+        .digitalDate: "digital date, digital release, digital release date",
+        .collection: "collection, belongs to collection, franchise",
+        .services: "services, streaming services, streaming on, watch providers",
     ]
 
     private static let vague: [Field: Vocabulary] = [

@@ -38,11 +38,10 @@ extension Field {
 
     /// Whether a value that does not fit gets a warning when it is read, so that a wrong column cannot pass unseen.
     var isChecked: Bool {
-        ![
-            .kind, .title, .originalTitle, .genres, .cast, .directors, .overview, .posterURL, .certification, .position,
-            .ratedOn,
-        ].contains(
-            self)
+        let takesAnyText: [Field] = [
+            .kind, .title, .originalTitle, .overview, .posterURL, .certification, .originalLanguage, .collection,
+        ]
+        return !isList && !takesAnyText.contains(self) && self != .position && self != .ratedOn
     }
 
     private func accepts(_ value: String) -> Bool {
@@ -54,11 +53,11 @@ extension Field {
             case .kind: ValueShape.kind.fits(value)
             case .title, .originalTitle: ValueShape.words.fits(value)
             case .overview: !ValueShape.number.fits(value) && !ValueShape.address.fits(value)
-            case .genres, .cast, .directors:
+            case .genres, .cast, .directors, .originalLanguage, .countries, .collection, .services:
                 value.contains(where: \.isLetter) && !ValueShape.address.fits(value) && !value.isUnit
             case .year: (try? PartialDate.year(text, isJSON: false)) != nil || value == "0"
             case .position: (try? Numbers.position(text)) != nil
-            case .releaseDate, .watched, .ratedOn: (try? PartialDate(text, order: .dmy)) != nil
+            case .releaseDate, .watched, .ratedOn, .digitalDate: (try? PartialDate(text, order: .dmy)) != nil
             case .runtimeMinutes: ValueShape.runtime.fits(value) || value == "0"
             case .posterURL: text.hasPrefix("http")
             case .rating, .myRating: ValueShape.rating.fits(value)

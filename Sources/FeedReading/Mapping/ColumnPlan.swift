@@ -86,5 +86,8 @@ final class ColumnPlan {
 
     func has(_ field: Field) -> Bool { mappedFields >> field.rawValue & 1 == 1 }
 
+    var hasOriginOrOffers: Bool {
+        has(.originalLanguage) || has(.countries) || has(.collection) || has(.digitalDate) || has(.services)
+    }
     func columns(named plainName: String) -> [Int] { named[plainName] ?? [] }
 }

@@ -83,6 +83,7 @@ final class Mapper {
         }
         if let oddity = values.record.oddity { log.warn(oddity, field: nil) }
         readDetails()
+        if plan.hasOriginOrOffers { readOriginAndOffers() }
         readScores()
         readEntry(number: number)
         provider?.amend(&facts, from: values)

@@ -65,7 +65,7 @@ final class RecordValues {
         }
         func offerEach(in text: Bytes) {
             let people =
-                field == .genres ? nil : NameList.people(joinedIn: text.trimmed, mayShareSurname: field == .directors)
+                field.isOfPeople ? NameList.people(joinedIn: text.trimmed, mayShareSurname: field == .directors) : nil
             guard let people else { return offer(text) }
             for person in people { person.withBytes(offer) }
         }

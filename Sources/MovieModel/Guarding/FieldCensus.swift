@@ -53,6 +53,11 @@ extension Facts {
         case .popularity: scores.popularity != nil
         case .adult: adult != nil
         case .certification: certification != nil
+        case .originalLanguage: originalLanguage != nil
+        case .countries: countries != nil
+        case .digitalDate: digitalDate != nil
+        case .collection: collection != nil
+        case .services: services != nil
         case .myRating: Entry.list(entries).latestRating != nil
         case .watched: Entry.list(entries).lastWatched != nil
         case .position: Entry.list(entries).contains { $0.position != nil }

@@ -127,6 +127,15 @@ enum Format2 {
 
     private static let fields: String = """
         ALTER TABLE detail ADD COLUMN certification TEXT;
+        -- countries and services are JSON arrays.
+        ALTER TABLE detail ADD COLUMN original_language TEXT;
+        ALTER TABLE detail ADD COLUMN countries TEXT;
+        ALTER TABLE detail ADD COLUMN digital_date TEXT;
+        ALTER TABLE detail ADD COLUMN collection TEXT;
+        ALTER TABLE detail ADD COLUMN services TEXT;
+        CREATE INDEX detail_with_services ON detail (movie) WHERE services IS NOT NULL;
+        CREATE VIEW services AS
+        SELECT d.movie AS movie_id, s.value AS service FROM detail d CROSS JOIN json_each(d.services) s WHERE d.services IS NOT NULL;
         -- A JSON array with the entries of all the movie's listings.
         ALTER TABLE detail ADD COLUMN entries TEXT;
         -- The same entries, to be found and sorted by. Number 0 has the movie's latest rating, if any has one.
@@ -148,7 +157,8 @@ enum Format2 {
             s.rating, s.votes, s.popularity, ifnull(m.adult, 0) AS adult, ifnull(d.extra, '{}') AS extra,
             d.certification,
             (SELECT rating FROM entry WHERE movie = m.id AND number = 0) AS my_rating,
-            (SELECT max(watched) FROM entry WHERE movie = m.id) AS last_watched
+            (SELECT max(watched) FROM entry WHERE movie = m.id) AS last_watched,
+            d.original_language, d.digital_date, d.collection
         FROM movie m
         LEFT JOIN score s ON s.movie = m.id
         LEFT JOIN detail d ON d.movie = m.id

@@ -23,16 +23,17 @@ struct Conditions {
     private(set) var warnings: [String] = []
 
     /// Sorting this many rows is quicker than walking an index in the hope of meeting them.
-    private static var narrowLimit: Int { 20_000 }
+    static var narrowLimit: Int { 20_000 }
 
-    private let reader: StoreReader
-    private var connection: Connection { reader.connection }
+    let reader: StoreReader
+    var connection: Connection { reader.connection }
 
     /// The filters that tend to leave the fewest movies come last, so that theirs is the narrowest set.
     init(_ query: MovieQuery, reader: StoreReader) throws {
         self.reader = reader
         for filter in query.filters { addBounds(of: filter) }
         for filter in query.filters { try addGenres(of: filter) }
+        for filter in query.filters { try addDetails(of: filter) }
         for filter in query.filters { try addFeeds(of: filter) }
         for filter in query.filters { try addEntries(of: filter) }
         for filter in query.filters { try addPeople(of: filter) }
@@ -102,35 +103,9 @@ struct Conditions {
         }
     }
 
-    private static func isListed(by feeds: [Int]) -> String {
+    static func isListed(by feeds: [Int]) -> String {
         let list = feeds.map(String.init).joined(separator: ", ")
         return "ifnull(m.feed IN (\(list)), EXISTS (SELECT 1 FROM member WHERE movie = m.id AND feed IN (\(list))))"
-    }
-
-    private mutating func addEntries(of filter: MovieFilter) throws {
-        let hint = "Add an export of yours, or see with syncctl preview whether its columns are understood."
-        if let rating = filter.minMyRating {
-            try requireEntry(where: "number = 0 AND rating >= ?", rating)
-            if try !reader.hasOwnRatings { warn("No feed has ratings of your own.", hint: hint) }
-        }
-        if let days = filter.watched {
-            try requireEntry(where: "watched BETWEEN ? AND ?", days.lowerBound, days.upperBound)
-            if try !reader.hasViewings { warn("No feed has days of viewing.", hint: hint) }
-        }
-        guard filter.isUnwatched else { return }
-        add("NOT EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND coalesce(rating, watched) IS NOT NULL)")
-        let feeds = try connection.integers("SELECT id FROM feed WHERE is_watched")
-        if !feeds.isEmpty { add("NOT \(Self.isListed(by: feeds))") }
-        if try !reader.knowsWhatWasSeen {
-            warn("No feed says what you have seen.", hint: "Add an export of yours, or set watched = yes on a feed.")
-        }
-    }
-
-    private mutating func requireEntry(where condition: String, _ values: any Bindable...) throws {
-        clauses.append("EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND \(condition))")
-        arguments += values
-        let movies = Subset(sql: "SELECT movie FROM entry WHERE \(condition)", arguments: values)
-        try narrow(to: movies, ifFewerThan: Self.narrowLimit)
     }
 
     private mutating func addPeople(of filter: MovieFilter) throws {
@@ -175,38 +150,21 @@ struct Conditions {
         narrowest = movies
     }
 
-    private mutating func narrow(to movies: Subset, ifFewerThan limit: Int) throws {
+    mutating func narrow(to movies: Subset, ifFewerThan limit: Int) throws {
         let beyond = try connection.all("\(movies.sql) LIMIT 1 OFFSET \(limit)", arguments: movies.arguments) { $0[0] }
         if beyond.isEmpty { narrowest = movies }
     }
 
-    private mutating func add(_ clause: String, _ values: any Bindable...) {
+    mutating func add(_ clause: String, _ values: any Bindable...) { add(clause, arguments: values) }
+
+    mutating func add(_ clause: String, arguments values: [any Bindable]) {
         clauses.append(clause)
         arguments += values
     }
 
-    private mutating func warn(_ cause: String, hint: String?) {
+    mutating func warn(_ cause: String, hint: String?) {
         warnings.append(hint.map { "\(cause) \($0)" } ?? cause)
     }
 
-    private func exists(_ query: String) throws -> Bool { try connection.integer("\(query) LIMIT 1") != nil }
-}
-
-extension StoreReader {
-    /// False if `unwatched` would let every movie pass.
-    package var knowsWhatWasSeen: Bool {
-        get throws {
-            try hasOwnRatings || hasViewings || connection.integer("SELECT 1 FROM feed WHERE is_watched LIMIT 1") != nil
-        }
-    }
-
-    fileprivate var hasOwnRatings: Bool {
-        get throws {
-            try connection.integer("SELECT 1 FROM entry WHERE number = 0 AND rating IS NOT NULL LIMIT 1") != nil
-        }
-    }
-
-    fileprivate var hasViewings: Bool {
-        get throws { try connection.integer("SELECT 1 FROM entry WHERE watched IS NOT NULL LIMIT 1") != nil }
-    }
+    func exists(_ query: String) throws -> Bool { try connection.integer("\(query) LIMIT 1") != nil }
 }

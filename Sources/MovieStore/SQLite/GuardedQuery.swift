@@ -49,7 +49,7 @@ package struct GuardedQuery: Sendable {
     }
 
     private static let hint: String =
-        "Write one SELECT over the views movies, genres, credits, people, alternate_titles, episodes, entries and listings."
+        "Write one SELECT over the views movies, genres, credits, people, alternate_titles, episodes, entries, services and listings."
 
     /// A read-only connection would still run ATTACH and VACUUM INTO.
     private func restrict(_ connection: Connection) {

@@ -56,7 +56,8 @@ final class MovieTables {
         deleteMovie = try log.prepare("DELETE FROM movie WHERE id = ?")
         details = try side(
             "detail", "key", "tmdb_id", "wikidata_id", "release_date", "losing_titles", "poster_url", "extra",
-            "overview", "certification", "entries")
+            "overview", "certification", "entries", "original_language", "countries", "digital_date", "collection",
+            "services")
         scores = try side("score", "rating", "votes", "popularity")
         updatePopularity = try scores.put.log.prepare("UPDATE score SET popularity = ?2 WHERE movie = ?1")
         credits = try side("credit_list", "list", "losing")
@@ -82,7 +83,8 @@ final class MovieTables {
             try details.inserter.insert(
                 id, Value(ownKey), Value(facts.ids.tmdb), Value(facts.ids.wikidataText.map(arena.copy)),
                 Value(facts.releaseDate), Value(row.losingTitles), Value(facts.posterURL), Value(facts.extra),
-                Value(facts.overview), Value(facts.certification), Value(facts.entries))
+                Value(facts.overview), Value(facts.certification), Value(facts.entries), Value(facts.originalLanguage),
+                Value(facts.countries), Value(facts.digitalDate), Value(facts.collection), Value(facts.services))
         }
         if !facts.scores.isEmpty {
             try scores.inserter.insert(
@@ -164,14 +166,21 @@ final class MovieTables {
             before.releaseDate.equals(facts.releaseDate) && old.losingTitles.equals(new.losingTitles)
             && before.posterURL.equals(facts.posterURL) && before.extra.equals(facts.extra)
             && before.overview.equals(facts.overview) && before.certification.equals(facts.certification)
-        if hasSameIDs && hasSameText && before.entries.equals(facts.entries) { return }
+        let hasSameOrigin =
+            before.originalLanguage.equals(facts.originalLanguage) && before.countries.equals(facts.countries)
+            && before.collection.equals(facts.collection)
+        let hasSameOffers = before.digitalDate.equals(facts.digitalDate) && before.services.equals(facts.services)
+        if hasSameIDs && hasSameText && hasSameOrigin && hasSameOffers && before.entries.equals(facts.entries) {
+            return
+        }
         guard new.ownKey != nil || new.hasDetailsBesideKey else { return details.delete(row: movie) }
         facts.ids.wikidataText.withValue { wikidata in
             details.put(
                 row: movie, Value(new.ownKey), Value(facts.ids.tmdb), wikidata,
                 Value(facts.releaseDate),
                 Value(new.losingTitles), Value(facts.posterURL), Value(facts.extra), Value(facts.overview),
-                Value(facts.certification), Value(facts.entries))
+                Value(facts.certification), Value(facts.entries), Value(facts.originalLanguage), Value(facts.countries),
+                Value(facts.digitalDate), Value(facts.collection), Value(facts.services))
         }
     }
 
@@ -219,7 +228,10 @@ extension MovieRow {
     fileprivate var hasDetailsBesideKey: Bool {
         let hasText = losingTitles != nil || facts.releaseDate != nil || facts.overview != nil || facts.extra != nil
         let hasOtherIDs = facts.ids.tmdb != nil || facts.ids.wikidata != nil
-        return hasText || hasOtherIDs || facts.posterURL != nil || facts.certification != nil || facts.entries != nil
+        let hasOrigin = facts.originalLanguage != nil || facts.countries != nil || facts.collection != nil
+        let hasOffers = facts.digitalDate != nil || facts.services != nil
+        let hasOthers = facts.posterURL != nil || facts.certification != nil || facts.entries != nil
+        return hasText || hasOtherIDs || hasOrigin || hasOffers || hasOthers
     }
 }
 

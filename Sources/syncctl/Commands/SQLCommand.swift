@@ -12,7 +12,7 @@ extension Command {
                 "syncctl sql 'SELECT title FROM movies WHERE year = ?' 1999 --json",
             ],
             details:
-                "The views are movies, genres, credits, people, alternate_titles, episodes, entries and listings. Each VALUE "
+                "The views are movies, genres, credits, people, alternate_titles, episodes, entries, services and listings. Each VALUE "
                 + "fills a ?, as a number if it is one. A value in extra that came from CSV is text, so compare it as "
                 + "CAST(extra ->> 'budget' AS REAL).")
     ) { invocation in

@@ -56,7 +56,11 @@ struct MovieCard {
                 ([episode["series_title"].string ?? episode["series_imdb_id"].string].compactMap(\.self) + place)
                     .joined(separator: ", ")
             ),
-            ("Released", movie["release_date"].plain),
+            ("Services", movie["services"].strings.joined(separator: ", ")),
+            ("Released", movie["release_date"].plain), ("Digital release", movie["digital_date"].plain),
+            ("Language", movie["original_language"].plain),
+            ("Countries", movie["countries"].strings.joined(separator: ", ")),
+            ("Collection", movie["collection"].plain),
             ("Directed by", people(in: .directors, note: nil)),
             ("Cast", people(in: .cast, note: "character")), ("Crew", people(in: .crew, note: "role")),
             ("Also known as", abridged(others.map { $0["title"].plain + ($0.detail("region") ?? "") })),

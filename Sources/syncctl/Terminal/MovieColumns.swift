@@ -7,8 +7,12 @@ struct MovieColumns {
 
     private var cells: [(column: Table.Column, text: Cell)] = []
 
+    let showsServices: Bool
+
     /// With `showsEntries`, it has their columns whatever the question.
     init(for query: MovieQuery = MovieQuery(), showsEntries: Bool = false) {
+        func asks(about values: (MovieFilter) -> [String]) -> Bool { !query.filters.flatMap(values).isEmpty }
+        showsServices = asks(about: \.services)
         let isAboutList = showsEntries || query.onlyFeed != nil
         let isAboutViewings = query.first(\.watched) != nil || query.sort == .watched
         let isAboutOwnRatings = query.first(\.minMyRating) != nil || query.sort == .myRating
@@ -28,6 +32,13 @@ struct MovieColumns {
         add(.init("VOTES", isNumeric: true)) { $0["votes"].integer?.grouped ?? "" }
         if query.sort == .popularity { add(.init("POPULARITY", isNumeric: true)) { $0["popularity"].plain } }
         add(.init("MIN", isNumeric: true)) { $0["runtime_minutes"].plain }
+        if asks(about: \.languages) { add(.init("LANGUAGE")) { $0["original_language"].plain } }
+        if asks(about: \.countries) {
+            add(.init("COUNTRIES", minimum: 9)) { $0["countries"].strings.joined(separator: ", ") }
+        }
+        if asks(about: \.certifications) { add(.init("AGE")) { $0["certification"].plain } }
+        if query.filters.contains(where: \.isOutDigitally) { add(.init("DIGITAL")) { $0["digital_date"].plain } }
+        if showsServices { add(.init("SERVICES", minimum: 12)) { $0["services"].strings.joined(separator: ", ") } }
         add(.init("GENRES", minimum: 6)) { $0["genres"].strings.joined(separator: ", ") }
     }
 

@@ -116,6 +116,9 @@ struct MovieOutput {
         if let list, !isArray { Console.print(list.closing, terminator: "") }
         guard format == .table else { return }
         if count == 0 { Console.note("No movies match.") }
+        if count > 0, columns.showsServices {
+            Console.note("The services that TMDB names are JustWatch's data.".styled(.dim))
+        }
         if hasMore, Console.size != nil { Console.note("There are more; add --limit N or --all.".styled(.dim)) }
     }
 
@@ -123,6 +126,7 @@ struct MovieOutput {
     private static let csvColumns: [String] =
         ["id"] + Field.names[...Field.adult.rawValue] + [
             "extra", "feeds", "certification", "my_rating", "last_watched", "position", "season", "episode_number",
+            "original_language", "countries", "digital_date", "collection", "services",
         ]
 
     private static func csvCell(_ value: JSON) -> String {

@@ -46,14 +46,19 @@ package struct Configuration: Sendable {
         for setting in defaults { try FeedSettings.keys.key(for: setting).apply(&unused, setting) }
 
         try Self.checkNames(of: sections)
+        queries = try SavedQuery.all(in: sections)
         for section in sections {
             guard case .feed(let name) = section.heading else { continue }
             var feed = try FeedSettings(name: name, place: section.place, own: section.settings, defaults: defaults)
+            if feed.reader == .tmdbDetails, let query = feed.details.query,
+                !queries.contains(where: { $0.name == query })
+            {
+                throw SavedQuery.missing(query, among: queries).located(at: section.place)
+            }
             feed.definedIn = section.file
             feed.secretsFolder = Self.secretsFolder(beside: path)
             feeds.append(feed)
         }
-        queries = try SavedQuery.all(in: sections)
         for section in sections {
             guard case .notify(let name) = section.heading else { continue }
             receivers.append(
@@ -113,6 +118,14 @@ extension FeedSettings {
         if reader == .folder, isRemote {
             throw Failure(
                 .configuration, "\(place): the feed \(name) is of a folder, and its url is none", hint: "Give a path.")
+        }
+        if reader == .tmdbDetails {
+            guard details.query != nil, isRemote else {
+                throw Failure(
+                    .configuration, "\(place): the feed \(name) needs a saved query, and the API's address as its url",
+                    hint: "Save the films that you care about with syncctl save NAME, and set query = NAME.")
+            }
+            addsMovies = false
         }
         if reader != .imdb, let parts = own.last(where: { $0.key == "parts" }) {
             throw parts.failure("only IMDb's datasets have parts", hint: "Add preset = imdb, or remove parts.")

@@ -3,7 +3,10 @@ import MovieModel
 
 /// One feed's keys, checked, with its preset and the defaults applied.
 package struct FeedSettings: Sendable, Equatable {
-    package enum Reader: String, CaseIterable, Sendable { case imdb, movielens, tmdb, letterboxd, wikidata, folder }
+    package enum Reader: String, CaseIterable, Sendable {
+        case imdb, movielens, tmdb, letterboxd, wikidata, folder
+        case tmdbDetails = "tmdb-details"
+    }
     package enum Mode: String, CaseIterable, Sendable { case snapshot, window }
     package enum Format: String, CaseIterable, Sendable { case json, jsonl, csv, tsv, rss, xml, text }
     package enum DateOrder: String, CaseIterable, Sendable { case dmy, mdy }
@@ -69,6 +72,7 @@ package struct FeedSettings: Sendable, Equatable {
     package var ratingScale: Int?
     package var runtimeUnit: RuntimeUnit?
 
+    package var details: DetailSettings = DetailSettings()
     package var filter: ListingFilter = ListingFilter()
 
     package var headers: [Header] = []
@@ -101,6 +105,16 @@ package struct FeedSettings: Sendable, Equatable {
 
     /// Whether the feed shows only its latest records, so that an absent one is kept.
     package func isWindow(format: Format) -> Bool { mode.map { $0 == .window } ?? (format == .rss) }
+}
+
+/// The keys of a feed that asks for the details of a saved query's films.
+package struct DetailSettings: Sendable, Equatable {
+    package var query: String?
+    package var region: String = "US"
+    package var language: String = "en-US"
+    package var maxAge: Duration = .seconds(30 * 86400)
+    /// In a second.
+    package var maxRequests: Int = 20
 }
 
 /// Which records a feed keeps.

@@ -60,7 +60,7 @@ extension DaemonSettings {
 }
 
 extension FeedSettings {
-    package static let keys: [Key<FeedSettings>] = sourceKeys + readingKeys + keepingKeys + limitKeys
+    package static let keys: [Key<FeedSettings>] = sourceKeys + readingKeys + keepingKeys + limitKeys + detailKeys
 
     private static let sourceKeys: [Key<FeedSettings>] = [
         Key("url", shapesData: true, "An https://, http:// or file:// address, or a path relative to this file.") {
@@ -71,7 +71,7 @@ extension FeedSettings {
         },
         Key(
             "reader", shapesData: true,
-            "imdb, movielens, tmdb, letterboxd, wikidata or folder: code for what a mapping cannot say."
+            "imdb, movielens, tmdb, tmdb-details, letterboxd, wikidata or folder: code for what a mapping cannot say."
         ) {
             $0.reader = $1.isOff ? nil : try $1.choice()
         },

@@ -54,6 +54,17 @@ package struct Preset: Sendable, JSONRepresentable {
                 "header = Authorization: Bearer ${secret:tmdb}",
             ]),
         Preset(
+            name: "tmdb-details",
+            summary: "Posters, plots and services from TMDB for a saved query's films; set query, and the secret tmdb",
+            download: "about 75 kB a film",
+            terms:
+                "Non-commercial use, with attribution to TMDB and JustWatch. Nothing may be kept for over six months.",
+            lines: [
+                "url = https://api.themoviedb.org/3/", "reader = tmdb-details",
+                "header = Authorization: Bearer ${secret:tmdb}",
+                "adds-movies = no", "priority = -7", "interval = 12h",
+            ]),
+        Preset(
             name: "trakt", summary: "A public list from Trakt's API; the secret trakt holds your client id",
             download: "about 2 kB a film",
             terms: "Public lists, for personal tools only: Trakt forbids passing its lists on to others.",

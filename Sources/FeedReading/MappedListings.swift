@@ -178,7 +178,7 @@ final class MappedListings: ListingStream {
         let links = candidates.first { $0.name == "links.csv" }
         let lists = try files.filter { $0.name != "links.csv" || files.count == 1 }.map { try $0.listMember(settings) }
         switch settings.reader ?? (links != nil && lists.first?.name == "movies.csv" ? .movielens : nil) {
-        case .tmdb: return (lists, TMDB())
+        case .tmdb, .tmdbDetails: return (lists, TMDB())
         case .letterboxd: return (lists, Letterboxd())
         case .movielens: return (lists, MovieLens(links: try links.map { try readLinks($0, context: context) } ?? [:]))
         case .wikidata, .folder: return (lists, OwnColumns())

@@ -41,6 +41,7 @@ extension FeedSettings {
         case .imdb: IMDbSource(settings: self)
         case .wikidata: WikidataSource(settings: self)
         case .folder: FolderSource()
+        case .tmdbDetails: DetailSource()
         case _ where !isRemote && FileSystem.exists("\(url)/\(MovieLensSource.mainFile)"): MovieLensSource()
         default: ListSource(settings: self)
         }

@@ -39,6 +39,7 @@ enum Schemas {
         ]).orNull,
         "seasons": JSON.list(of: .record(["season": integer.orNull, "episodes": JSON.list(of: episode)])),
         "listings": JSON.list(of: .record(["feed": text, "key": text])),
+        "notices": texts,
         "sources": ["type": "object", "additionalProperties": text] as JSON,
     ]
 

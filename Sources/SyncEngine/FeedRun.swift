@@ -26,6 +26,8 @@ actor FeedRun {
         /// Whether a person gave the approval in `options` to that earlier run, and not to this one.
         let inheritsApproval: Bool
         let previous: FeedState.Imported
+        /// The films of a feed of details; nil for a feed of snapshots.
+        let detailQuery: MovieQuery?
     }
 
     struct Report: Sendable {
@@ -96,7 +98,11 @@ actor FeedRun {
         do {
             let found = try Secrets(for: settings)
             secrets = found
-            try await sync(with: worker, secrets: found)
+            if let query = order.detailQuery {
+                try await syncDetails(of: query, secrets: found)
+            } else {
+                try await sync(with: worker, secrets: found)
+            }
         } catch {
             fail(with: error)
         }
@@ -133,6 +139,31 @@ actor FeedRun {
             worker: worker, services: services, recorder: recorder, monitor: monitor)
         self.feedImport = feedImport
         record(try await feedImport.perform(snapshot, last: last), of: snapshot)
+    }
+
+    private func syncDetails(of query: MovieQuery, secrets: Secrets) async throws {
+        let details = DetailImport(
+            settings: settings, query: query, secrets: secrets, services: services, recorder: recorder, monitor: monitor
+        )
+        let memo: Result<[String: String], any Error>
+        do {
+            memo = .success(try await details.perform(memo: last.memo))
+        } catch {
+            memo = .failure(error)
+        }
+        let counts = await details.counts
+        let isIdle = counts == Counts()
+        report.run.counts = counts
+        report.run.changed = counts.added + counts.updated + counts.removed
+        if !isIdle { report.problems = await details.problems }
+
+        var imported = order.previous
+        imported.reading = settings.readingSignature
+        imported.memo = try memo.get()
+        // It has no files, but having no digests would mean that an import is under way.
+        imported.digests = ["details": settings.readingSignature]
+        report.imported = imported
+        report.run.outcome = isIdle ? .notModified : .imported
     }
 
     private func approval(isSameAnswer: Bool) -> Approval {

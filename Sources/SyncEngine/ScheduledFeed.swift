@@ -47,8 +47,7 @@ struct ScheduledFeed {
     /// Whether the catalogue has only a part of this feed's work. A run forgets its digests before its first write.
     var isChangingCatalogue: Bool {
         let isMidImport = state.unfinished != nil && state.imported.digests.isEmpty && state.stage != .new
-        let isUnfinished = settings != nil && (isMidImport || state.stage == .partlyImported)
-        return isUnfinished || state.stage == .beingRemoved
+        return (settings != nil && isMidImport) || state.stage == .beingRemoved
     }
 
     /// When a run should start, or nil if it waits for something other than time.
@@ -94,6 +93,8 @@ struct ScheduledFeed {
         return givesUp
     }
 
+    mutating func bringForward(to now: Date) { if current == nil { plan(now, now: now) } }
+
     /// What was noted in the future was noted by a clock that was ahead, and is taken to have happened now.
     mutating func correctForClock(now: Date) {
         configuredAt = min(configuredAt, now)
@@ -105,7 +106,9 @@ struct ScheduledFeed {
     }
 
     /// Makes the feed's next run the current one.
-    mutating func begin(run: Run, monitor: WorkMonitor) -> (order: FeedRun.Order, promise: Promise<Run>?)? {
+    mutating func begin(run: Run, monitor: WorkMonitor, detailQuery: MovieQuery?) -> (
+        order: FeedRun.Order, promise: Promise<Run>?
+    )? {
         guard let settings else { return nil }
         let request = self.request.take()
         let asked = request?.options ?? SyncOptions()
@@ -115,7 +118,7 @@ struct ScheduledFeed {
         let order = FeedRun.Order(
             run: run, settings: settings, options: options,
             isResuming: state.unfinished != nil && request == nil && isRecent, inheritsApproval: !asked.acceptRemovals,
-            previous: state.imported)
+            previous: state.imported, detailQuery: detailQuery)
         current = (run.id, monitor, settings.fingerprint)
         state.unfinished = options
         state.deaths += 1

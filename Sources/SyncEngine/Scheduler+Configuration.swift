@@ -42,6 +42,7 @@ extension Scheduler {
             try await Aftercare(importer: importer, monitor: monitor).settle()
             upkeepSetback = nil
             await judgeSavedQueries()
+            await lookForNewcomers()
         } catch {
             noteUpkeepFailure(error)
             throw error

@@ -61,6 +61,7 @@ extension Scheduler {
             if feeds[name]?.settings == nil { feeds[name] = nil } else { areFeedsRegistered = false }
             await monitor.log.attempt("register the feed again") { try await registerFeedsIfOwed() }
             await judgeSavedQueries()
+            await lookForNewcomers()
             promise?.fulfil(.success(removed))
         } catch {
             let failure = Failure(error)

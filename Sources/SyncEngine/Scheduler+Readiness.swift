@@ -14,7 +14,10 @@ extension Scheduler {
                 hint: "Add that feed again, or save the query without it.")
         }
         let ofSeen = feeds.filter { $1.settings?.isWatched == true }.keys.sorted()
-        for name in named + (query.filters.contains(where: \.isUnwatched) ? ofSeen : []) {
+        let ofDetails = feeds.filter { $1.settings?.reader == .tmdbDetails }.keys.sorted()
+        let needsSeen = query.filters.contains(where: \.isUnwatched)
+        let needsDetails = query.filters.contains { $0 != $0.withoutDetails }
+        for name in named + (needsSeen ? ofSeen : []) + (needsDetails ? ofDetails : []) {
             guard let stage = feeds[name]?.state.stage, stage != .imported else { continue }
             throw incomplete(
                 stage == .beingRemoved ? "\(name) is being removed" : "\(name) has never finished an import")

@@ -25,6 +25,7 @@ package actor Scheduler {
     var areFeedsRegistered: Bool = false
     var savedQueries: [SavedQuery] = []
     var judged: [String: Judgement] = [:]
+    var newcomerLooks: [String: NewcomerLook] = [:]
     let judgingTurn: Pool<Void> = Pool([()])
     /// Posted when a feed may have become due, or its work has ended.
     private let wake: Broadcast = Broadcast()
@@ -50,11 +51,7 @@ package actor Scheduler {
                 ($0.keepsDying && $0.settings != nil) || ($0.state.unfinished != nil && due($0) != nil)
             }
             if !isSettledLater { group.addTask { await self.catchUp() } }
-            group.addTask { [clock] in
-                repeat {
-                    await self.judgeSavedQueries()
-                } while (try? await clock.sleep(untilUptime: clock.uptime + .seconds(3600))) != nil
-            }
+            group.addTask { await self.doHourlyWork() }
             while !Task.isCancelled {
                 let seen = wake.generation
                 let uptime = clock.uptime
@@ -116,6 +113,16 @@ package actor Scheduler {
         for name in feeds.keys { feeds[name]?.correctForClock(now: clock.now) }
     }
 
+    private func doHourlyWork() async {
+        while !Task.isCancelled {
+            let next = clock.uptime + .seconds(3600)
+            await expireDetails()
+            await judgeSavedQueries()
+            // It throws only when cancelled, which the loop sees.
+            try? await clock.sleep(untilUptime: next)
+        }
+    }
+
     private typealias Job = @Sendable () async -> Void
 
     /// Marks what is due as begun, and returns it.
@@ -143,13 +150,17 @@ package actor Scheduler {
         lastRunID += 1
         let monitor = WorkMonitor(phase: .fetching, log: Log(feed: name, run: lastRunID), activity: activity)
         let run = Run(id: lastRunID, feed: name, started: clock.now)
-        guard let (order, promise) = feeds[name]?.begin(run: run, monitor: monitor) else { return nil }
+        let query = feeds[name]?.settings.flatMap(detailQuery(of:))
+        guard let (order, promise) = feeds[name]?.begin(run: run, monitor: monitor, detailQuery: query) else {
+            return nil
+        }
         let unreported = feeds[name]?.unreported.take().flatMap { clock.uptime <= $0.until ? $0.run : nil }
         activity.post()
         return { [services] in
             let ended = await FeedRun(order, services: services, recorder: self, monitor: monitor).perform()
             await self.judgeSavedQueries()
             await self.finish(ended, wasAskedFor: promise != nil)
+            await self.lookForNewcomers()
             // Whoever asks wants to know what the feed has brought, and not that it was brought a moment ago.
             promise?.fulfil(.success(ended.outcome == .notModified ? unreported ?? ended : ended))
         }

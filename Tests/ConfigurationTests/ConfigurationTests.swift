@@ -48,7 +48,11 @@ import Testing
     }
 
     @Test(arguments: Preset.all.map(\.name)) func everyPresetIsValid(name: String) throws {
-        #expect(try settings("preset = \(name)").fingerprint != "")
+        #expect(
+            try settings(
+                "preset = \(name)"
+                    + (name == "tmdb-details" ? "\nurl = http://127.0.0.1/3/\nquery = all\n[query all]" : "")
+            ).fingerprint != "")
     }
 
     @Test func theExampleHasNoFeedSwitchedOn() throws {

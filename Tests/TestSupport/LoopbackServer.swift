@@ -20,6 +20,8 @@ final class LoopbackServer: Sendable {
         /// Sends these bytes, then nothing until the client leaves.
         case stall(after: [UInt8] = [])
         case reset
+        /// A whole answer, after which the connection stays open for the next request.
+        case keptAlive(Int, headers: [String: String] = [:], body: String)
 
         static func ok(_ text: String, headers: [String: String] = [:]) -> Reply {
             .response(200, headers: headers, body: Array(text.utf8))
@@ -43,6 +45,7 @@ final class LoopbackServer: Sendable {
     private final class Shared: Sendable {
         let handler = Mutex<@Sendable (Request) -> Reply>({ _ in .response(404) })
         let requests = Mutex<[Request]>([])
+        let connections = Mutex(0)
         let arrivals = BlockingQueue<Int>()
     }
 
@@ -56,8 +59,12 @@ final class LoopbackServer: Sendable {
         answer(handler)
         onThread { [listener, shared] in
             while case let client = accept(listener.descriptor, nil, nil), client >= 0 {
+                shared.connections.withLock { $0 += 1 }
                 _ = fcntl(client, F_SETFD, FD_CLOEXEC)
-                onThread { try? Self.serve(Channel(File(owning: client, path: "client")), shared: shared) }
+                onThread {
+                    let channel = Channel(File(owning: client, path: "client"))
+                    while (try? Self.serve(channel, shared: shared)) == true {}
+                }
             }
         }
     }
@@ -81,11 +88,13 @@ final class LoopbackServer: Sendable {
     var url: String { "http://127.0.0.1:\(port)" }
     var requests: [Request] { shared.requests.withLock { $0 } }
 
+    var connections: Int { shared.connections.withLock { $0 } }
     func answer(_ handler: @escaping @Sendable (Request) -> Reply) { shared.handler.withLock { $0 = handler } }
     func waitForRequests(_ count: Int) { while requests.count < count { _ = shared.arrivals.take() } }
     func serve(_ text: String) { answer { .file(Array(text.utf8), for: $0) } }
 
-    private static func serve(_ client: Channel, shared: Shared) throws {
+    /// Returns whether the connection stays open.
+    private static func serve(_ client: Channel, shared: Shared) throws -> Bool {
         let lines = try client.read(through: "\r\n\r\n").split(separator: "\r\n")
         let headers = lines.dropFirst().map { line in
             (line.prefix { $0 != ":" }.lowercased(), line.drop { $0 != ":" }.dropFirst().trimmed)
@@ -100,6 +109,10 @@ final class LoopbackServer: Sendable {
             let text = "HTTP/1.1 \(status) Reply\r\n" + head.map { "\($0): \($1)\r\n" }.joined() + "\r\n"
             try (Array(text.utf8) + body.prefix(cutAt ?? .max)).withUnsafeBufferPointer(client.file.write)
             shutdown(client.file.descriptor, Int32(SHUT_WR))
+        case .keptAlive(let status, let headers, let body):
+            let head = headers.map { "\($0): \($1)\r\n" }.joined() + "Content-Length: \(body.utf8.count)\r\n\r\n"
+            try "HTTP/1.1 \(status) Reply\r\n\(head)\(body)".withBytes(client.file.write)
+            return true
         case .stall(let start):
             try start.withUnsafeBufferPointer(client.file.write)
             _ = try client.readToEnd()
@@ -107,6 +120,7 @@ final class LoopbackServer: Sendable {
             var abort = linger(l_onoff: 1, l_linger: 0)
             setsockopt(client.file.descriptor, SOL_SOCKET, SO_LINGER, &abort, socklen_t(MemoryLayout<linger>.size))
         }
+        return false
     }
 }
 

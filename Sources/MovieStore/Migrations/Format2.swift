@@ -10,7 +10,7 @@ enum Format2 {
     private static func perform(_ progress: MigrationProgress) throws {
         let connection = progress.connection
         try convertFeedStates(in: connection, censuses: censuses(progress))
-        try connection.execute(runs + problems + history + gaps + settling + fields + people + events + views)
+        try connection.execute(runs + problems + history + gaps + settling + fields + people + events + details + views)
         try convertSharedListings(progress)
         try indexNames(in: connection)
     }
@@ -190,6 +190,16 @@ enum Format2 {
             imdb_id TEXT, tmdb_id INTEGER, title TEXT, year INTEGER, PRIMARY KEY (query, movie)) WITHOUT ROWID;
         -- The events up to last_event have been sent to it, or are not for it.
         CREATE TABLE receiver (name TEXT PRIMARY KEY, last_event INTEGER NOT NULL) WITHOUT ROWID;
+        """
+
+    private static let details: String = """
+        -- A film that a feed of details has asked for, under its listing's key. The times are in seconds since 1970.
+        -- answer is 0 a film, 1 a film whose offers age fast, 2 none or 3 unusable. found_at is null without a listing.
+        -- basis is the region and language, and is empty once a change is known. changed_on is the last day of one.
+        CREATE TABLE fetched (
+            feed INTEGER NOT NULL, key TEXT NOT NULL, asked_at INTEGER NOT NULL, answer INTEGER NOT NULL, basis TEXT NOT NULL,
+            found_at INTEGER, tmdb_id INTEGER, changed_on INTEGER, PRIMARY KEY (feed, key)) WITHOUT ROWID;
+        CREATE INDEX fetched_by_tmdb_id ON fetched (tmdb_id) WHERE tmdb_id IS NOT NULL;
         """
 
     private static func indexNames(in connection: Connection) throws {

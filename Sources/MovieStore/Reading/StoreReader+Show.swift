@@ -70,6 +70,7 @@ extension StoreReader {
         card["episode"] = row.facts.hasEpisode ? try episode(row.facts) : .null
         card["seasons"] = try row.facts.ids.imdb.map(seasons(of:))?.json ?? .array([])
         card["listings"] = zip(feeds, listings).map { ["feed": $0, "key": $1.reference.key.string] as JSON }.json
+        card["notices"] = try notices(for: listings).json
         let merge = Merge(
             listings.map(\.facts), feed: { listings[$0].reference.feed },
             priority: { rules.priority(of: listings[$0]) }, arena: arena, notingSources: true)

@@ -42,6 +42,7 @@ extension StoreWriter {
         let feed = try id(ofFeed: name)
         try connection.transaction(writing: true) {
             try runTables.forget(feed: feed)
+            try connection.run("DELETE FROM fetched WHERE feed = ?", feed)
             try connection.run("DELETE FROM feed WHERE id = ?", feed)
         }
     }

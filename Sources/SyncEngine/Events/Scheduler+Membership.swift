@@ -62,7 +62,9 @@ extension Scheduler {
                 "adds": feed.settings?.addsMovies,
             ]
         }
-        return Digest.of([filters.json, imported.json].json.text)
+        // Each try at a first import is still a part of it.
+        let firstTries = feeds.filter { $1.state.stage == .partlyImported }.mapValues(\.lastRun?.id)
+        return Digest.of([filters.json, imported.json, firstTries.json].json.text)
     }
 }
 

@@ -65,9 +65,17 @@ extension Command {
                 ? "Run it with: syncctl sync \(name)" : "It is syncing now; follow it with: syncctl status --watch"
             return [
                 "Added \(name) in \(dropIn.path)\(choice.map { ", with \($0)" } ?? "").",
-                draft.preset.map { "Terms: \($0.terms)" }, next,
+                draft.preset.map { "Terms: \($0.terms)" }, keyNote(for: settings, status: status), next,
             ].compactMap(
                 \.self)
+        }
+    }
+
+    private static func keyNote(for settings: FeedSettings, status: Status) -> String? {
+        let names = ([settings.url] + settings.headers.map(\.value)).flatMap { SecretTemplate($0)?.names ?? [] }
+        let folder = Configuration.secretsFolder(beside: status.configurationPath)
+        return names.first { !FileSystem.exists("\(folder)/\($0)") }.map {
+            "Unless it has its key already, give that with: sudo syncctl secret \($0)"
         }
     }
 

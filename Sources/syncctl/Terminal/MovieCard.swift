@@ -17,7 +17,8 @@ struct MovieCard {
     var lines: [String] {
         let overview = movie["overview"].plain.printable.wrapped(to: width)
         let seasons = SeasonGrid(seasons: movie["seasons"].elements).lines
-        let paragraphs = [heading, overview, rows(details), seasons, rows(entries), rows(provenance)]
+        let notices = movie["notices"].strings.flatMap { $0.printable.wrapped(to: width) }.map { $0.styled(.dim) }
+        let paragraphs = [heading, overview, rows(details), seasons, rows(entries), rows(provenance), notices]
         return Array(paragraphs.filter { !$0.isEmpty }.joined(separator: [""]))
     }
 

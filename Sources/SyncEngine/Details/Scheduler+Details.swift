@@ -1,0 +1,70 @@
+import Configuration
+import FoundationEssentials
+import LinuxSystem
+import MovieModel
+import MovieStore
+import SyncAPI
+
+/// What feeds of details need between their runs.
+extension Scheduler {
+    /// The films that such a feed fetches; nil for any other feed.
+    ///
+    /// A filter on what it fetches is left out, since a film could never pass that before it has been fetched.
+    func detailQuery(of settings: FeedSettings) -> MovieQuery? {
+        guard settings.reader == .tmdbDetails,
+            let saved = savedQueries.first(where: { $0.name == settings.details.query }),
+            var query = try? saved.resolved(among: savedQueries)
+        else { return nil }
+        query.filters = query.filters.map { filter in
+            var relaxed = filter.withoutDetails
+            relaxed.feeds.removeAll { $0 == settings.name }
+            return relaxed
+        }
+        if query.limit == .max || query.sort == .random {
+            query.sort = .votes
+            query.isReversed = false
+            query.limit = .max
+        }
+        return query
+    }
+
+    /// Brings forward the run of each feed of details whose query has films that it has never asked for.
+    func lookForNewcomers() async {
+        for (name, feed) in feeds {
+            let isWaiting = feed.state.failures == 0 && feed.state.unfinished == nil && feed.state.plan?.nextRun != nil
+            guard isWaiting, let settings = feed.settings, let query = detailQuery(of: settings) else { continue }
+            let look = NewcomerLook(query: query, save: importer.didSave.generation)
+            guard newcomerLooks.updateValue(look, forKey: name) != look else { continue }
+            await Log(feed: name).attempt("look for new films") {
+                let rules = DetailRules(settings, at: clock.now)
+                guard
+                    try await services.eventReader.read({
+                        try $0.planDetails(of: query, feed: name, rules: rules).hasNewcomers
+                    })
+                else { return }
+                feeds[name]?.bringForward(to: clock.now)
+                changed()
+            }
+        }
+    }
+
+    /// This does not wait for a run, since the feed may be failing, paused or no longer configured.
+    func expireDetails() async {
+        let now = Int(clock.now.timeIntervalSince1970)
+        await Log().attempt("remove old details") {
+            try await importer.take(.metadata) { try $0.emptyOldEvents(at: now) }
+            while let (feed, keys) = try await importer.take(.metadata, { try $0.expiredDetails(at: now) }).first {
+                let removed = try await importer.take(.catalogue) { try $0.removeDetails(keys, feed: feed) }
+                Log(feed: feed).warning(
+                    "removed the details of \(removed.counting("film")), which may be kept no longer")
+                try await settle(shownFor: [])
+            }
+        }
+    }
+}
+
+/// As long as these stay the same, a query has no new films.
+struct NewcomerLook: Equatable {
+    let query: MovieQuery
+    let save: Int
+}

@@ -17,6 +17,7 @@ from statistics import median
 from timeit import repeat
 
 import crowd
+import details
 import feeds
 import inputs
 import latency
@@ -250,6 +251,9 @@ def main() -> None:
         "imports": Benchmark.imports,
         "feeds": Benchmark.sharing,
         "questions": lambda bench, mode: questions.report_growth(bench.report, bench.work, mode.titles_for_questions),
+        "details": lambda bench, mode: details.report_cost(
+            bench.report, bench.work, mode.titles, mode.titles // 40, mode.rounds
+        ),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mode", choices=[*MODES, *parts, "scale"])

@@ -26,6 +26,8 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
     package let entries: [ListedEntry]
     /// Its place in the one feed that a query names.
     package var position: Int?
+    /// The title by which a search found it, where that is another than its own.
+    package var matchedTitle: String?
     package let season: Int?
     package let episodeNumber: Int?
     package let extra: JSON
@@ -83,6 +85,7 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
             "overview": overview, "poster_url": posterURL, "rating": scores.rating, "votes": scores.votes,
             "popularity": scores.popularity, "adult": adult, "extra": extra, "feeds": feeds,
             "certification": certification, "my_rating": myRating, "last_watched": lastWatched, "position": position,
+            "matched_title": matchedTitle,
             "entries": entries, "season": season, "episode_number": episodeNumber,
             "original_language": originalLanguage, "countries": countries, "digital_date": digitalDate,
             "collection": collection, "services": services,

@@ -19,7 +19,8 @@ enum Schemas {
         "directors": texts, "overview": text.orNull, "poster_url": text.orNull, "rating": number.orNull,
         "votes": integer.orNull, "popularity": number.orNull, "adult": flag, "extra": JSON.type("object"),
         "feeds": texts, "certification": text.orNull, "my_rating": number.orNull, "last_watched": text.orNull,
-        "position": integer.orNull, "season": integer.orNull, "episode_number": integer.orNull,
+        "matched_title": text.orNull, "position": integer.orNull, "season": integer.orNull,
+        "episode_number": integer.orNull,
         "original_language": text.orNull, "countries": texts, "digital_date": text.orNull, "collection": text.orNull,
         "services": texts,
         "entries": JSON.list(

@@ -22,6 +22,7 @@ import feeds
 import inputs
 import latency
 import questions
+import search
 import verify
 from daemon import Daemon, Server
 from report import Report
@@ -251,6 +252,7 @@ def main() -> None:
         "imports": Benchmark.imports,
         "feeds": Benchmark.sharing,
         "questions": lambda bench, mode: questions.report_growth(bench.report, bench.work, mode.titles_for_questions),
+        "search": lambda bench, mode: search.report_growth(bench.report, bench.work, max(mode.titles, 50_000)),
         "details": lambda bench, mode: details.report_cost(
             bench.report, bench.work, mode.titles, mode.titles // 40, mode.rounds
         ),

@@ -79,6 +79,26 @@ import Testing
     }
 
     @Test(arguments: [
+        ("salt", "Salt, Salt Road, The Salty Sea, Salt Flats, Old Salt"), ("salt r", "Salt Road"),
+        ("sal", "Salt Road, The Salty Sea, Salt, Salt Flats, Old Salt"),
+        ("slat road", "Salt Road"), ("salt raod", "Salt Road"), ("alt road", "Salt Road"),
+        ("salty see", "The Salty Sea"), ("salt flts", "Salt Flats"),
+        ("salzweg", "Salt Road as Salzweg"), ("salzwg", "Salt Road as Salzweg"), ("морй", "Море"),
+    ])
+    func aTitleThatStartsWithTheTextComesBeforeBetterKnownOnes(text: String, titles: String) async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine async throws in
+            let rows =
+                "title,original_title,votes\nOld Salt,,90000\nSalt Road,Salzweg,%\nThe Salty Sea,,700\nSalt,,9\nSalt Flats,,5\nМоре,,900"
+            // The second run moves a film among the well-known.
+            for votes in ["3", "8000"] { try await engine.sync("a", rows.replacing("%", with: votes)) }
+            let found = try await engine.search(text).map {
+                ($0.title ?? "") + ($0.matchedTitle.map { " as \($0)" } ?? "")
+            }
+            #expect(found.joined(separator: ", ") == titles)
+        }
+    }
+
+    @Test(arguments: [
         "DELETE FROM movie", "CREATE TEMP TABLE t (a)", "ATTACH ':memory:' AS other", "VACUUM INTO 'COPY'",
         "PRAGMA writable_schema = 1",
         "SELECT 1; SELECT 2", "BEGIN", "SELECT load_extension('x')", "-- nothing",

@@ -10,9 +10,11 @@ enum Format2 {
     private static func perform(_ progress: MigrationProgress) throws {
         let connection = progress.connection
         try convertFeedStates(in: connection, censuses: censuses(progress))
-        try connection.execute(runs + problems + history + gaps + settling + fields + people + events + details + views)
+        try connection.execute(
+            runs + problems + history + gaps + settling + fields + people + events + details + search + views)
         try convertSharedListings(progress)
         try indexNames(in: connection)
+        try indexKnownTitles(in: connection)
     }
 
     private static let runs: String = """
@@ -201,6 +203,24 @@ enum Format2 {
             found_at INTEGER, tmdb_id INTEGER, changed_on INTEGER, PRIMARY KEY (feed, key)) WITHOUT ROWID;
         CREATE INDEX fetched_by_tmdb_id ON fetched (tmdb_id) WHERE tmdb_id IS NOT NULL;
         """
+
+    private static let search: String = """
+        -- The titles of the well-known movies. direction is 1 for one that is written backwards.
+        CREATE TABLE known_title (
+            direction INTEGER, title TEXT, movie INTEGER, tier INTEGER, PRIMARY KEY (direction, title, movie)) WITHOUT ROWID;
+        """
+
+    private static func indexKnownTitles(in connection: Connection) throws {
+        let logs = WriteLogs(connection)
+        let titles = try KnownTitles(logs: logs)
+        let arena = Arena()
+        for movie in try connection.integers("SELECT movie FROM score WHERE votes >= 512 OR popularity >= 512") {
+            defer { arena.reset() }
+            titles.add(try MovieRow.require(movie, from: connection, into: arena).facts, as: movie)
+            if logs.isFull { try logs.flush() }
+        }
+        try logs.flush()
+    }
 
     private static func indexNames(in connection: Connection) throws {
         let document = SearchDocument()

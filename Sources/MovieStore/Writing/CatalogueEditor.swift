@@ -22,6 +22,7 @@ final class CatalogueEditor {
     private let titleSearch: SearchIndex
     private let personSearch: SearchIndex
     private let nameSearch: SearchIndex
+    private let knownTitles: KnownTitles
     private let document: SearchDocument = SearchDocument()
     /// Holds the terms that wait for the end of the transaction.
     private let termArena: Arena = Arena(blockSize: 64 << 10)
@@ -37,6 +38,7 @@ final class CatalogueEditor {
         listingTables = try ListingTables(connection, logs: logs)
         history = try History(connection, age: age)
         soughtTitles = SoughtTitles(connection)
+        knownTitles = try KnownTitles(logs: logs)
         titleSearch = try SearchIndex(table: "title_search", connection: connection)
         personSearch = try SearchIndex(table: "person_search", connection: connection)
         nameSearch = try SearchIndex(table: "name_search", connection: connection)
@@ -140,6 +142,7 @@ final class CatalogueEditor {
     private func index(_ row: MovieRow, as movie: Int, terms: SearchDocument.Terms? = nil) {
         let terms = terms ?? document.terms(of: row, in: termArena)
         titleSearch.add(terms.titles, at: SearchDocument.rowID(of: movie, facts: row.facts))
+        knownTitles.add(row.facts, as: movie)
         personSearch.add(terms.people, at: movie)
         nameSearch.add(terms.names, at: movie)
     }
@@ -147,6 +150,7 @@ final class CatalogueEditor {
     private func unindex(_ row: MovieRow, as movie: Int) {
         let terms = document.terms(of: row, in: termArena)
         titleSearch.remove(terms.titles, at: SearchDocument.rowID(of: movie, facts: row.facts))
+        knownTitles.remove(row.facts, as: movie)
         personSearch.remove(terms.people, at: movie)
         nameSearch.remove(terms.names, at: movie)
     }

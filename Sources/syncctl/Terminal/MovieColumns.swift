@@ -21,7 +21,9 @@ struct MovieColumns {
         if isAboutList { add(.init("#", isNumeric: true)) { $0["position"].plain } }
         add(.init("ID")) { $0.shownID }
         if isAboutEpisodes { add(.init("EPISODE"), Self.episode) }
-        add(.init("TITLE", minimum: 20)) { $0["title"].string ?? "(no title)" }
+        add(.init("TITLE", minimum: 20)) {
+            ($0["title"].string ?? "(no title)") + ($0["matched_title"].string.map { " (as \($0))" } ?? "")
+        }
         add(.init("YEAR")) { $0["year"].plain }
         if isAboutViewings || isAboutOwnRatings || isAboutList {
             add(.init("MINE", isNumeric: true)) { $0["my_rating"].shownRating }

@@ -56,6 +56,7 @@ struct PersonSearch {
         switch text.fit(of: words, isShown: true) {
         case .exact: return words.words.count > 1 ? 10_000 : 1
         case .nearlyExact, .allWords, .misspelt, .wordMisspelt: return 1
+        case .start: return words.strings.contains(text.lastWord) ? 1 : 0.001
         case .halfTyped: return 0.001
         case nil: return 0
         }

@@ -9,15 +9,18 @@ extension StoreReader {
         return try snapshot {
             var search = try Search(text, query: query, depth: place.depth, reader: self)
             var ids = try search.run()
+            var matchedTitles = search.matchedTitles
             let reachesEnd = ids.count - place.offset <= limit
             if reachesEnd, search.hasUnseenMatches, place.depth < Search.mostMatches {
                 // Earlier pages had the first look's order, so what a deeper look adds comes after it.
                 search = try Search(text, query: query, depth: Search.mostMatches, reader: self)
                 let given = Set(ids)
                 ids += try search.run().filter { !given.contains($0) }
+                matchedTitles.merge(search.matchedTitles) { first, _ in first }
             }
             let rest = ids.prefix(Search.mostMatches).dropFirst(place.offset)
-            let movies = try movies(rest.prefix(limit), placedIn: query.onlyFeed)
+            var movies = try movies(rest.prefix(limit), placedIn: query.onlyFeed)
+            for index in movies.indices { movies[index].matchedTitle = movies[index].id.flatMap { matchedTitles[$0] } }
             let isLast = movies.count == rest.count
             let next = SearchCursor(depth: place.depth, offset: place.offset + movies.count, seed: place.seed)
             return MoviePage(
@@ -53,7 +56,7 @@ private struct SearchCursor {
 extension SearchCursor {
     /// A sorted search looks at everything at once, since a deeper look could add to the front of its order.
     init(for query: MovieQuery) {
-        let wanted = max(200, min(query.limit, Search.mostMatches - 1) + 1)
+        let wanted = max(11, min(query.limit, Search.mostMatches - 1) + 1)
         let isSorted = query.sort != nil || query.isReversed
         self.init(depth: isSorted ? Search.mostMatches : wanted, offset: 0, seed: query.seed)
     }

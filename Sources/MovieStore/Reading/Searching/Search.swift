@@ -1,0 +1,182 @@
+import Encodings
+import MovieModel
+
+/// Asks the indexes for candidates in ever more forgiving ways, and stops once no later way could change the first `depth`.
+struct Search {
+    static var mostMatches: Int { 10_000 }
+
+    let conditions: Conditions
+    /// Whether there may be more matches than it has looked at.
+    private(set) var hasUnseenMatches: Bool = false
+
+    private let name: FilmName
+    private let readings: [SearchText]
+    private let query: MovieQuery
+    private let depth: Int
+    private let reader: StoreReader
+    private let candidates: Candidates
+    private let judge: TitleJudge
+    private var seen: Set<Int> = []
+    private var hits: [Hit] = []
+
+    init(_ text: String, query: MovieQuery, depth: Int, reader: StoreReader) throws {
+        name = FilmName(text)
+        readings = SearchText.readings(of: text, as: name)
+        self.query = query
+        self.depth = depth
+        self.reader = reader
+        conditions = try Conditions(query, reader: reader)
+        let ordering = try query.sort.map { try Ordering($0, of: query, reader: reader) }
+        candidates = Candidates(conditions: conditions, ordering: ordering, connection: reader.connection)
+        judge = TitleJudge(
+            readings: readings, symbols: readings.isEmpty ? text.trimmed : nil, connection: reader.connection)
+    }
+
+    /// By movie, where it is not the movie's title.
+    var matchedTitles: [Int: String] {
+        Dictionary(uniqueKeysWithValues: hits.compactMap { hit in hit.matchedTitle.map { (hit.id, $0) } })
+    }
+
+    mutating func run() throws -> [Int] {
+        if let symbols = judge.symbols {
+            try find(FullText.any([SearchDocument.term(wholeTitle: symbols)]), expecting: .exact)
+        }
+        for reading in readings { try findAsTyped(reading) }
+        let meant = try matchedMovie()
+        if meant == nil, !has(.allWords), !isFull(of: .halfTyped) {
+            for reading in readings.suffix(2) { try findWellKnownMisspelt(reading) }
+            // This asks for hundreds of spellings, so it is the last resort.
+            if !has(.misspelt) { for reading in readings.suffix(2) { try findMisspelt(reading) } }
+        }
+        let found = hits.sorted { $0.precedes($1) }.map(\.id)
+        return try sorted(meant.map { meant in [meant] + found.filter { $0 != meant } } ?? found)
+    }
+
+    private func has(_ fit: SearchText.Fit) -> Bool { hits.contains { $0.fit <= fit } }
+
+    /// Whether worse fits would all come too late to be shown.
+    private func isFull(of fit: SearchText.Fit) -> Bool {
+        query.sort == nil && hits.count { $0.rank <= fit.rawValue * 2 + 1 } >= depth
+    }
+
+    private mutating func findAsTyped(_ reading: SearchText) throws {
+        let titles = Self.terms(forTitle: reading.squashed)
+        if let year = reading.year {
+            try find(FullText.any(titles), year: year, expecting: .nearlyExact)
+            try find(FullText.all(reading.words), year: year, expecting: .allWords)
+        }
+        if try find(FullText.any(titles), expecting: .nearlyExact) == .some {
+            // The titles with an article may have crowded out the very one that was typed.
+            try find(FullText.any([titles[0]]), expecting: .nearlyExact)
+        }
+        try take(candidates.starting(with: reading.beginning, limit: depth), expecting: .start)
+        guard !isFull(of: .start) else {
+            hasUnseenMatches = true
+            return
+        }
+
+        try find(FullText.all(reading.words), expecting: .allWords)
+        // A prefix is the one question for which FTS5 reads every match, so it is asked only when it has to be.
+        guard !isFull(of: .allWords) else {
+            hasUnseenMatches = true
+            return
+        }
+        let others = Array(reading.words.dropLast())
+        if !others.isEmpty, reading.lastWord.utf8.count < 4, try findAllIfFew(others) { return }
+        guard reading.lastWord.utf8.count >= 2 else { return }
+        try find(FullText.all(others, and: FullText.starting(with: reading.lastWord)), expecting: .halfTyped)
+    }
+
+    /// The titles that have the words of the likeliest correction fill the page.
+    private mutating func findWellKnownMisspelt(_ reading: SearchText) throws {
+        let corrections = try candidates.corrections(of: reading.words).prefix(10)
+        guard let likeliest = corrections.first else { return }
+        try find(
+            FullText.any(corrections.flatMap { Self.terms(forTitle: $0.replacing(" ", with: "")) }),
+            expecting: .misspelt)
+        guard !isFull(of: .misspelt) else {
+            hasUnseenMatches = true
+            return
+        }
+        try find(FullText.all(likeliest.split(separator: " ").map(String.init)), expecting: .wordMisspelt)
+    }
+
+    private mutating func findMisspelt(_ reading: SearchText) throws {
+        let titles = SearchText.typoVariants(of: reading.squashed).map(SearchDocument.term(wholeTitle:))
+        if !titles.isEmpty { try find(FullText.any(titles), expecting: .misspelt) }
+        guard reading.words.count <= 12 else { return }
+        // A word that no title has must be the misspelt one; if there is none, any may be.
+        let unknown = try reading.words.indices.filter { index in
+            let sql = "SELECT rowid FROM title_search WHERE title_search MATCH ? LIMIT 1"
+            return try reader.connection.integer(sql, FullText.all([reading.words[index]])) == nil
+        }
+        let suspects = reading.words.indices.distinct { reading.words[$0] }
+        for index in unknown.isEmpty ? suspects : Array(unknown.prefix(1)) {
+            var others = reading.words
+            let typoVariants = SearchText.typoVariants(of: others.remove(at: index))
+            if unknown.count == 2, unknown[1] == reading.words.count - 1 { others.removeLast() }
+            if !others.isEmpty, try findAllIfFew(others) { continue }
+            if !typoVariants.isEmpty {
+                try find(FullText.all(others, and: FullText.any(typoVariants)), expecting: .wordMisspelt)
+            }
+        }
+    }
+
+    /// The movie that `match` gives for the text, if it passes the filters. A title as it is typed needs no such help.
+    private func matchedMovie() throws -> Int? {
+        let isBareTitle = name.ids.isEmpty && readings.count == 1
+        let isAnswered =
+            isBareTitle ? has(.halfTyped) : name.ids.isEmpty && hits.contains { $0.title == readings.first?.typed }
+        guard !conditions.matchesNothing, !isAnswered else { return nil }
+        let (confidence, movies) = try reader.identify(name)
+        guard confidence.joins, let movie = movies.first else { return nil }
+        let sql = "SELECT m.id FROM \(Ordering.tablesFromMovies) WHERE m.id = ? AND \(conditions.sql)"
+        return try reader.connection.all(sql, arguments: [movie] + conditions.arguments) { $0[0] }.first
+    }
+
+    /// In the order that was asked for. `ids` come by relevance, which decides among equals.
+    private func sorted(_ ids: [Int]) throws -> [Int] {
+        guard let ordering = candidates.ordering else { return query.isReversed ? ids.reversed() : ids }
+        guard query.sort != .random else {
+            let shuffle = Shuffle(seed: query.seed, lastID: SearchDocument.movieMask)
+            return ids.map(shuffle.place(of:)).sorted().map(shuffle.id(at:))
+        }
+        let sql = """
+            SELECT m.id FROM json_each(?) j CROSS JOIN movie m ON m.id = j.value LEFT JOIN score s ON s.movie = m.id
+            \(ordering.join) ORDER BY \(ordering.column) \(ordering.direction) NULLS LAST, j.key
+            """
+        return try reader.connection.integers(sql, ids.json)
+    }
+
+    private static func terms(forTitle squashed: String) -> [String] {
+        ["", "the", "a", "an"].map { SearchDocument.term(wholeTitle: $0 + squashed) }
+    }
+
+    private enum Share { case all, some }
+
+    /// A question gets more candidates than are shown, since the index cannot tell which of them fit best.
+    private var breadth: Int { max(depth, min(depth * 4, 200)) }
+
+    /// Judges the first candidates that the full-text index has, and says whether they were all of them.
+    @discardableResult
+    private mutating func find(_ question: String, year: Int? = nil, expecting fit: SearchText.Fit) throws -> Share {
+        let found = try candidates.matching(question, year: year, limit: breadth)
+        try take(found, expecting: fit)
+        if found.count == breadth { hasUnseenMatches = true }
+        return found.count == breadth ? .some : .all
+    }
+
+    /// A loose question, which spares a costly exact one if it has few answers. Returns whether it had.
+    private mutating func findAllIfFew(_ words: [String]) throws -> Bool {
+        let sql = "SELECT rowid FROM title_search WHERE title_search MATCH ? LIMIT 1 OFFSET ?"
+        guard try reader.connection.integer(sql, FullText.all(words), breadth - 1) == nil else { return false }
+        try find(FullText.all(words), expecting: .wordMisspelt)
+        return true
+    }
+
+    private mutating func take(_ found: [Candidate], expecting fit: SearchText.Fit) throws {
+        for candidate in found where seen.insert(candidate.id).inserted {
+            if let hit = try judge.hit(for: candidate, expecting: fit) { hits.append(hit) }
+        }
+    }
+}

@@ -2,15 +2,15 @@ import Configuration
 import Encodings
 import MovieModel
 
-/// IMDb's files for one run, each checked to its end and, where it is out of order, sorted.
+/// IMDb's files for one run, each checked to its end and with the rows that are out of order sorted apart.
 final class IMDbDataset {
     struct Part {
         let name: IMDbPart
         let file: FeedFile
         let columns: [String]
         let rows: Int
-        /// Its rows by title id, if the file does not have them so.
-        let sort: ExternalSort?
+        /// The rows that are out of order: their lines, and the rows themselves by title id.
+        let strays: (lines: IntegerSet, rows: ExternalSort)?
     }
 
     let context: ReadContext
@@ -41,20 +41,20 @@ final class IMDbDataset {
         let census = IMDbCensus(name, columns: columns, settings: context.settings)
         censuses.append(census)
         var rows = 0
-        var last = 0
-        var isSorted = true
+        var line = 1
+        var order = RowOrder()
         while let (text, length) = try window.peekLine() {
             window.consume(length)
+            line += 1
             guard !text.isEmpty else { continue }
             rows += 1
             let id = text.leadingIMDbID
             census.take(text, number: rows, id: id)
-            guard let order = id?.textOrder else { continue }
-            if order < last { isSorted = false }
-            last = order
+            if let id, name != .names { order.take(order: id.textOrder, line: line) }
         }
-        let sort = isSorted || name == .names ? nil : try sort(file, onProgress: onProgress)
-        return Part(name: name, file: file, columns: columns, rows: rows, sort: sort)
+        let strays =
+            order.hasStrays ? (order.strayLines, try sort(order.strayLines, of: file, onProgress: onProgress)) : nil
+        return Part(name: name, file: file, columns: columns, rows: rows, strays: strays)
     }
 
     private func header(of window: InputWindow, as name: IMDbPart) throws -> [String] {
@@ -75,7 +75,9 @@ final class IMDbDataset {
         return columns
     }
 
-    private func sort(_ file: FeedFile, onProgress: @escaping @Sendable (Double) -> Void) throws -> ExternalSort {
+    private func sort(_ lines: IntegerSet, of file: FeedFile, onProgress: @escaping @Sendable (Double) -> Void) throws
+        -> ExternalSort
+    {
         let window = try file.open(context.settings, onProgress: onProgress)
         let sort = ExternalSort(folder: context.scratchFolder)
         let payload = ByteBuffer()
@@ -83,7 +85,7 @@ final class IMDbDataset {
         while let (text, length) = try window.peekLine() {
             window.consume(length)
             line += 1
-            guard line > 1 else { continue }
+            guard lines.contains(line) else { continue }
             payload.removeAll()
             payload.append(varint: UInt64(line))
             payload.append(text)

@@ -11,8 +11,12 @@ final class IMDbTable {
     private(set) var order: Int = 0
     private(set) var line: Int = 1
 
-    private let window: InputWindow?
-    private let sorted: SortedItems?
+    private let window: InputWindow
+    /// The line of the last row that was taken from `window`.
+    private var windowLine: Int = 1
+    private let strays: SortedItems?
+    /// The first of those that has not been given yet.
+    private var nextStray: (order: Int, line: Int, text: Bytes)?
     private let columnIndexes: [Int]
     private(set) var text: Bytes = .empty
     private(set) var titleID: IMDbID?
@@ -22,9 +26,9 @@ final class IMDbTable {
         self.part = part
         log = FileLog(file: part.file.name, context: isReporting ? context : nil)
         columnIndexes = part.name.columns.compactMap(part.columns.firstIndex)
-        sorted = try part.sort?.sorted()
-        window = sorted == nil ? try part.file.open(context.settings) : nil
-        if let header = try window?.peekLine() { window?.consume(header.length) }
+        strays = try part.strays?.rows.sorted()
+        window = try part.file.open(context.settings)
+        if let header = try window.peekLine() { window.consume(header.length) }
         log.line = { [unowned self] in line }
     }
 
@@ -37,19 +41,43 @@ final class IMDbTable {
     /// Moves to the next row of any sort.
     func nextRow() throws -> Bool {
         repeat {
-            if let window, let (next, length) = try window.peekLine() {
+            if let strays {
+                guard try nextRow(mergingWith: strays) else { return false }
+            } else {
+                guard let (next, length) = try window.peekLine() else { return false }
                 window.consume(length)
                 text = next
                 line = line &+ 1
-            } else if let item = try sorted?.next() {
-                var payload = ByteReader(item.payload)
-                line = payload.integer()
-                text = payload.rest
-            } else {
-                return false
             }
         } while text.trimmed.isEmpty
         log.counts.read &+= 1
+        return true
+    }
+
+    /// Takes the earlier of the next stray and the next row that is in its place. Among equals that is the first in the file.
+    private func nextRow(mergingWith strays: SortedItems) throws -> Bool {
+        if nextStray == nil, let item = try strays.next() {
+            var payload = ByteReader(item.payload)
+            nextStray = (Int(item.key.word(at: 0).bigEndian), payload.integer(), payload.rest)
+        }
+        var row = try window.peekLine()
+        while let length = row?.length, part.strays?.lines.contains(windowLine + 1) == true {
+            window.consume(length)
+            windowLine += 1
+            row = try window.peekLine()
+        }
+        let rowOrder = row.map { $0.text.leadingIMDbID?.textOrder ?? 0 } ?? .max
+        if let stray = nextStray, (stray.order, stray.line) < (rowOrder, windowLine + 1) {
+            text = stray.text
+            line = stray.line
+            nextStray = nil
+            return true
+        }
+        guard let row else { return false }
+        window.consume(row.length)
+        windowLine += 1
+        text = row.text
+        line = windowLine
         return true
     }
 

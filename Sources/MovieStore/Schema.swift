@@ -18,6 +18,13 @@ enum Schema {
         ("episode_by_series", "episode (series)"), ("person_by_imdb_id", "person (printf('nm%07d', id))"),
     ]
 
+    /// As the migrations make it.
+    static let titleSearch: String = """
+        CREATE VIRTUAL TABLE title_search USING fts5 (
+            words, content = '', columnsize = 0, detail = none, tokenize = "ascii tokenchars '='");
+        INSERT INTO title_search (title_search, rank) VALUES ('hashsize', 3000000), ('automerge', 8);
+        """
+
     /// A run that brings or changes most values of one score drops its index too, which is `score_by_COLUMN`.
     static let scoreColumns: [(score: SharedValues, name: String)] = [
         (.rating, "rating"), (.votes, "votes"), (.popularity, "popularity"),

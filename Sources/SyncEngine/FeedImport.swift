@@ -57,7 +57,9 @@ actor FeedImport {
 
         try await recorder.recordFirstWrite(of: feed, monitor: monitor)
         monitor.enter(.importing)
-        let stored = try await change { try $0.beginImport(of: feed, expecting: summary.records, isWindow: isWindow) }
+        let stored = try await change { [isThrottled = settings.maxRate != nil] in
+            try $0.beginImport(of: feed, expecting: summary.records, isWindow: isWindow, isThrottled: isThrottled)
+        }
         try await saveBatches(expectingNew: stored == 0)
         let completeness: Completeness =
             gap.map { .partial($0, answer: Digest.of(snapshot.digests.json.text)) } ?? .whole

@@ -12,7 +12,9 @@ extension StoreWriter {
     /// catalogue has changed since they were read or is not settled.
     package func judge(_ members: Members, ofQuery name: String, basis: String, at time: Date) throws -> Bool {
         try connection.transaction(writing: true) {
-            guard try Token.head(in: connection) == members.token, try owedWork == nil else { return false }
+            guard try Token.head(in: connection) == members.token, try owedWork == nil,
+                try !connection.isTitleSearchLagging
+            else { return false }
             let earlier = try connection.one("SELECT basis FROM saved_query WHERE name = ?", name) { $0.string(0) }
             if earlier != basis {
                 try connection.run(

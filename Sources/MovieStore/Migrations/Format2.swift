@@ -205,6 +205,8 @@ enum Format2 {
         """
 
     private static let search: String = """
+        -- Null while title_search is up to date. Else it has only the movies up to this id, or with -1 nothing to go by.
+        ALTER TABLE totals ADD COLUMN indexed_through INTEGER;
         -- The titles of the well-known movies. direction is 1 for one that is written backwards.
         CREATE TABLE known_title (
             direction INTEGER, title TEXT, movie INTEGER, tier INTEGER, PRIMARY KEY (direction, title, movie)) WITHOUT ROWID;

@@ -56,6 +56,11 @@ extension StoreReader {
         let claimants = try connection.movies(claiming: name.ids).distinct()
         guard claimants.isEmpty else { return (claimants.count == 1 ? .certain : .unsure, claimants) }
         guard !name.isEpisode else { return (.none, []) }
+        guard try !connection.isTitleSearchLagging else {
+            throw Failure(
+                .notReady, "titles cannot be matched while a first import is being indexed",
+                hint: "Give an id, or ask again when syncctl status shows that the import has ended.")
+        }
         let search = CandidateSearch(connection, arena: Arena(), takesMoviesWhole: true)
         var doubtful: (confidence: Verdict.Confidence, movies: [Int]) = (.none, [])
         for reading in name.readings.prefix(12) {

@@ -15,7 +15,8 @@ extension StoreReader {
     /// The one movie that an id or a title means. A title is taken to be of `kind`, or of one like it.
     func movie(called reference: String, kind: Kind? = nil) throws -> Int? {
         let known = try movies(known: reference)
-        let isTitle = known.isEmpty && !reference.hasPrefix("feed:") && Int(reference) == nil
+        let isID = reference.hasPrefix("feed:") || Int(reference) != nil || ExternalIDs(parsing: reference) != nil
+        let isTitle = known.isEmpty && !isID
         let ids = isTitle ? try movies(titled: reference, kind: kind) : known
         guard ids.count > 1 else { return ids.first }
         let names = try movies(ids.prefix(10)).map { movie in

@@ -13,13 +13,13 @@ final class CatalogueEditor {
     let listingTables: ListingTables
     let history: History
     let soughtTitles: SoughtTitles
+    let titleSearch: TitleIndex
     /// Holds the text of rows loaded for one edit.
     let arena: Arena = Arena()
     private(set) var feeds: FeedRules = FeedRules()
     /// False if no listing is asleep or can fall asleep, which spares every look for one.
     private(set) var hasSleepers: Bool = false
 
-    private let titleSearch: SearchIndex
     private let personSearch: SearchIndex
     private let nameSearch: SearchIndex
     private let knownTitles: KnownTitles
@@ -39,7 +39,7 @@ final class CatalogueEditor {
         history = try History(connection, age: age)
         soughtTitles = SoughtTitles(connection)
         knownTitles = try KnownTitles(logs: logs)
-        titleSearch = try SearchIndex(table: "title_search", connection: connection)
+        titleSearch = try TitleIndex(connection)
         personSearch = try SearchIndex(table: "person_search", connection: connection)
         nameSearch = try SearchIndex(table: "name_search", connection: connection)
     }
@@ -50,11 +50,12 @@ final class CatalogueEditor {
             arena.reset()
         }
         do {
-            return try connection.transaction(writing: true) {
+            let result = try connection.transaction(writing: true) {
                 feeds = try FeedRules(in: connection)
                 hasSleepers = try feeds.canAnySleep || sleepers.isAny()
                 merges = 0
                 try history.begin()
+                try titleSearch.begin()
                 try soughtTitles.begin(feeds: feeds)
                 let result = try body()
                 try flush()
@@ -68,6 +69,8 @@ final class CatalogueEditor {
                 connection.setCheckpointThreshold(pages: Self.usualCheckpointPages * (merges >= 10_000 ? 3 : 1))
                 return result
             }
+            titleSearch.didCommit()
+            return result
         } catch {
             tables.discard()
             listingTables.inserter.discard()
@@ -130,6 +133,19 @@ final class CatalogueEditor {
         guard !SearchDocument.isSame(old, new) else { return }
         unindex(old, as: movie)
         index(new, as: movie)
+    }
+
+    /// One step of bringing a title index that lags up to date.
+    func catchUpOnTitles() throws {
+        try transaction {
+            try titleSearch.catchUp { movie in
+                defer { arena.reset() }
+                let row = try load(movie)
+                return (
+                    SearchDocument.rowID(of: movie, facts: row.facts), document.terms(of: row, in: termArena).titles
+                )
+            }
+        }
     }
 
     /// Brings the index of names from one to the other, either of which is nil for a person who comes or goes.

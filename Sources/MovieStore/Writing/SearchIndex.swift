@@ -42,6 +42,28 @@ final class SearchIndex {
         }
     }
 
+    /// The changes as one value that owns its text, for another connection's index.
+    func takePacked() -> [UInt8] {
+        defer { discard() }
+        let buffer = ByteBuffer()
+        for change in tiers.joined() {
+            buffer.append(varint: UInt64(change.rowID << 1 | (change.isDeletion ? 1 : 0)))
+            buffer.append(counted: change.terms)
+        }
+        return withExtendedLifetime(buffer) { Array(buffer.bytes) }
+    }
+
+    func apply(packed: [UInt8]) throws {
+        try packed.withUnsafeBufferPointer { bytes in
+            var reader = ByteReader(bytes)
+            while !reader.rest.isEmpty {
+                let number = reader.integer()
+                note((number >> 1, reader.counted(), number & 1 == 1))
+            }
+            try flush()
+        }
+    }
+
     /// A removal and an addition of the same terms cancel out.
     private func apply(_ changes: [Change]) throws {
         var index = 0

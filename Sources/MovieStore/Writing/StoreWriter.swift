@@ -45,7 +45,9 @@ package final class StoreWriter {
     }
 
     /// Starts a pass over a feed, and returns the number of listings that it has.
-    package func beginImport(of feed: String, expecting records: Int, isWindow: Bool = false) throws -> Int {
+    package func beginImport(of feed: String, expecting records: Int, isWindow: Bool = false, isThrottled: Bool = false)
+        throws -> Int
+    {
         let id = try self.id(ofFeed: feed)
         imports[feed] = (
             try ListingImport(feed: id, isWindow: isWindow, editor: editor), try PeopleImport(feed: id, editor: editor)
@@ -55,6 +57,8 @@ package final class StoreWriter {
         let movies = try connection.integer("SELECT movies FROM totals") ?? 0
         if listings == 0, movies < records / 20 {
             for index in Schema.deferrableIndexes { try connection.execute("DROP INDEX IF EXISTS \(index.name)") }
+            // Under max-rate the writer has time to spare, and search would lag for long.
+            if !isThrottled { try editor.titleSearch.startLagging() }
         } else if listings == 0 {
             try dropEmptyScoreIndexes()
         }
@@ -120,12 +124,17 @@ package final class StoreWriter {
     package func removeAbsentPeople(of feed: String) throws -> Int? { try pass(feed).people.removeAbsent() }
 
     package func endImport(of feed: String) throws {
-        deferringFeeds.remove(feed)
+        if deferringFeeds.remove(feed) != nil, deferringFeeds.isEmpty { editor.titleSearch.beginMerging() }
         try imports.removeValue(forKey: feed)?.listings.forgetAbsent()
     }
 
     package var owedWork: OwedWork? {
-        get throws { try owedIndex == nil ? settlement.owedWork : .indexing }
+        get throws {
+            if try owedIndex != nil { return .indexing }
+            guard try connection.isTitleSearchLagging else { return try settlement.owedWork }
+            // Matching needs the index of titles, so all that is left waits for the import that lets it lag.
+            return deferringFeeds.isEmpty ? .indexing : nil
+        }
     }
 
     /// Goes up with each round of `match`, of which another feed's import can ask for any number.
@@ -134,6 +143,10 @@ package final class StoreWriter {
     /// Does one step of what an import or a change of settings has left to do.
     package func settle() throws {
         guard let index = try owedIndex else {
+            if try connection.isTitleSearchLagging {
+                if deferringFeeds.isEmpty { try editor.catchUpOnTitles() }
+                return
+            }
             // Matching reads all over the catalogue, and the run's own buffers are free by now.
             return try withCache(kibibytes: 28_000) { try settlement.step() }
         }

@@ -5,13 +5,13 @@ import MovieModel
 struct Search {
     static var mostMatches: Int { 10_000 }
 
-    let conditions: Conditions
     /// Whether there may be more matches than it has looked at.
     private(set) var hasUnseenMatches: Bool = false
 
     private let name: FilmName
     private let readings: [SearchText]
     private let query: MovieQuery
+    private let conditions: Conditions
     private let depth: Int
     private let reader: StoreReader
     private let candidates: Candidates
@@ -37,6 +37,14 @@ struct Search {
         Dictionary(uniqueKeysWithValues: hits.compactMap { hit in hit.matchedTitle.map { (hit.id, $0) } })
     }
 
+    var warnings: [String] {
+        get throws {
+            let lag =
+                "A first import is still being indexed, so a search finds only well-known titles, and only by their start."
+            return try conditions.warnings + (reader.connection.isTitleSearchLagging ? [lag] : [])
+        }
+    }
+
     mutating func run() throws -> [Int] {
         if let symbols = judge.symbols {
             try find(FullText.any([SearchDocument.term(wholeTitle: symbols)]), expecting: .exact)
@@ -48,6 +56,8 @@ struct Search {
             // This asks for hundreds of spellings, so it is the last resort.
             if !has(.misspelt) { for reading in readings.suffix(2) { try findMisspelt(reading) } }
         }
+        // A loose question may have brought near misses, which are only noise beside what was typed.
+        if has(.allWords) { hits.removeAll { $0.fit >= .misspelt } }
         let found = hits.sorted { $0.precedes($1) }.map(\.id)
         return try sorted(meant.map { meant in [meant] + found.filter { $0 != meant } } ?? found)
     }
@@ -127,7 +137,9 @@ struct Search {
         let isBareTitle = name.ids.isEmpty && readings.count == 1
         let isAnswered =
             isBareTitle ? has(.halfTyped) : name.ids.isEmpty && hits.contains { $0.title == readings.first?.typed }
-        guard !conditions.matchesNothing, !isAnswered else { return nil }
+        let canMatch =
+            try !reader.connection.isTitleSearchLagging || !reader.connection.movies(claiming: name.ids).isEmpty
+        guard !conditions.matchesNothing, !isAnswered, canMatch else { return nil }
         let (confidence, movies) = try reader.identify(name)
         guard confidence.joins, let movie = movies.first else { return nil }
         let sql = "SELECT m.id FROM \(Ordering.tablesFromMovies) WHERE m.id = ? AND \(conditions.sql)"

@@ -25,7 +25,7 @@ extension StoreReader {
             let next = SearchCursor(depth: place.depth, offset: place.offset + movies.count, seed: place.seed)
             return MoviePage(
                 movies: movies, next: isLast || movies.isEmpty ? nil : next.text, token: try Token.head(in: connection),
-                warnings: search.conditions.warnings,
+                warnings: try search.warnings,
                 isTruncated: isLast && (search.hasUnseenMatches || ids.count > Search.mostMatches))
         }
     }
@@ -38,7 +38,7 @@ extension StoreReader {
             let isCut = found < query.limit && search.hasUnseenMatches
             return MovieCount(
                 count: min(found, query.limit), token: try Token.head(in: connection),
-                warnings: search.conditions.warnings
+                warnings: try search.warnings
                     + (isCut ? ["There are more, and a search counts no further."] : []))
         }
     }

@@ -1,0 +1,100 @@
+import Encodings
+import LinuxSystem
+import MovieModel
+
+/// A second index of the titles, in a temporary file, which another thread fills while the writer saves the rows.
+final class SideIndex {
+    /// Sendable because only one thread has it at a time: the builder's, until that has said that it is done.
+    private final class Builder: @unchecked Sendable {
+        let connection: Connection
+        let index: SearchIndex
+        var failure: (any Error)?
+
+        init() throws {
+            // SQLite deletes the file of an unnamed database as it opens it, so a crash leaves nothing behind.
+            connection = try Connection(path: "", readOnly: false)
+            try connection.execute("PRAGMA journal_mode = OFF; PRAGMA cache_size = -2000; \(Schema.titleSearch)")
+            // Its segments are merged once, at the end.
+            try connection.execute(
+                "INSERT INTO title_search (title_search, rank) VALUES ('automerge', 0), ('crisismerge', 128)")
+            index = try SearchIndex(table: "title_search", connection: connection)
+        }
+
+        func attempt(_ work: () throws -> Void) {
+            guard failure == nil else { return }
+            do { try connection.transaction(writing: true, work) } catch { failure = error }
+        }
+    }
+
+    /// The writer waits for the builder once it is so many transactions ahead.
+    private static var longestQueue: Int { 2 }
+
+    private let builder: Builder
+    private let jobs: BlockingQueue<@Sendable (Builder) -> Void> = BlockingQueue()
+    private let receipts: BlockingQueue<Void> = BlockingQueue()
+    private var unfinishedJobs: Int = 0
+
+    /// It starts as a copy of the store's own index.
+    init(copying store: Connection) throws {
+        builder = try Builder()
+        try builder.connection.transaction(writing: true) { try Self.copyIndex(from: store, to: builder.connection) }
+        Thread.start(name: "indexer") { [builder, jobs, receipts] in
+            while let job = jobs.take() {
+                job(builder)
+                receipts.add(())
+            }
+        }
+    }
+
+    deinit { jobs.finish() }
+
+    /// Takes the changes of a transaction that has been committed.
+    func apply(_ changes: [UInt8]) {
+        add { builder in builder.attempt { try builder.index.apply(packed: changes) } }
+        wait(untilAtMost: Self.longestQueue)
+    }
+
+    /// Merges it into one segment, which searches read fastest. The writer builds its other indexes meanwhile.
+    func beginMerging() {
+        add { builder in
+            builder.attempt {
+                try builder.connection.execute("INSERT INTO title_search (title_search) VALUES ('optimize')")
+            }
+        }
+    }
+
+    /// Puts it in the place of the store's index, within a transaction there. Returns false if it could not be built.
+    func move(into store: Connection) throws -> Bool {
+        wait(untilAtMost: 0)
+        if let failure = builder.failure {
+            Log().warning(
+                "cannot build the search index beside the import, so it is built afterwards: \(Failure(failure))")
+            return false
+        }
+        // A connection keeps some of a table's structure in memory, which only a new table is sure to be without.
+        try store.execute("DROP TABLE title_search; \(Schema.titleSearch)")
+        try Self.copyIndex(from: builder.connection, to: store)
+        return true
+    }
+
+    private func add(_ job: @escaping @Sendable (Builder) -> Void) {
+        unfinishedJobs += 1
+        jobs.add(job)
+    }
+
+    private func wait(untilAtMost count: Int) {
+        while unfinishedJobs > count, receipts.take() != nil { unfinishedJobs -= 1 }
+    }
+
+    /// An index without content is wholly in these two tables.
+    private static func copyIndex(from source: Connection, to target: Connection) throws {
+        try target.execute("DELETE FROM title_search_data; DELETE FROM title_search_idx")
+        try source.statement("SELECT id, block FROM title_search_data").forEachRow([]) { row in
+            try target.run("INSERT INTO title_search_data VALUES (?, ?)", row[0], Value.blob(row.bytes(1) ?? .empty))
+        }
+        try source.statement("SELECT segid, term, pgno FROM title_search_idx").forEachRow([]) { row in
+            try target.run(
+                "INSERT INTO title_search_idx VALUES (?, ?, ?)", row[0], Value.blob(row.bytes(1) ?? .empty), row[2])
+        }
+    }
+}

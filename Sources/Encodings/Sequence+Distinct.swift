@@ -7,5 +7,6 @@ extension Sequence {
 }
 
 extension Sequence where Element: Hashable {
-    package func distinct() -> [Element] { distinct(by: \.self) }
+    /// A key path on a generic type would be built anew at each call.
+    package func distinct() -> [Element] { distinct { $0 } }
 }

@@ -27,6 +27,16 @@ import Testing
         }
     }
 
+    @Test func aFamousTitleOneSlipAwayBeatsAnObscureOneWithTheWords() async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine in
+            try await engine.sync(
+                "a", "title,votes\nThe Dark Knight,900000\nNight of the Dark Owl,40\nHeat,700000\nOne Hat Each,200000")
+            #expect(
+                try await engine.search("the dark night").map(\.title) == ["The Dark Knight", "Night of the Dark Owl"])
+            #expect(try await engine.search("hat").map(\.title) == ["One Hat Each"])
+        }
+    }
+
     @Test func aSortOrdersAllMatchesAndNotOnlyTheBestKnown() async throws {
         let daemon = try TestDaemon(feed: "films.csv")
         try daemon.folder.write("films.csv", Self.crowd(10_100))

@@ -51,15 +51,24 @@ struct Search {
         }
         for reading in readings { try findAsTyped(reading) }
         let meant = try matchedMovie()
-        if meant == nil, !has(.allWords), !isFull(of: .halfTyped) {
+        if meant == nil, !has(.start) {
             for reading in readings.suffix(2) { try findWellKnownMisspelt(reading) }
             // This asks for hundreds of spellings, so it is the last resort.
             if !has(.misspelt) { for reading in readings.suffix(2) { try findMisspelt(reading) } }
         }
+        let first = meant ?? famousCorrection?.id
         // A loose question may have brought near misses, which are only noise beside what was typed.
-        if has(.allWords) { hits.removeAll { $0.fit >= .misspelt } }
+        if has(.allWords) { hits.removeAll { $0.fit >= .misspelt && $0.id != first } }
         let found = hits.sorted { $0.precedes($1) }.map(\.id)
-        return try sorted(meant.map { meant in [meant] + found.filter { $0 != meant } } ?? found)
+        return try sorted(first.map { first in [first] + found.filter { $0 != first } } ?? found)
+    }
+
+    /// "The Dark night" more likely means a famous film than an obscure one that happens to have those words.
+    private var famousCorrection: Hit? {
+        guard !has(.start), let correction = hits.filter({ $0.fit == .misspelt }).min(by: { $0.precedes($1) })
+        else { return nil }
+        let votesToBeat = hits.filter { $0.fit < .misspelt }.map { $0.scores.votes ?? 0 }.max() ?? 0
+        return correction.scores.votes ?? 0 > max(1000, votesToBeat * 10) ? correction : nil
     }
 
     private func has(_ fit: SearchText.Fit) -> Bool { hits.contains { $0.fit <= fit } }
@@ -167,7 +176,7 @@ struct Search {
     private enum Share { case all, some }
 
     /// A question gets more candidates than are shown, since the index cannot tell which of them fit best.
-    private var breadth: Int { max(depth, min(depth * 4, 200)) }
+    private var breadth: Int { max(depth, min(depth * 2, 200)) }
 
     /// Judges the first candidates that the full-text index has, and says whether they were all of them.
     @discardableResult

@@ -19,7 +19,7 @@ func program(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 /// Tests drive a module as users do, through the others, so each may import any.
 let modules: [Target.Dependency] = [
     "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
-    "MovieStore", "Notifying", "QueryServer", "Signing", "SyncAPI", "SyncEngine",
+    "MovieStore", "Notifying", "QueryServer", "Signing", "SyncAPI", "SyncEngine", "WebPage",
 ]
 
 @MainActor
@@ -30,6 +30,12 @@ func tests(of module: String) -> Target {
 func library(_ name: String, debian: String) -> Target {
     .systemLibrary(name: name, path: "Sources/CLibraries/\(name)", providers: [.apt([debian])])
 }
+
+let pageFiles: [String] = [
+    "index.html", "icon.svg", "style.css", "address.js", "api.js", "browse.js", "card.js", "dom.js", "episodes.js",
+    "filters.js", "grid.js", "main.js", "movie.js", "person.js", "pulse.js", "queries.js", "status.js", "token.js",
+    "words.js",
+]
 
 let package = Package(
     name: "moviesync",
@@ -56,7 +62,7 @@ let package = Package(
             "QueryServer",
             [
                 "Configuration", "Encodings", "FeedFetching", "LinuxSystem", "MovieModel", "MovieStore", "Signing",
-                "SyncAPI", "SyncEngine", "CMicrohttpd",
+                "SyncAPI", "SyncEngine", "WebPage", "CMicrohttpd",
             ]),
         module(
             "SyncEngine",
@@ -78,6 +84,10 @@ let package = Package(
         module("Signing", ["CCrypto"]),
         module("MovieModel", ["Encodings"]),
         module("Encodings", ["CUTF8Proc", "CXXHash"]),
+
+        .target(
+            name: "WebPage", exclude: ["types.d.ts", "tsconfig.json"],
+            resources: pageFiles.map { .embedInCode("Files/\($0)") }, swiftSettings: settings),
 
         .target(name: "CSQLite", path: "Sources/CLibraries/CSQLite", linkerSettings: [.linkedLibrary("sqlite3")]),
         library("CArchive", debian: "libarchive-dev"),

@@ -4,6 +4,7 @@ import LinuxSystem
 import MovieModel
 import SyncAPI
 import SyncEngine
+import WebPage
 
 /// Finds each request's route, checks who asks and what, and turns failures into responses.
 package struct Router: Sendable {
@@ -57,6 +58,12 @@ package struct Router: Sendable {
 
     private func dispatch(_ exchange: Exchange) async throws {
         let request = exchange.request
+        if ["GET", "HEAD"].contains(request.method), let file = PageFile.byPath[request.path] {
+            // The page has no data of its own, and it is what asks for the token.
+            try gate?.admit(request, needsToken: false)
+            let head = Exchange.Head(status: 200, contentType: file.contentType, headers: PageFile.headers)
+            return exchange.respond(head, .whole(file.bytes))
+        }
         try gate?.admit(request, needsToken: true)
         let (route, subject) = try Self.route(for: request)
         try checkAccess(to: route, by: request)

@@ -2,6 +2,7 @@ import Encodings
 import Glibc
 import LinuxSystem
 import Testing
+import WebPage
 
 @testable import QueryServer
 @testable import TestSupport
@@ -52,6 +53,18 @@ import Testing
             #expect(try ask(route, of: daemon, stranger).status == (keys.isEmpty ? 403 : 401), "\(name)")
         }
         #expect(try daemon.status.feeds.filter { $0.state == .paused }.isEmpty)
+    }
+
+    @Test func thePageIsSmallAndStrictAndNeedsNoToken() throws {
+        let (guarded, _) = try daemon("listen-token = sesame-42")
+        for path in PageFile.byPath.keys {
+            let answer = try guarded.curlPort(path)
+            #expect(answer.status == 200, "\(path)")
+            #expect(answer.body.contains("Content-Security-Policy: default-src 'none'"), "\(path)")
+            #expect(answer.body.contains("Referrer-Policy: no-referrer"), "\(path)")
+        }
+        #expect(PageFile.byPath.values.map(\.bytes.count).reduce(0, +) < 100_000)
+        #expect(try daemon("").daemon.curlPort("/", ["-H", "Host: example.org"]).status == 403)
     }
 
     @Test func theTokenComesInThreeWaysAndIsNeverLogged() throws {

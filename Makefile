@@ -10,6 +10,8 @@ TEST_PACKAGES = bsdutils bzip2 curl openssl sqlite3 util-linux xz-utils zip zstd
 NEED = packaging/need-packages
 BIN = .build/release
 VENV = .build/venv
+# A Node.js from elsewhere does not look where Debian keeps its modules.
+DEBIAN_NODE = NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs
 SCRIPTS = $(shell grep -rlE '^\#!(/usr/bin/env bash|/bin/sh)' .ci packaging Tests)
 INSTALLED = $(PREFIX)/bin/moviesyncd $(PREFIX)/bin/syncctl $(UNITDIR)/moviesync.service $(UNITDIR)/moviesync.socket \
 	$(PREFIX)/lib/sysusers.d/moviesync.conf $(PREFIX)/share/man/man1/syncctl.1 \
@@ -17,7 +19,7 @@ INSTALLED = $(PREFIX)/bin/moviesyncd $(PREFIX)/bin/syncctl $(UNITDIR)/moviesync.
 	$(PREFIX)/share/bash-completion/completions/syncctl $(ZSHDIR)/_syncctl \
 	$(PREFIX)/share/fish/vendor_completions.d/syncctl.fish
 
-.PHONY: build run test test-asan test-systemd lint format fuzz bench soak deb install uninstall clean
+.PHONY: build run test test-page test-asan test-systemd lint format fuzz bench soak deb install uninstall clean
 
 build:
 	@$(NEED) $(BUILD_PACKAGES)
@@ -30,6 +32,12 @@ test:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	swift test
 
+# Debian's own Python is the one that has its Selenium.
+test-page:
+	@$(NEED) $(BUILD_PACKAGES) chromium chromium-driver python3-selenium
+	swift build
+	/usr/bin/python3 -B -m unittest discover --start-directory Tests/Page
+
 test-asan:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address -Xswiftc -DPOISON_ARENAS --disable-xctest \
@@ -40,11 +48,13 @@ test-systemd: deb
 	Tests/Systemd/run .build/moviesync_*.deb trixie
 
 lint: $(VENV)/bin/ruff
-	@$(NEED) shellcheck
+	@$(NEED) shellcheck eslint node-typescript
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
 	shellcheck $(SCRIPTS)
-	$(VENV)/bin/ruff check --no-cache Tests/Benchmark
+	$(VENV)/bin/ruff check --no-cache --config Tests/Benchmark/ruff.toml Tests/Benchmark Tests/Page
 	$(VENV)/bin/mypy --strict --cache-dir .build/mypy Tests/Benchmark
+	$(DEBIAN_NODE) /usr/bin/eslint --max-warnings 0 Sources/WebPage
+	$(DEBIAN_NODE) /usr/bin/tsc --checkJs --project Sources/WebPage
 
 format:
 	swift format --in-place --recursive --parallel Package.swift Sources Tests
@@ -54,7 +64,7 @@ fuzz:
 	@$(NEED) $(BUILD_PACKAGES)
 	Tests/Fuzz/run $(FUZZ_SECONDS)
 
-# full, quick, feeds, scale or tiny: see docs/performance.md.
+# full, quick, tiny, scale, or one part (imports, feeds, questions, details, search): see docs/performance.md.
 MODE ?= full
 bench: build $(VENV)/bin/imdb-sqlite
 	@$(NEED) sqlite3

@@ -37,6 +37,14 @@ import Testing
         }
     }
 
+    @Test func aLeadingNumberIsPartOfATitleIfOneStartsSo() async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine in
+            try await engine.sync("a", "title,votes\n12 Angry Men,900000\nAngry,4000")
+            #expect(try await engine.search("12 Angry").first?.title == "12 Angry Men")
+            #expect(try await engine.search("07 Angry").first?.title == "Angry")
+        }
+    }
+
     @Test func aSortOrdersAllMatchesAndNotOnlyTheBestKnown() async throws {
         let daemon = try TestDaemon(feed: "films.csv")
         try daemon.folder.write("films.csv", Self.crowd(10_100))

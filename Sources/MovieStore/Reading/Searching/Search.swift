@@ -9,7 +9,7 @@ struct Search {
     private(set) var hasUnseenMatches: Bool = false
 
     private let name: FilmName
-    private let readings: [SearchText]
+    private var readings: [SearchText]
     private let query: MovieQuery
     private let conditions: Conditions
     private let depth: Int
@@ -49,7 +49,12 @@ struct Search {
         if let symbols = judge.symbols {
             try find(FullText.any([SearchDocument.term(wholeTitle: symbols)]), expecting: .exact)
         }
-        for reading in readings { try findAsTyped(reading) }
+        if let asTyped = readings.first {
+            try findAsTyped(asTyped)
+            // In "12 Angry" the number starts a title, and is no place in a list.
+            if has(.start) { readings.removeAll { $0.isEnd(of: asTyped) } }
+        }
+        for reading in readings.dropFirst() { try findAsTyped(reading) }
         let meant = try matchedMovie()
         if meant == nil, !has(.start) {
             for reading in readings.suffix(2) { try findWellKnownMisspelt(reading) }

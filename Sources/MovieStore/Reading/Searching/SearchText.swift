@@ -51,6 +51,11 @@ struct SearchText {
         return [own].compactMap(\.self) + others.filter { $0.year != nil || $0.words != own?.words }
     }
 
+    /// Whether it is that reading without its first words.
+    func isEnd(of other: SearchText) -> Bool {
+        year == nil && words.count < other.words.count && other.words.suffix(words.count).elementsEqual(words)
+    }
+
     /// How well the title that `title` has just split fits; nil if not at all.
     func fit(of title: TitleWords, isShown: Bool) -> Fit? {
         let whole = title.squashed

@@ -51,8 +51,7 @@ class Results {
     nearEnd.observe(this.more);
     this.more.addEventListener("click", () => this.extend());
     addEventListener("scroll", () => this.mark(), { signal, passive: true });
-    // A browser has only six connections to a host, so a hidden tab must not hold one.
-    document.addEventListener("visibilitychange", () => (document.hidden ? this.asking.abort() : this.ask()), { signal });
+    document.addEventListener("visibilitychange", () => this.ask(), { signal });
     signal.addEventListener("abort", () => {
       nearEnd.disconnect();
       this.asking.abort();
@@ -77,6 +76,8 @@ class Results {
 
   ask() {
     this.asking.abort();
+    // A browser has only six connections to a host, so a hidden tab must not hold one.
+    if (document.hidden) return;
     this.asking = new AbortController();
     const { signal } = this.asking;
     const show = (/** @type {Movies} */ answer) => this.show(answer);

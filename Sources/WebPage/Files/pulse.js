@@ -26,12 +26,13 @@ export function showFresh(path, signal, show, fail) {
   let askedAt = null;
   let shown = "";
   const refresh = async () => {
-    const token = latest?.token ?? "";
-    if (token === askedAt) return;
+    // The end of an import can change a search without moving the token, since its index is then complete.
+    const version = JSON.stringify([latest?.token, latest?.feeds.map((feed) => feed.state)]);
+    if (version === askedAt) return;
     const answer = await get(path, signal);
     // Only one refresh runs at a time.
     // eslint-disable-next-line require-atomic-updates
-    askedAt = token;
+    askedAt = version;
     if (JSON.stringify(answer) === shown) return;
     shown = JSON.stringify(answer);
     show(answer);

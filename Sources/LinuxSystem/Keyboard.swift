@@ -3,7 +3,8 @@ import Glibc
 /// What is typed on a terminal.
 package enum Keyboard {
     // A signal's handler can take no lock. This is written once, before anything that reads it is installed.
-    private nonisolated(unsafe) static var usualSettings: termios = termios()
+    // It is on the heap because Swift lays out a static `termios` without its padding, which `tcgetattr` then overruns.
+    private nonisolated(unsafe) static let usualSettings: UnsafeMutablePointer<termios> = .allocate(capacity: 1)
 
     /// Ends the program when the key is pressed. It does nothing unless the program has a terminal to itself.
     package static func exit(onKey key: Unicode.Scalar) {
@@ -26,7 +27,7 @@ package enum Keyboard {
 
     /// Until the program ends, however it does. Returns false if it is not a terminal's foreground program.
     private static func turnOff(_ modes: Int32) -> Bool {
-        guard tcgetpgrp(STDIN_FILENO) == getpgrp(), tcgetattr(STDIN_FILENO, &usualSettings) == 0 else { return false }
+        guard tcgetpgrp(STDIN_FILENO) == getpgrp(), tcgetattr(STDIN_FILENO, usualSettings) == 0 else { return false }
         atexit { Keyboard.restore() }
         for number in [SIGINT, SIGTERM, SIGHUP] {
             signal(number) { number in
@@ -35,10 +36,10 @@ package enum Keyboard {
                 raise(number)
             }
         }
-        var settings = usualSettings
+        var settings = usualSettings.pointee
         settings.c_lflag = settings.c_lflag & ~tcflag_t(modes) | tcflag_t(ECHONL)
         return tcsetattr(STDIN_FILENO, TCSANOW, &settings) == 0
     }
 
-    private static func restore() { tcsetattr(STDIN_FILENO, TCSANOW, &usualSettings) }
+    private static func restore() { tcsetattr(STDIN_FILENO, TCSANOW, usualSettings) }
 }

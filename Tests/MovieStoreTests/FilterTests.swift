@@ -52,11 +52,15 @@ import Testing
 
     @Test func aRandomPickIsFair() async throws {
         try await withHistory { test async throws in
-            let picks = try await test.read { store in
-                var query = try TestEngine.query("sort=random&unwatched=yes")
-                return try (0..<2040).map { seed in
-                    query.seed = seed
-                    return try store.list(query, after: nil, limit: 1).movies[0].ids.imdb?.number
+            // A read has a time limit, so on a slow machine the picks cannot all be one.
+            var picks: [Int?] = []
+            for first in stride(from: 0, to: 2040, by: 51) {
+                picks += try await test.read { store in
+                    var query = try TestEngine.query("sort=random&unwatched=yes")
+                    return try (first..<first + 51).map { seed in
+                        query.seed = seed
+                        return try store.list(query, after: nil, limit: 1).movies[0].ids.imdb?.number
+                    }
                 }
             }
             let counts = Dictionary(grouping: picks, by: \.self).mapValues(\.count)

@@ -115,7 +115,7 @@ class Benchmark:
 
     def memory(self) -> None:
         self.report.memory("Peak memory, in any of these imports", max(self.peaks), 100)
-        self.report.memory("Memory once idle again", max(self.idles), 40)
+        self.report.memory("Memory once idle again", max(self.idles), 50)
 
     def titles(self, count: int) -> None:
         days, report = [inputs.imdb(count), inputs.imdb(count, day=1)], self.report

@@ -23,7 +23,9 @@ def write_lists(store: Path, folder: Path) -> None:
         query = "SELECT imdb_id FROM movies WHERE kind = 'movie' AND votes ORDER BY votes DESC LIMIT 3000"
         films = [row[0] for row in catalogue.execute(query)]
     draw = random.Random(0)
-    diary = [f"{draw.choice(films)},{draw.randint(1, 10)},{draw.randint(2016, 2025)}-06-15" for _ in range(2000)]
+    # A small catalogue would otherwise have no unseen film left.
+    seen = films if len(films) > 2000 else films[::2]
+    diary = [f"{draw.choice(seen)},{draw.randint(1, 10)},{draw.randint(2016, 2025)}-06-15" for _ in range(2000)]
     (folder / "diary").write_text("\n".join(["imdb_id,my rating,watched date", *diary]))
     (folder / "top").write_text("\n".join(["rank,imdb_id", *(f"{n},{film}" for n, film in enumerate(films[:250], 1))]))
     (folder / "owned").write_text("\n".join(["imdb_id", *films[::6]]))

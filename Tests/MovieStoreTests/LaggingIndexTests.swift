@@ -36,14 +36,25 @@ import Testing
     }
 
     private func saveSmall(_ title: String, with writer: StoreWriter) throws {
-        _ = try writer.beginImport(of: "small", expecting: 2)
-        try save([("a", title, nil), ("b", "Low Tide", nil)], to: "small", with: writer)
+        _ = try writer.beginImport(of: "small", expecting: 3)
+        try save([("a", title, nil), ("b", "Low Tide", nil), ("c", "Early Bird", nil)], to: "small", with: writer)
         try writer.endImport(of: "small")
         while try writer.owedWork != nil { try writer.settle() }
     }
 
     private func search(_ text: String) throws -> MoviePage {
         try StoreReader(path: folder["movies.db"]).search(text, MovieQuery(), after: nil, limit: 10)
+    }
+
+    @Test func theNextWriteKeepsWhatWasMovedIn() throws {
+        let writer = try open()
+        _ = try writer.beginImport(of: "large", expecting: 200_000)
+        try save([("tt0000001", "North Pier", 9000), ("tt0000002", "Low Tide", 3)], to: "large", with: writer)
+        try writer.endImport(of: "large")
+        while try writer.owedWork != nil { try writer.settle() }
+        try saveSmall("New Name", with: writer)
+        #expect(try search("pier").movies.map(\.title) == ["North Pier"])
+        #expect(try search("tide").movies.map(\.feeds) == [["large", "small"]])
     }
 
     @Test(arguments: [false, true]) func itEndsTheSameWithOrWithoutACrash(crashes: Bool) throws {
@@ -60,11 +71,13 @@ import Testing
         #expect(try search("pier").movies.map(\.title) == ["North Pier"])
         #expect(try search("pier").warnings == [])
         #expect(try search("tide").movies.map(\.feeds) == [["large", "small"]])
+        #expect(try search("bird").movies.count == 1, "what was there before stays")
         #expect(try search("name").movies.map(\.title) == ["New Name"])
         #expect(try writer.connection.integer("SELECT count(*) FROM title_search WHERE title_search MATCH 'old'") == 0)
 
         try saveSmall("Third Name", with: writer)
         #expect(try search("third").movies.count == 1)
+        #expect(try search("pier").movies.map(\.title) == ["North Pier"], "a later write keeps what was moved in")
         try writer.connection.execute("INSERT INTO title_search (title_search) VALUES ('integrity-check')")
     }
 }

@@ -37,7 +37,10 @@ final class SideIndex {
     /// It starts as a copy of the store's own index.
     init(copying store: Connection) throws {
         builder = try Builder()
-        try builder.connection.transaction(writing: true) { try Self.copyIndex(from: store, to: builder.connection) }
+        try builder.connection.transaction(writing: true) {
+            try Self.copyIndex(from: store, to: builder.connection)
+            try Self.forgetSegments(in: builder.connection)
+        }
         Thread.start(name: "indexer") { [builder, jobs, receipts] in
             while let job = jobs.take() {
                 job(builder)
@@ -71,10 +74,16 @@ final class SideIndex {
                 "cannot build the search index beside the import, so it is built afterwards: \(Failure(failure))")
             return false
         }
-        // A connection keeps some of a table's structure in memory, which only a new table is sure to be without.
         try store.execute("DROP TABLE title_search; \(Schema.titleSearch)")
         try Self.copyIndex(from: builder.connection, to: store)
+        try Self.forgetSegments(in: store)
         return true
+    }
+
+    /// FTS5 keeps the list of segments in memory, and would save that old list with the next title. A rollback makes it read the list again.
+    private static func forgetSegments(in connection: Connection) throws {
+        try connection.execute(
+            "SAVEPOINT forget; INSERT INTO title_search (rowid) VALUES (0); ROLLBACK TO forget; RELEASE forget")
     }
 
     private func add(_ job: @escaping @Sendable (Builder) -> Void) {

@@ -37,10 +37,7 @@ final class SideIndex {
     /// It starts as a copy of the store's own index.
     init(copying store: Connection) throws {
         builder = try Builder()
-        try builder.connection.transaction(writing: true) {
-            try Self.copyIndex(from: store, to: builder.connection)
-            try Self.forgetSegments(in: builder.connection)
-        }
+        try builder.connection.transaction(writing: true) { try Self.copyIndex(from: store, to: builder.connection) }
         Thread.start(name: "indexer") { [builder, jobs, receipts] in
             while let job = jobs.take() {
                 job(builder)
@@ -76,7 +73,6 @@ final class SideIndex {
         }
         try store.execute("DROP TABLE title_search; \(Schema.titleSearch)")
         try Self.copyIndex(from: builder.connection, to: store)
-        try Self.forgetSegments(in: store)
         return true
     }
 
@@ -105,5 +101,6 @@ final class SideIndex {
             try target.run(
                 "INSERT INTO title_search_idx VALUES (?, ?, ?)", row[0], Value.blob(row.bytes(1) ?? .empty), row[2])
         }
+        try forgetSegments(in: target)
     }
 }

@@ -73,7 +73,9 @@ struct Search {
         guard !has(.start), let correction = hits.filter({ $0.fit == .misspelt }).min(by: { $0.precedes($1) })
         else { return nil }
         let votesToBeat = hits.filter { $0.fit < .misspelt }.map { $0.scores.votes ?? 0 }.max() ?? 0
-        return correction.scores.votes ?? 0 > max(1000, votesToBeat * 10) ? correction : nil
+        let votes = correction.scores.votes ?? 0
+        let isFarBetterKnown = votes > max(1000, votesToBeat * 10)
+        return isFarBetterKnown ? correction : nil
     }
 
     private func has(_ fit: SearchText.Fit) -> Bool { hits.contains { $0.fit <= fit } }

@@ -13,6 +13,9 @@ package enum Thread {
         }
     }
 
+    /// Raises the niceness, which on Linux is that of the calling thread alone.
+    package static func giveWay(by steps: Int32) { _ = nice(steps) }
+
     package static func start(name: String, _ body: @escaping @Sendable () -> Void) {
         let main: @convention(c) (UnsafeMutableRawPointer?) -> UnsafeMutableRawPointer? = { argument in
             guard let argument else { return nil }

@@ -1,5 +1,3 @@
-import Glibc
-
 /// A thread of its own for an actor that blocks, so that it never stalls Swift's shared pool.
 package final class ThreadExecutor: SerialExecutor {
     package enum Priority: Sendable {
@@ -13,8 +11,7 @@ package final class ThreadExecutor: SerialExecutor {
     package init(name: String, priority: Priority = .normal) {
         // The thread holds only the queue, so that it does not keep the executor alive.
         Thread.start(name: name) { [jobs] in
-            // On Linux this sets the niceness of the calling thread alone.
-            if priority == .background { _ = nice(10) }
+            if priority == .background { Thread.giveWay(by: 10) }
             while let next = jobs.take() { next.job.runSynchronously(on: next.executor) }
         }
     }

@@ -26,19 +26,22 @@ final class SideIndex {
         }
     }
 
-    /// The writer waits for the builder once it is so many transactions ahead.
-    private static var longestQueue: Int { 2 }
+    /// The writer waits for the builder once changes of so many bytes are queued.
+    private static var mostQueuedBytes: Int { 8 << 20 }
 
     private let builder: Builder
     private let jobs: BlockingQueue<@Sendable (Builder) -> Void> = BlockingQueue()
     private let receipts: BlockingQueue<Void> = BlockingQueue()
-    private var unfinishedJobs: Int = 0
+    /// The size of each job that has no receipt yet, oldest first.
+    private var unfinishedJobs: [Int] = []
 
     /// It starts as a copy of the store's own index.
     init(copying store: Connection) throws {
         builder = try Builder()
         try builder.connection.transaction(writing: true) { try Self.copyIndex(from: store, to: builder.connection) }
         Thread.start(name: "indexer") { [builder, jobs, receipts] in
+            // The reader and the writer wait for each other, so on two cores this should only fill their gaps.
+            Thread.giveWay(by: 5)
             while let job = jobs.take() {
                 job(builder)
                 receipts.add(())
@@ -50,13 +53,13 @@ final class SideIndex {
 
     /// Takes the changes of a transaction that has been committed.
     func apply(_ changes: [UInt8]) {
-        add { builder in builder.attempt { try builder.index.apply(packed: changes) } }
-        wait(untilAtMost: Self.longestQueue)
+        add(size: changes.count) { builder in builder.attempt { try builder.index.apply(packed: changes) } }
+        while unfinishedJobs.reduce(0, +) > Self.mostQueuedBytes { waitForOldestJob() }
     }
 
     /// Merges it into one segment, which searches read fastest. The writer builds its other indexes meanwhile.
     func beginMerging() {
-        add { builder in
+        add(size: 0) { builder in
             builder.attempt {
                 try builder.connection.execute("INSERT INTO title_search (title_search) VALUES ('optimize')")
             }
@@ -65,7 +68,7 @@ final class SideIndex {
 
     /// Puts it in the place of the store's index, within a transaction there. Returns false if it could not be built.
     func move(into store: Connection) throws -> Bool {
-        wait(untilAtMost: 0)
+        while !unfinishedJobs.isEmpty { waitForOldestJob() }
         if let failure = builder.failure {
             Log().warning(
                 "cannot build the search index beside the import, so it is built afterwards: \(Failure(failure))")
@@ -82,13 +85,14 @@ final class SideIndex {
             "SAVEPOINT forget; INSERT INTO title_search (rowid) VALUES (0); ROLLBACK TO forget; RELEASE forget")
     }
 
-    private func add(_ job: @escaping @Sendable (Builder) -> Void) {
-        unfinishedJobs += 1
+    private func add(size: Int, _ job: @escaping @Sendable (Builder) -> Void) {
+        unfinishedJobs.append(size)
         jobs.add(job)
     }
 
-    private func wait(untilAtMost count: Int) {
-        while unfinishedJobs > count, receipts.take() != nil { unfinishedJobs -= 1 }
+    private func waitForOldestJob() {
+        _ = receipts.take()
+        unfinishedJobs.removeFirst()
     }
 
     /// An index without content is wholly in these two tables.

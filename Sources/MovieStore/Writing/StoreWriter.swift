@@ -30,7 +30,7 @@ package final class StoreWriter {
         try connection.execute(
             """
             PRAGMA temp_store_directory = '\(scratchFolder.replacing("'", with: "''"))';
-            \(Self.usualCache); PRAGMA threads = 1;
+            \(Self.usualCache);
             PRAGMA temp.journal_mode = MEMORY;
             CREATE TEMP TABLE absent (feed INTEGER, key TEXT, PRIMARY KEY (feed, key)) WITHOUT ROWID;
             """)
@@ -151,7 +151,7 @@ package final class StoreWriter {
             return try withCache(kibibytes: 28_000) { try settlement.step() }
         }
         // SQLite sorts in runs of the cache's size, and short ones stay in the processor's cache.
-        try withCache(kibibytes: 2000) { try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)") }
+        try withCache(kibibytes: 1000) { try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)") }
     }
 
     private func withCache(kibibytes: Int, _ body: () throws -> Void) throws {

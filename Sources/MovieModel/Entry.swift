@@ -43,8 +43,8 @@ package struct Entry: Sendable, Equatable {
         return .array(values)
     }
 
-    /// An empty text, for a rating of unknown age, sorts before every day.
-    fileprivate var dayOfRating: String { watched ?? ratedOn ?? "" }
+    /// A rating of unknown age sorts before every day. Within a day, the film's standing rating follows a viewing's.
+    fileprivate var timeOfRating: (day: String, turn: Int) { (watched ?? ratedOn ?? "", watched == nil ? 1 : 0) }
 }
 
 extension [Entry] {
@@ -53,7 +53,7 @@ extension [Entry] {
 
     /// The place of the entry with the latest rating. Among equals it is the first.
     package var placeOfLatestRating: Int? {
-        indices.filter { self[$0].rating != nil }.max { self[$0].dayOfRating < self[$1].dayOfRating }
+        indices.filter { self[$0].rating != nil }.max { self[$0].timeOfRating < self[$1].timeOfRating }
     }
 
     package var latestRating: Double? { placeOfLatestRating.flatMap { self[$0].rating } }

@@ -54,6 +54,14 @@ import Testing
         }
     }
 
+    @Test func onOneDayTheStandingRatingBeatsThatOfAViewing() async throws {
+        try await TestEngine.run(TestEngine.feeds("diary", "rated")) { test async throws in
+            try await test.sync("diary", "imdb_id,my rating,watched date\ntt1,4,2023-09-03")
+            try await test.sync("rated", "Const,Your Rating,Date Rated\ntt1,8,2023-09-03")
+            #expect(try await test.sql("SELECT my_rating FROM movies") == "[[8.0]]")
+        }
+    }
+
     @Test func aWindowKeepsTheViewingsThatScrollOut() async throws {
         try await TestEngine.run(TestEngine.feeds("rss")) { test in
             let days = "SELECT watched FROM entries ORDER BY 1"

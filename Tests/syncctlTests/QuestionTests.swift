@@ -72,6 +72,15 @@ import Testing
         #expect(grid.contains("7.5   7.0  8.0"))
     }
 
+    @Test func aCardHasEachViewingOnceHoweverManyFeedsHaveIt() throws {
+        let daemon = try TestDaemon(TestEngine.feeds("diary", "history"))
+        try daemon.folder.write(
+            "diary", "imdb_id,title,my rating,watched date\ntt1,Pier,4,2023-09-03\ntt1,Pier,8,2023-09-03")
+        try daemon.folder.write("history", "imdb_id,watched date\ntt1,2023-09-03")
+        try daemon.sync()
+        #expect(try daemon("show", "tt1").output.contains(" 2023-09-03 (★ 4.0), 2023-09-03 (★ 8.0)\n"))
+    }
+
     @Test func qLeavesWatchAndTheTerminalIsAsItWas() throws {
         let daemon = try TestDaemon()
         let watch = "\(Child.programs)/syncctl --socket socket watch && stty -a"

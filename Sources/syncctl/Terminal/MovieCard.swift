@@ -71,11 +71,12 @@ struct MovieCard {
 
     private var entries: [(String, String)] {
         let entries = movie["entries"].elements
-        // Two feeds may have the same viewing, and only one of them its rating.
-        let ratingsByDay = Dictionary(grouping: entries.filter { $0["watched"] != .null }, by: \.["watched"].plain)
-            .mapValues { $0.compactMap { $0["rating"].nonNull?.shownRating }.first }
-        let viewings = ratingsByDay.sorted { $0.key > $1.key }.map { day, rating in
-            day + (rating.map { " (★ \($0))" } ?? "")
+        let days = Dictionary(grouping: entries.filter { $0["watched"] != .null }, by: \.["watched"].plain)
+        let viewings = days.sorted { $0.key > $1.key }.flatMap { day, entries in
+            // Two feeds may have the same viewings, and only one of them their ratings.
+            let count = Dictionary(grouping: entries, by: \.["feed"].plain).values.map(\.count).max() ?? 0
+            let rated = entries.compactMap { $0["rating"].nonNull.map { "\(day) (★ \($0.shownRating))" } }
+            return (rated + repeatElement(day, count: count)).prefix(count)
         }
         let places = entries.compactMap { entry in entry["position"].integer.map { "#\($0) in \(entry["feed"].plain)" }
         }

@@ -81,6 +81,16 @@ import Testing
         #expect(try daemon("show", "tt1").output.contains(" 2023-09-03 (★ 4.0), 2023-09-03 (★ 8.0)\n"))
     }
 
+    @Test func aTitleThatIsANumberIsNotSilentlyTakenForAnID() throws {
+        let daemon = try TestDaemon("[feed imdb]\npreset = imdb\nurl = imdb\nparts = all\nkinds = all")
+        try IMDbFiles.write(to: daemon.folder) { _, text in text.replacing("Harbour", with: "1") }
+        try daemon.sync()
+        #expect(try daemon.json("list", "--series", "1").elements.map { $0["title"].string } == ["Low Tide"])
+        let shown = try daemon("show", "1")
+        #expect(shown.output.hasPrefix("North Pier"))
+        #expect(shown.errors.contains("syncctl show tt1000000"))
+    }
+
     @Test func qLeavesWatchAndTheTerminalIsAsItWas() throws {
         let daemon = try TestDaemon()
         let watch = "\(Child.programs)/syncctl --socket socket watch && stty -a"

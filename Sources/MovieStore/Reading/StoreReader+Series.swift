@@ -7,11 +7,20 @@ extension StoreReader {
     /// Episodes name their series by its IMDb id, also where the catalogue lacks the series itself.
     func series(_ reference: String) throws -> IMDbID {
         if let id = ExternalIDs(parsing: reference)?.imdb { return id }
-        guard let movie = try movie(called: reference, kind: .tvSeries), let id = try row(movie)?.facts.ids.imdb else {
+        guard let movie = try seriesMovie(called: reference), let id = try row(movie)?.facts.ids.imdb else {
             throw Failure(
                 .notFound, "there is no series \(reference.quoted()) with an IMDb id", hint: Self.episodesHint)
         }
         return id
+    }
+
+    /// A number is a title, as in "24", unless it is the id of a movie that has episodes.
+    private func seriesMovie(called reference: String) throws -> Int? {
+        guard let number = Int(reference) else { return try movie(called: reference, kind: .tvSeries) }
+        let series = try row(number)?.facts.ids.imdb?.number
+        if try connection.integer("SELECT 1 FROM episode WHERE series = ? LIMIT 1", series) != nil { return number }
+        let (confidence, titled) = try identify(FilmName(title: reference, year: nil), kind: .tvSeries)
+        return confidence.joins ? titled.first : number
     }
 
     /// Each with its episodes in order. Those that have no season come last.

@@ -13,7 +13,16 @@ extension Command {
                 "ID is tt0133093, tmdb:603, wikidata:Q83495, feed:NAME:KEY, the movie's own id, or a title that can mean only one film."
         )
     ) { invocation in
-        let movie = try invocation.daemon.movie(invocation.operands.joined(separator: " "))
+        let reference = invocation.operands.joined(separator: " ")
+        if Int(reference) != nil, !invocation.wantsJSON { try noteNamesake(of: reference, daemon: invocation.daemon) }
+        let movie = try invocation.daemon.movie(reference)
         try invocation.present(movie) { MovieCard(movie, showsSources: try invocation.flags.isOn("sources")).lines }
+    }
+
+    /// Whoever types "1917" hardly means the 1,917th movie.
+    private static func noteNamesake(of number: String, daemon: DaemonClient) throws {
+        let film = try daemon.request("GET", "/v1/search", [("q", number), ("limit", "1")])["movies"][0]
+        guard film["title"].string == number, film["id"].plain != number else { return }
+        Console.note("A number is taken as a movie's own id. For \(film.titleAndYear): syncctl show \(film.shownID)")
     }
 }

@@ -18,6 +18,8 @@ package struct MovieQuery: Sendable, Hashable {
     package var seed: Int = 0
     /// `Int.max` for all.
     package var limit: Int = 20
+    /// Whether the limit is a saved query's, and so ends the list rather than a page of it.
+    package var hasSavedLimit: Bool = false
     /// Whether only the number of the movies is wanted.
     package var isCounting: Bool = false
 

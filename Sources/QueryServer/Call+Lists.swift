@@ -30,8 +30,9 @@ extension Call {
         let last = try await forEachPage(query, titled: title) { movies in
             try await body.append(movies.map(\.json.text))
         }
+        let next = query.hasSavedLimit ? nil : last.next
         try await body.finish(
-            "],\"next\":\(last.next.json.text),\"truncated\":\(last.isTruncated),\"warnings\":\(last.warnings.json.text)}\n"
+            "],\"next\":\(next.json.text),\"truncated\":\(last.isTruncated),\"warnings\":\(last.warnings.json.text)}\n"
         )
     }
 

@@ -24,7 +24,9 @@ extension MovieQuery {
         isReversed = try layers.first { $0["reverse"] != nil || $0["sort"] != nil }?.isOn("reverse") ?? false
         isCounting = try arguments.isOn("count")
         let usualLimit = isCounting ? Int.max : defaultLimit
-        limit = try layers.first { $0["limit"] != nil || $0["all"] != nil }?.limit(default: usualLimit) ?? usualLimit
+        let limitingLayer = layers.firstIndex { $0["limit"] != nil || $0["all"] != nil }
+        limit = try limitingLayer.map { try layers[$0].limit(default: usualLimit) } ?? usualLimit
+        hasSavedLimit = (limitingLayer ?? 0) > 0
         if sort == .random { seed = .random(in: 0..<1 << 48) }
 
         guard sort != .position || onlyFeed != nil else {

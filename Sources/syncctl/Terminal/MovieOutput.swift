@@ -45,7 +45,8 @@ struct MovieOutput {
             cursor = page["next"].string
             isTruncated = page["truncated"].boolean == true
         } while remaining > 0 && cursor != nil
-        output.finish(hasMore: cursor != nil && invocation.flags["limit"] == nil)
+        let hasChosenLimit = invocation.flags["limit"] != nil || output.query.hasSavedLimit
+        output.finish(hasMore: cursor != nil && !hasChosenLimit)
         if isTruncated { Console.note("These are the first 10,000 matches; add a word or a filter to reach the rest.") }
     }
 

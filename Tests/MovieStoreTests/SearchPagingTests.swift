@@ -37,6 +37,14 @@ import Testing
         }
     }
 
+    @Test(arguments: ["jurasic par", "jurasic pa", "jurassc park"])
+    func aTypoAndAHalfTypedWordAreForgivenTogether(text: String) async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine in
+            try await engine.sync("a", "title,votes\nJurassic Park,900000\nJurassic World,600000\nPar Avion,9\nPa,9")
+            #expect(try await engine.search(text).map(\.title) == ["Jurassic Park"])
+        }
+    }
+
     @Test func aLeadingNumberIsPartOfATitleIfOneStartsSo() async throws {
         try await TestEngine.run(TestEngine.feeds("a")) { engine in
             try await engine.sync("a", "title,votes\n12 Angry Men,900000\nAngry,4000")

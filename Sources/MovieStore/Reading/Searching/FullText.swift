@@ -11,5 +11,12 @@ enum FullText {
         terms.isEmpty ? question : "\(all(terms)) AND \(question)"
     }
 
+    /// All the words, with a slip in one of them. Nil if that one is too short or too long to be corrected.
+    static func misspelling(at index: Int, of words: [String]) -> String? {
+        var others = words
+        let variants = SearchText.typoVariants(of: others.remove(at: index))
+        return variants.isEmpty ? nil : all(others, and: any(variants))
+    }
+
     static func starting(with text: String) -> String { "\"\(text)\"*" }
 }

@@ -60,6 +60,7 @@ struct Search {
             for reading in readings.suffix(2) { try findWellKnownMisspelt(reading) }
             // This asks for hundreds of spellings, so it is the last resort.
             if !has(.misspelt) { for reading in readings.suffix(2) { try findMisspelt(reading) } }
+            if !has(.wordMisspelt), let asTyped = readings.first { try findMisspeltAndHalfTyped(asTyped) }
         }
         let first = meant ?? famousCorrection?.id
         // A loose question may have brought near misses, which are only noise beside what was typed.
@@ -132,10 +133,7 @@ struct Search {
         if !titles.isEmpty { try find(FullText.any(titles), expecting: .misspelt) }
         guard reading.words.count <= 12 else { return }
         // A word that no title has must be the misspelt one; if there is none, any may be.
-        let unknown = try reading.words.indices.filter { index in
-            let sql = "SELECT rowid FROM title_search WHERE title_search MATCH ? LIMIT 1"
-            return try reader.connection.integer(sql, FullText.all([reading.words[index]])) == nil
-        }
+        let unknown = try reading.words.indices.filter { try !isInAnyTitle(reading.words[$0]) }
         let suspects = reading.words.indices.distinct { reading.words[$0] }
         for index in unknown.isEmpty ? suspects : Array(unknown.prefix(1)) {
             var others = reading.words
@@ -146,6 +144,22 @@ struct Search {
                 try find(FullText.all(others, and: FullText.any(typoVariants)), expecting: .wordMisspelt)
             }
         }
+    }
+
+    /// In "jurasic par" the last word is one that other titles have, so it was not suspected of being unfinished.
+    private mutating func findMisspeltAndHalfTyped(_ reading: SearchText) throws {
+        guard reading.words.count <= 12, reading.lastWord.utf8.count >= 2 else { return }
+        let finished = Array(reading.words.dropLast())
+        let unknown = try finished.indices.first { try !isInAnyTitle(finished[$0]) }
+        for index in unknown.map({ [$0] }) ?? Array(finished.indices) {
+            guard let question = FullText.misspelling(at: index, of: finished) else { continue }
+            try find("\(question) AND \(FullText.starting(with: reading.lastWord))", expecting: .wordMisspelt)
+        }
+    }
+
+    private func isInAnyTitle(_ word: String) throws -> Bool {
+        let sql = "SELECT rowid FROM title_search WHERE title_search MATCH ? LIMIT 1"
+        return try reader.connection.integer(sql, FullText.all([word])) != nil
     }
 
     /// The movie that `match` gives for the text, if it passes the filters. A title as it is typed needs no such help.

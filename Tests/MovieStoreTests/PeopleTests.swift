@@ -24,7 +24,8 @@ import Testing
     }
 
     @Test(arguments: [
-        "two", "DIRÉCTOR TWO", "two, director", "directortwo", "director tw", "direc", "diretcor two", "nm2",
+        "two", "DIRÉCTOR TWO", "two, director", "directortwo", "director tw", "direc", "diretcor two", "diretcor tw",
+        "nm2",
     ])
     func aNameMeansTheBestKnownPerson(text: String) async throws {
         try await withPeople { test async throws in
@@ -51,6 +52,15 @@ import Testing
             _ = try await test.engine.scheduler.remove("names")
             #expect(try await test.read { try $0.people(named: "sample", limit: 5) }.isEmpty)
             #expect(try await test.sql("SELECT count(losing) FROM credit_list") == "[[0]]")
+        }
+    }
+
+    @Test(arguments: [("Ida De Vries", "devries"), ("Ida DeVries", "de vries"), ("Ida del Mar", "delMar")])
+    func aSurnameMayBeSpacedInAnotherWay(name: String, typed: String) async throws {
+        try await TestEngine.run(feeds) { test async throws in
+            try IMDbFiles.write(to: test.folder) { _, text in text.replacing("Actress One", with: name) }
+            try await test.sync("imdb")
+            #expect(try await test.read { try $0.person(typed) }["name"].string == name)
         }
     }
 

@@ -19,8 +19,11 @@ struct PersonSearch {
 
     func run() throws -> [Person] {
         let wholeName = try connection.people(withNameHash: text.typed.withBytes(words.nameHash))
-        let found = try ranked(wholeName.compactMap(connection.person) + people(matching: asTyped))
-        return try found.isEmpty ? ranked(misspellings.flatMap(people(matching:))) : found
+        let asSpelt = try ([asTyped] + respacings).flatMap(people(matching:))
+        var found = try ranked(wholeName.compactMap(connection.person) + asSpelt)
+        if found.isEmpty { found = try ranked(misspellings.flatMap(people(matching:))) }
+        if found.isEmpty { found = try ranked(halfTypedMisspellings.flatMap(people(matching:))) }
+        return found
     }
 
     private var asTyped: String {
@@ -29,12 +32,24 @@ struct PersonSearch {
         return FullText.all(text.words.dropLast(), and: last)
     }
 
-    private var misspellings: [String] {
-        text.words.indices.prefix(6).compactMap { index in
-            var others = text.words
-            let variants = SearchText.typoVariants(of: others.remove(at: index))
-            return variants.isEmpty ? nil : FullText.all(others, and: FullText.any(variants))
+    /// "de vito" may be one word, and "deniro" two.
+    private var respacings: [String] {
+        guard text.words.count == 1 else { return [FullText.all([text.squashed])] }
+        let word = text.squashed
+        return word.indices.dropFirst(2).dropLast().prefix(3).map { cut in
+            FullText.all([String(word[..<cut]), String(word[cut...])])
         }
+    }
+
+    private var misspellings: [String] {
+        text.words.indices.prefix(6).compactMap { FullText.misspelling(at: $0, of: text.words) }
+    }
+
+    private var halfTypedMisspellings: [String] {
+        guard text.lastWord.utf8.count >= 2 else { return [] }
+        let finished = Array(text.words.dropLast())
+        return finished.indices.prefix(6).compactMap { FullText.misspelling(at: $0, of: finished) }
+            .map { "\($0) AND \(FullText.starting(with: text.lastWord))" }
     }
 
     private func ranked(_ people: [Person]) throws -> [Person] {
@@ -53,10 +68,13 @@ struct PersonSearch {
     /// How much of a person's fame counts. One word is mostly meant as a surname, also where it is somebody's whole name.
     private func weight(of name: String) -> Double {
         name.withBytes { words.split($0) }
+        let parts = words.strings
+        let isSurname = parts.indices.dropFirst().contains { parts[$0...].joined() == text.squashed }
+        if isSurname { return 1 }
         switch text.fit(of: words, isShown: true) {
-        case .exact: return words.words.count > 1 ? 10_000 : 1
+        case .exact: return parts.count > 1 ? 10_000 : 1
         case .nearlyExact, .allWords, .misspelt, .wordMisspelt: return 1
-        case .start: return words.strings.contains(text.lastWord) ? 1 : 0.001
+        case .start: return parts.contains(text.lastWord) ? 1 : 0.001
         case .halfTyped: return 0.001
         case nil: return 0
         }

@@ -20,6 +20,8 @@ package struct Receiver: Sendable {
     }
 
     private static let timeLimit: Duration = .seconds(20)
+    /// In bytes, as Standard Webhooks has it. A password that happens to be Base64 is mostly shorter.
+    private static let shortestKey: Int = 24
 
     private let settings: ReceiverSettings
 
@@ -71,11 +73,11 @@ package struct Receiver: Sendable {
         guard let template = settings.signingSecret else { return headers }
         let secret = String(try Secrets.filling(template, folder: settings.secretsFolder).trimmingPrefix("whsec_"))
         guard let key = Data(base64Encoded: secret + String(repeating: "=", count: (4 - secret.count % 4) % 4)),
-            !key.isEmpty,
+            key.count >= Self.shortestKey,
             let signature = SecretKey(key).signature(of: "\(notice.id).\(timestamp).\(body)".utf8)
         else {
             throw Failure(
-                .secret, "the signing-secret is not a key in Base64",
+                .secret, "the signing-secret is not a key of at least \(Self.shortestKey) bytes in Base64",
                 hint: "Make one with: echo whsec_$(openssl rand -base64 32)")
         }
         return headers + ["webhook-signature: v1,\(Data(signature).base64EncodedString())"]

@@ -62,11 +62,25 @@ import Testing
         #expect(JSON(parsing: webhook)?["data"]["count"].integer == 90_000)
     }
 
+    @Test(arguments: ["password", "whsec_c2VzYW1lLTQy", "whsec_", "not Base64, though it is long enough for a key"])
+    func aWeakSigningSecretSendsNothing(secret: String) throws {
+        let server = LoopbackServer { _ in .response(200) }
+        var settings = ReceiverSettings(name: "test")
+        settings.url = server.url
+        settings.signingSecret = secret
+        let answer = try Receiver(settings).send(Notice(event(titles: ["Pier"])), at: time)
+        #expect(answer.failure?.code == .secret)
+        #expect(server.requests.isEmpty)
+    }
+
     @Test func aWebhookIsSignedAsOpenSSLWouldSignIt() throws {
-        let request = try send(event(titles: ["Pier"]), as: .webhook, signingSecret: "whsec_c2VzYW1lLTQy").request
+        let secret = "whsec_c2VzYW1lLTQyLXNlc2FtZS00Mi1zZXNhbWU="
+        let request = try send(event(titles: ["Pier"]), as: .webhook, signingSecret: secret).request
         let folder = try Folder()
         try folder.write("signed", "\(request.headers["webhook-id"] ?? "").1800000000.\(request.body)")
-        let expected = try shell("openssl dgst -sha256 -hmac sesame-42 -binary signed | base64", in: folder).output
+        let expected = try shell(
+            "openssl dgst -sha256 -hmac sesame-42-sesame-42-sesame -binary signed | base64", in: folder
+        ).output
             .trimmed
         #expect(request.headers["webhook-signature"] == "v1,\(expected)")
         #expect(request.headers["webhook-timestamp"] == "1800000000")

@@ -29,18 +29,25 @@ struct SectionFile {
         try access.requireControl()
     }
 
-    /// Writes the section, or with nil deletes it, and reloads. If the daemon refuses that, the file is put back as it was.
+    /// Writes the section, or with nil deletes it, and reloads.
+    /// If the daemon refuses that, or `fault` finds one in its status, the file is put back as it was.
     @discardableResult
-    func apply(_ keys: [(name: String, value: String)]?, isSecret: Bool = false) throws -> Status {
+    func apply(
+        _ keys: [(name: String, value: String)]?, isSecret: Bool = false, fault: (Status) -> Failure? = { _ in nil }
+    ) throws -> Status {
         let earlier = FileSystem.exists(path) ? try File(reading: path).read(upTo: FileSystem.size(path)) : nil
         try set(keys.map(text), isSecret: isSecret)
+        let refusal: Failure
         do {
-            return try daemon.reload()
+            let status = try daemon.reload()
+            guard let failure = fault(status) else { return status }
+            refusal = failure
         } catch let failure as Failure where failure.code == .configuration {
-            try set(earlier.map { String(decoding: $0, as: UTF8.self) }, isSecret: isSecret)
-            try daemon.reload()
-            throw failure
+            refusal = failure
         }
+        try set(earlier.map { String(decoding: $0, as: UTF8.self) }, isSecret: isSecret)
+        try daemon.reload()
+        throw refusal
     }
 
     /// Throws if the section is in a file that a person wrote.

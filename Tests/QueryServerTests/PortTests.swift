@@ -88,12 +88,24 @@ import WebPage
         #expect(try daemon.status.port?.url == url)
         #expect(try daemon.curlPort("/v1/status").status == 200)
 
-        let taken = LoopbackServer()
-        #expect(try daemon("listen", String(taken.port)).errors.contains("cannot listen"))
-        #expect(try !daemon.status.isHealthy)
         try daemon("listen", "off")
-        #expect(try daemon.status.isHealthy)
+        #expect(try daemon.status.port == nil)
         #expect(try execute("curl", "-s", "--noproxy", "*", url).status == 7)
+    }
+
+    @Test func aTakenPortLeavesTheOldOneOpen() throws {
+        let (daemon, taken) = (try TestDaemon(), LoopbackServer())
+        try daemon("listen", "127.0.0.1:0")
+        #expect(try daemon("listen", String(taken.port)).errors.contains("cannot listen"))
+        #expect(try daemon.curlPort("/v1/status").status == 200)
+        #expect(try contents(of: daemon.folder["conf.d/listen.daemon.conf"]).text.contains("127.0.0.1:0"))
+    }
+
+    @Test func aTakenPortInTheConfigurationShowsInTheStatus() throws {
+        let taken = LoopbackServer()
+        let daemon = try TestDaemon("[daemon]\nlisten = 127.0.0.1:\(taken.port)")
+        #expect(try daemon.status.port?.error?.message.contains("cannot listen") == true)
+        #expect(try !daemon.status.isHealthy)
     }
 
     @Test func withoutItsTokenItStaysShut() throws {

@@ -13,7 +13,7 @@ extension Command {
             examples: ["syncctl listen 127.0.0.1:8087", "syncctl listen 0.0.0.0:8087", "syncctl listen off"],
             details:
                 "It writes conf.d/listen.daemon.conf. An address beyond loopback needs a token, for which it takes the secret "
-                + "web, and makes that if there is none.")
+                + "web, and makes that if there is none. If the new port cannot be opened, the old one stays.")
     ) { invocation in
         let text = invocation.operands[0]
         let address = PortAddress(text)
@@ -26,8 +26,8 @@ extension Command {
         let secret = try SecretFile("web", status: invocation.daemon.status())
         let needsToken = address?.isLoopback == false
         let token = needsToken && !secret.exists ? try secret.setToNewToken() : nil
-        let port = try file.apply([("listen", text)] + (needsToken ? [("listen-token", "${secret:web}")] : [])).port
-        if let error = port?.error { throw error }
+        let keys = [("listen", text)] + (needsToken ? [("listen-token", "${secret:web}")] : [])
+        let port = try file.apply(keys, fault: \.port?.error).port
         invocation.present(["url": port?.url, "token": token] as JSON) {
             guard let port else { return ["The port is closed."] }
             let note =

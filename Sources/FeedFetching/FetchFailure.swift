@@ -30,6 +30,11 @@ package struct FetchFailure: Error {
                 (.stalled, "the fetch from \(host) was given up", "Raise fetch-timeout if the server is just slow.")
             case .cutShort: (.cutShort, "the download broke off", Failure.triedAgainLater)
             case .broken: (.connection, "the connection to \(host) broke", Failure.triedAgainLater)
+            case .handshake:
+                (
+                    .connection, "no TLS connection to \(host) came about",
+                    "If it speaks plain HTTP, start the url with http://."
+                )
             case .other: (.connection, "the request to \(host) failed", "Check the url.")
             case .certificate:
                 (

@@ -28,7 +28,9 @@ package final class HTTPClient {
 
     /// A transfer that did not bring a whole response.
     package struct TransferError: Error {
-        package enum Cause: Sendable { case refused, unresolved, stalled, late, cutShort, certificate, broken, other }
+        package enum Cause: Sendable {
+            case refused, unresolved, stalled, late, cutShort, handshake, certificate, broken, other
+        }
 
         package let cause: Cause
         package let detail: String
@@ -160,9 +162,8 @@ package final class HTTPClient {
         case CURLE_OPERATION_TIMEDOUT: .stalled
         case CURLE_PARTIAL_FILE: .cutShort
         case CURLE_PEER_FAILED_VERIFICATION, CURLE_SSL_CACERT_BADFILE: .certificate
-        case CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_SEND_ERROR, CURLE_SSL_CONNECT_ERROR, CURLE_HTTP2,
-            CURLE_HTTP2_STREAM:
-            .broken
+        case CURLE_SSL_CONNECT_ERROR: .handshake
+        case CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_SEND_ERROR, CURLE_HTTP2, CURLE_HTTP2_STREAM: .broken
         default: .other
         }
     }

@@ -110,6 +110,10 @@ package struct Receiver: Sendable {
             Failure(.connection, "cannot find the receiver's host", hint: "Check the url, and this machine's DNS.")
         case .stalled, .late: Failure(.stalled, "the receiver did not answer in time", hint: triedAgain)
         case .cutShort, .broken: Failure(.connection, "the connection to the receiver broke", hint: triedAgain)
+        case .handshake:
+            Failure(
+                .connection, "no TLS connection to the receiver came about",
+                hint: "If it speaks plain HTTP, start the url with http://.")
         case .certificate:
             Failure(
                 .tls, "the receiver's TLS certificate is not trusted", hint: "Name the right authority with ca-file.")

@@ -89,6 +89,15 @@ import Testing
         server.stop()
     }
 
+    @Test func httpsToAPlainServerSaysWhatToChange() throws {
+        let plain = try TestDaemon("[daemon]\nlisten = 127.0.0.1:0")
+        let url = try #require(plain.status.port?.url).replacing("http:", with: "https:")
+        let daemon = try TestDaemon(feed: url, "[notify hook]\nurl = \(url)\nfeeds = yes")
+        #expect(try daemon.sync().error?.hint?.contains("plain HTTP") == true)
+        #expect(try daemon("test-notify", "hook").output.contains("plain HTTP"))
+        plain.stop()
+    }
+
     @Test func passingFaultsAreRetriedAndRetryAfterIsObeyed() throws {
         let times = Mutex<[ContinuousClock.Instant]>([])
         let server = LoopbackServer { _ in

@@ -12,14 +12,15 @@ struct IMDbSource: FeedSource {
     /// A change in one file needs the others.
     var keepsFiles: Bool { settings.isRemote }
 
-    private var fileNames: [String] { IMDbPart.allCases.filter(settings.parts.contains).map(\.fileName) }
+    private var parts: [IMDbPart] { IMDbPart.allCases.filter(settings.parts.contains) }
 
     func fetch(from location: Location, with fetcher: Fetcher, last: LastImport) throws -> Snapshot {
-        let files = try fileNames.enumerated().map { index, name in
-            guard settings.isRemote else { return try copy(name, from: location.url, with: fetcher) }
+        let files = try parts.enumerated().map { index, part in
+            guard settings.isRemote else { return try copy(part, from: location.url, with: fetcher) }
+            let name = part.fileName
             var request = Fetcher.Request(
                 try fetcher.address(Self.url(of: name, in: location.url)), name: name, slot: name)
-            request.position = (index, fileNames.count)
+            request.position = (index, parts.count)
             request.accepts = { last.trustsSpool && $0.isInSpool }
             do {
                 return try fetcher.download(request).file
@@ -52,9 +53,15 @@ struct IMDbSource: FeedSource {
     }
 
     /// A local folder may have the files unpacked.
-    private func copy(_ name: String, from folder: String, with fetcher: Fetcher) throws -> FetchedFile {
+    private func copy(_ part: IMDbPart, from folder: String, with fetcher: Fetcher) throws -> FetchedFile {
+        let name = part.fileName
         let paths = [name, name.replacing(".gz", with: "")].map { "\(folder)/\($0)" }
-        return try fetcher.copy(paths.first(where: FileSystem.exists) ?? paths[0], name: name, slot: name)
+        let found = paths.first(where: FileSystem.exists)
+        if found == nil, part != .basics {
+            throw Failure(
+                .fileUnreadable, "\(folder) has no \(name)", hint: "Put it there, or set parts to those that you have.")
+        }
+        return try fetcher.copy(found ?? paths[0], name: name, slot: name)
     }
 
     /// The folder's query stays at the end.

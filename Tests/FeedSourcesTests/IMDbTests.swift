@@ -168,6 +168,16 @@ import Testing
         #expect(try passedOver(stored: "monday", incoming: "wednesday") == 0)
     }
 
+    @Test func aFolderThatLacksAPartSaysHowToDoWithout() async throws {
+        try await TestEngine.run(Self.feed) { engine in
+            try IMDbFiles.write(to: engine.folder)
+            try shell("rm imdb/title.ratings.tsv", in: engine.folder)
+            let error = try await engine.sync("imdb").error
+            #expect(error?.message.contains("has no title.ratings.tsv.gz") == true)
+            #expect(error?.hint?.contains("set parts") == true)
+        }
+    }
+
     @Test func anEmptyFileOfRatingsIsHeld() async throws {
         try await TestEngine.run(Self.feed) { engine in
             try IMDbFiles.write(to: engine.folder)

@@ -105,7 +105,9 @@ import Testing
         ("director=example", "Did you mean Ada Example?"), ("unwatched=yes", "No feed says what you have seen."),
         ("min_my_rating=9", "No feed has ratings of your own."), ("watched=2023", "No feed has days of viewing."),
         ("feed=a&sort=position", "ranked = yes"), ("series=tt0000009", "No episode belongs"),
-        ("service=netflix", "tmdb-details"),
+        ("service=netflix", "tmdb-details"), ("not_genre=Drama,Horror", "a filter of its own"),
+        ("season=2", "No movie has a season."), ("unwatched=yes&watched=2023", "never unwatched"),
+        ("unwatched=yes&min_my_rating=9", "never unwatched"),
     ])
     func aFilterThatCannotWorkSaysSo(flags: String, warning: String) async throws {
         try await TestEngine.run(TestEngine.feeds("a")) { test async throws in

@@ -86,7 +86,8 @@ struct Conditions {
             return "EXISTS (SELECT 1 FROM genre_member WHERE genre_set = m.genre_set AND +hash IN (\(hashes)))"
         }
         let known = try connection.all("SELECT DISTINCT genre FROM genre_member LIMIT 5000") { $0.string(0) ?? "" }
-        warn("No movie has the genre \(genre.quoted()).", hint: genre.suggestion(from: known))
+        let hint = genre.contains(",") ? "Give each genre a filter of its own." : genre.suggestion(from: known)
+        warn("No movie has the genre \(genre.quoted()).", hint: hint)
         return nil
     }
 
@@ -135,6 +136,9 @@ struct Conditions {
     private mutating func addSeries(of filter: MovieFilter) throws {
         if let season = filter.season {
             add("EXISTS (SELECT 1 FROM episode WHERE movie = m.id AND season = ?)", season)
+            if filter.series == nil, try !exists("SELECT 1 FROM episode") {
+                warn("No movie has a season.", hint: StoreReader.episodesHint)
+            }
         }
         guard let reference = filter.series else { return }
         let series = try reader.series(reference).number

@@ -30,7 +30,7 @@ run: build
 
 test:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	swift test
+	Tests/run
 
 # Debian's own Python is the one that has its Selenium.
 test-page:
@@ -40,8 +40,8 @@ test-page:
 
 test-asan:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	ASAN_OPTIONS=detect_leaks=0 swift test --sanitize=address -Xswiftc -DPOISON_ARENAS --disable-xctest \
-		 --scratch-path .build/asan
+	ASAN_OPTIONS=detect_leaks=0 Tests/run --sanitize=address -Xswiftc -DPOISON_ARENAS --disable-xctest \
+		--scratch-path .build/asan
 
 test-systemd: deb
 	Tests/Systemd/run .build/moviesync_*.deb bookworm

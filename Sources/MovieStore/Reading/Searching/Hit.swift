@@ -46,7 +46,7 @@ struct TitleJudge {
             for reading in readings {
                 guard let fit = reading.fit(of: words, isShown: isShown) else { continue }
                 let distance = reading.year.map { year in candidate.year.map { abs($0 - year) } ?? 1 } ?? 0
-                let rank = fit.rawValue * 2 + (distance <= 1 ? distance : 20)
+                let rank = fit.rank(yearsOff: distance)
                 if rank < best?.rank ?? .max { best = (fit, rank, candidate.title.equals(text) ? nil : text.string) }
             }
         }

@@ -83,7 +83,7 @@ struct Search {
 
     /// Whether worse fits would all come too late to be shown.
     private func isFull(of fit: SearchText.Fit) -> Bool {
-        query.sort == nil && hits.count { $0.rank <= fit.rawValue * 2 + 1 } >= depth
+        query.sort == nil && hits.count { $0.rank <= fit.rank(yearsOff: 1) } >= depth
     }
 
     private mutating func findAsTyped(_ reading: SearchText) throws {
@@ -191,7 +191,7 @@ struct Search {
     }
 
     private static func terms(forTitle squashed: String) -> [String] {
-        ["", "the", "a", "an"].map { SearchDocument.term(wholeTitle: $0 + squashed) }
+        ([""] + SearchText.articles).map { SearchDocument.term(wholeTitle: $0 + squashed) }
     }
 
     private enum Share { case all, some }

@@ -8,6 +8,9 @@ struct SearchText {
         case exact, nearlyExact, start, allWords, halfTyped, misspelt, wordMisspelt
 
         static func < (left: Fit, right: Fit) -> Bool { left.rawValue < right.rawValue }
+
+        /// Smaller is better. One year off comes next within the fit, and more than that after every fit.
+        func rank(yearsOff: Int) -> Int { rawValue * 2 + (yearsOff <= 1 ? yearsOff : 20) }
     }
 
     let typed: String
@@ -134,5 +137,5 @@ struct SearchText {
         return isOneSlip && typed.count { !continuesLetter($0) } >= 2 && meant.count { !continuesLetter($0) } >= 3
     }
 
-    static let articles: Set<String> = ["the", "a", "an"]
+    static let articles: [String] = ["the", "a", "an"]
 }

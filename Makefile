@@ -7,6 +7,8 @@ ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 BUILD_PACKAGES = libarchive-dev libcurl4-openssl-dev libexpat1-dev libisal-dev libmicrohttpd-dev libsqlite3-dev \
 	libssl-dev libsystemd-dev libutf8proc-dev libxxhash-dev g++
 TEST_PACKAGES = bsdutils bzip2 curl openssl sqlite3 util-linux xz-utils zip zstd
+# eslint only recommends the three that its output needs.
+LINT_PACKAGES = shellcheck eslint node-chalk node-strip-ansi node-text-table node-typescript
 NEED = packaging/need-packages
 BIN = .build/release
 VENV = .build/venv
@@ -48,7 +50,7 @@ test-systemd: deb
 	Tests/Systemd/run .build/moviesync_*.deb trixie
 
 lint: $(VENV)/bin/ruff
-	@$(NEED) shellcheck eslint node-typescript
+	@$(NEED) $(LINT_PACKAGES)
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
 	shellcheck $(SCRIPTS)
 	$(VENV)/bin/ruff check --no-cache --config Tests/Benchmark/ruff.toml Tests/Benchmark Tests/Page

@@ -10,14 +10,17 @@ final class SideIndex {
         let index: SearchIndex
         var failure: (any Error)?
 
-        init() throws {
+        init(copying store: Connection) throws {
             // SQLite deletes the file of an unnamed database as it opens it, so a crash leaves nothing behind.
             connection = try Connection(path: "", readOnly: false)
-            try connection.execute("PRAGMA journal_mode = OFF; PRAGMA cache_size = -2000; \(Schema.titleSearch)")
+            try connection.execute("PRAGMA cache_size = -2000; \(Schema.titleSearch)")
             // Its segments are merged once, at the end.
             try connection.execute(
                 "INSERT INTO title_search (title_search, rank) VALUES ('automerge', 0), ('crisismerge', 128)")
             index = try SearchIndex(table: "title_search", connection: connection)
+            try connection.transaction(writing: true) { try copyIndex(from: store, to: connection) }
+            // The copy rolls a savepoint back, which needs the journal. After it, a failure discards the whole file.
+            try connection.execute("PRAGMA journal_mode = OFF")
         }
 
         func attempt(_ work: () throws -> Void) {
@@ -37,8 +40,7 @@ final class SideIndex {
 
     /// It starts as a copy of the store's own index.
     init(copying store: Connection) throws {
-        builder = try Builder()
-        try builder.connection.transaction(writing: true) { try Self.copyIndex(from: store, to: builder.connection) }
+        builder = try Builder(copying: store)
         Thread.start(name: "indexer") { [builder, jobs, receipts] in
             // The reader and the writer wait for each other, so on two cores this should only fill their gaps.
             Thread.giveWay(by: 5)

@@ -36,12 +36,13 @@ class Mode:
     shared_films: int
     titles_for_questions: int
     rounds: int
+    rounds_of_titles: int
 
 
 MODES = {
-    "full": Mode(2_000_000, 1_000_000, 100_000, 200_000, 1_000_000, rounds=3),
-    "quick": Mode(300_000, 100_000, 100_000, 50_000, 100_000, rounds=3),
-    "tiny": Mode(5_000, 2_000, 1_000, 2_000, 50_000, rounds=1),
+    "full": Mode(2_000_000, 1_000_000, 100_000, 200_000, 1_000_000, rounds=3, rounds_of_titles=5),
+    "quick": Mode(300_000, 100_000, 100_000, 50_000, 100_000, rounds=3, rounds_of_titles=3),
+    "tiny": Mode(5_000, 2_000, 1_000, 2_000, 50_000, rounds=1, rounds_of_titles=1),
 }
 BASELINE = str(Path(__file__).with_name("sqlite3-baseline"))
 PEERS = Path(sys.executable).parent
@@ -50,12 +51,20 @@ Command = tuple[str | Path, ...]
 
 @dataclass
 class Measured:
-    """Ours for each day, and the peers' in the order given."""
+    """The seconds of every round: ours for each day, and the peers' in the order given."""
 
-    seconds: list[float]
+    timings: list[list[float]]
     store_megabytes: float
     disk_megabytes: float
-    peer_seconds: list[float]
+    peer_timings: list[list[float]]
+
+    @property
+    def seconds(self) -> list[float]:
+        return [median(times) for times in self.timings]
+
+    @property
+    def peer_seconds(self) -> list[float]:
+        return [median(times) for times in self.peer_timings]
 
 
 class Benchmark:
@@ -70,12 +79,18 @@ class Benchmark:
         return Daemon(self.work / "daemon", f"preset = imdb\nurl = {self.server.url}\n{keys}")
 
     def race(
-        self, make: Callable[[], Daemon], days: list[Path], check: Callable[[Daemon], None], *peers: Command
+        self,
+        make: Callable[[], Daemon],
+        days: list[Path],
+        check: Callable[[Daemon], None],
+        *peers: Command,
+        rounds: int | None = None,
     ) -> Measured:
-        """Medians. We take turns with the peers, so that a slow spell of the machine falls on all."""
+        """We take turns with the peers, so that a slow spell of the machine falls on all."""
+        rounds = rounds or self.rounds
         timings: list[list[float]] = [[] for _ in days]
         peer_timings: list[list[float]] = [[] for _ in peers]
-        for turn in range(self.rounds):
+        for turn in range(rounds):
             with make() as daemon:
                 for folder, times in zip(days, timings, strict=True):
                     self.server.serve(folder)
@@ -83,11 +98,11 @@ class Benchmark:
                     self.idles.append(daemon.megabytes("VmRSS"))
                 self.peaks.append(daemon.megabytes("VmHWM"))
                 store, disk = daemon.store.stat().st_size / 1e6, daemon.disk_megabytes()
-                if turn == self.rounds - 1:
+                if turn == rounds - 1:
                     check(daemon)
             for command, times in zip(peers, peer_timings, strict=True):
                 times.append(self.time_peer(command))
-        return Measured([median(times) for times in timings], store, disk, [median(times) for times in peer_timings])
+        return Measured(timings, store, disk, peer_timings)
 
     def time_peer(self, command: Command) -> float:
         self.peer_store.unlink(missing_ok=True)
@@ -103,7 +118,7 @@ class Benchmark:
         return (PEERS / "imdb-sqlite", "--db", self.peer_store, "--cache-dir", folder, *flags)
 
     def imports(self, mode: Mode) -> None:
-        self.titles(mode.titles)
+        self.titles(mode.titles, mode.rounds_of_titles)
         self.json(mode.json_movies)
         self.all_parts(mode.titles_with_all_parts)
         self.report.write_chart(inputs.DATA.parent / "performance.svg")
@@ -117,21 +132,23 @@ class Benchmark:
         self.report.memory("Peak memory, in any of these imports", max(self.peaks), 100)
         self.report.memory("Memory once idle again", max(self.idles), 50)
 
-    def titles(self, count: int) -> None:
+    def titles(self, count: int, rounds: int) -> None:
         days, report = [inputs.imdb(count), inputs.imdb(count, day=1)], self.report
         baseline = (BASELINE, days[0], self.peer_store)
         everything = self.race(
             lambda: self.imdb_daemon("kinds = all"),
             days,
-            lambda daemon: verify.titles(daemon.store, days[1]),
+            lambda daemon: verify.searchable_titles(daemon, days[1]),
             self.imdb_sqlite(days[0], "--only", "titles,ratings"),
             baseline,
+            rounds=rounds,
         )
-        (first, next_day), (imdb_sqlite, searchable) = everything.seconds, everything.peer_seconds
+        (firsts, next_days), searchable = everything.timings, everything.peer_timings[1]
+        first, imdb_sqlite = everything.seconds[0], everything.peer_seconds[0]
         work = f"First import, {count:,} titles with ratings, `kinds = all`"
-        report.faster(work, first, "searchable baseline", searchable, 2)
+        report.faster_in_every_run(work, firsts, "searchable baseline", searchable, 2)
         report.faster(work, first, "imdb-sqlite", imdb_sqlite, 2.5)
-        report.faster("The next day's files", next_day, "searchable baseline", searchable, 10)
+        report.faster_in_every_run("The next day's files", next_days, "searchable baseline", searchable, 10)
         size = self.peer_store.stat().st_size / 1e6
         report.within("Store size, once idle", everything.store_megabytes, "searchable baseline", size, 0.75, "MB")
         self.queries(days)

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 
 
 def shown(value: float, unit: str) -> str:
     return f"{value * 1000:.2f} ms" if unit == "ms" else f"{value:.0f} MB" if unit == "MB" else f"{value:.2f} {unit}"
+
+
+def span(values: list[float]) -> str:
+    return f"{min(values):.2f} to {max(values):.2f}"
 
 
 @dataclass
@@ -27,6 +32,12 @@ class Report:
         self.row(work, shown(ours, unit), against, f"{ratio:.1f}× as fast", f"{target:g}×", ratio >= target)
         if unit == "s":
             self.bars.append((work, ours, peer, theirs))
+
+    def faster_in_every_run(self, work: str, ours: list[float], peer: str, theirs: list[float], target: float) -> None:
+        ratios = [their_seconds / seconds for seconds, their_seconds in zip(ours, theirs, strict=True)]
+        against, result = f"{peer}, {span(theirs)} s", f"{span(ratios)}× as fast"
+        self.row(work, f"{span(ours)} s", against, result, f"{target:g}× in every run", min(ratios) >= target)
+        self.bars.append((work, median(ours), peer, median(theirs)))
 
     def within(self, work: str, ours: float, peer: str, theirs: float, target: float, unit: str) -> None:
         against, ratio = f"{peer}, {shown(theirs, unit)}", ours / theirs

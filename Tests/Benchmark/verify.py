@@ -11,6 +11,9 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
+
+from daemon import Daemon
 
 Row = tuple[Any, ...]
 
@@ -54,6 +57,16 @@ def titles(store: Path, folder: Path, kinds: tuple[str, ...] = ()) -> None:
             if not kinds or row[1] in kinds
         ),
     )
+
+
+def searchable_titles(daemon: Daemon, folder: Path) -> None:
+    """A large first import builds the index of titles apart from the rows, so films from all over the file are sought."""
+    titles(daemon.store, folder)
+    films = [row for row in rows(folder, "title.basics") if row[1] == "movie" and row[5] and row[2].count(" ") >= 2]
+    for key, _, title, _, _, year, *_ in films[:: 1 + len(films) // 200] + films[-20:]:
+        answer = json.loads(daemon.get(f"/v1/search?year={year}&q={quote(title)}")[1])
+        if key not in [movie["imdb_id"] for movie in answer["movies"]]:
+            raise SystemExit(f"WRONG IMPORT: a search for {title} of {year} does not find {key}")
 
 
 def credits(folder: Path) -> Iterator[Row]:

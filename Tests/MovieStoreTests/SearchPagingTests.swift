@@ -45,6 +45,16 @@ import Testing
         }
     }
 
+    @Test(arguments: [60, 700]) func theFirstLetterOfAWordFindsALittleKnownFilm(among others: Int) async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { engine in
+            try await engine.sync("a", Self.crowd(others) + "Love Story,1,1,1970\n")
+            let page = try await engine.read {
+                try $0.search("love s", TestEngine.query("limit=10"), after: nil, limit: 10)
+            }
+            #expect(page.movies.map(\.title) == ["Love Story"])
+        }
+    }
+
     @Test func aLeadingNumberIsPartOfATitleIfOneStartsSo() async throws {
         try await TestEngine.run(TestEngine.feeds("a")) { engine in
             try await engine.sync("a", "title,votes\n12 Angry Men,900000\nAngry,4000")

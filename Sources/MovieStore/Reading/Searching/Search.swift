@@ -110,8 +110,12 @@ struct Search {
         }
         let others = Array(reading.words.dropLast())
         if !others.isEmpty, reading.lastWord.utf8.count < 4, try findAllIfFew(others) { return }
-        guard reading.lastWord.utf8.count >= 2 else { return }
-        try find(FullText.all(others, and: FullText.starting(with: reading.lastWord)), expecting: .halfTyped)
+        if reading.lastWord.utf8.count >= 2 {
+            try find(FullText.all(others, and: FullText.starting(with: reading.lastWord)), expecting: .halfTyped)
+        } else if !others.isEmpty {
+            // One letter starts too many words to ask for. Of this many titles, a page's worth mostly has such a word.
+            try find(FullText.all(others), atLeast: 400, expecting: .halfTyped)
+        }
     }
 
     /// The titles that have the words of the likeliest correction fill the page.
@@ -201,11 +205,14 @@ struct Search {
 
     /// Judges the first candidates that the full-text index has, and says whether they were all of them.
     @discardableResult
-    private mutating func find(_ question: String, year: Int? = nil, expecting fit: SearchText.Fit) throws -> Share {
-        let found = try candidates.matching(question, year: year, limit: breadth)
+    private mutating func find(
+        _ question: String, year: Int? = nil, atLeast fewest: Int = 0, expecting fit: SearchText.Fit
+    ) throws -> Share {
+        let limit = max(breadth, fewest)
+        let found = try candidates.matching(question, year: year, limit: limit)
         try take(found, expecting: fit)
-        if found.count == breadth { hasUnseenMatches = true }
-        return found.count == breadth ? .some : .all
+        if found.count == limit { hasUnseenMatches = true }
+        return found.count == limit ? .some : .all
     }
 
     /// A loose question, which spares a costly exact one if it has few answers. Returns whether it had.

@@ -10,9 +10,15 @@ extension StoreReader {
             var search = try Search(text, query: query, depth: place.depth, reader: self)
             var ids = try search.run()
             var matchedTitles = search.matchedTitles
+            var depth = place.depth
             let reachesEnd = ids.count - place.offset <= limit
             if reachesEnd, search.hasUnseenMatches, place.depth < Search.mostMatches {
                 // Earlier pages had the first look's order, so what a deeper look adds comes after it.
+                // A first page has none before it, and can take the deeper look's better order.
+                if place.offset == 0 {
+                    ids = []
+                    depth = Search.mostMatches
+                }
                 search = try Search(text, query: query, depth: Search.mostMatches, reader: self)
                 let given = Set(ids)
                 ids += try search.run().filter { !given.contains($0) }
@@ -22,7 +28,7 @@ extension StoreReader {
             var movies = try movies(rest.prefix(limit), placedIn: query.onlyFeed)
             for index in movies.indices { movies[index].matchedTitle = movies[index].id.flatMap { matchedTitles[$0] } }
             let isLast = movies.count == rest.count
-            let next = SearchCursor(depth: place.depth, offset: place.offset + movies.count, seed: place.seed)
+            let next = SearchCursor(depth: depth, offset: place.offset + movies.count, seed: place.seed)
             return MoviePage(
                 movies: movies, next: isLast || movies.isEmpty ? nil : next.text, token: try Token.head(in: connection),
                 warnings: try search.warnings,

@@ -28,6 +28,7 @@ from report import Report
 Engine = Callable[[str], str | None]
 Scores = dict[str, tuple[float, int]]
 TITLES = 300
+PASSES = 5
 
 
 def documents(folder: Path) -> Iterator[dict[str, Any]]:
@@ -114,29 +115,34 @@ def connect(port: int, process: subprocess.Popen[bytes]) -> http.client.HTTPConn
     raise SystemExit("Meilisearch did not start")
 
 
-def score(engine: Engine, questions: dict[str, list[tuple[str, str]]]) -> Scores:
-    """The median time and the right first results, in a second pass."""
-    scores = {}
-    for name, pairs in [*questions.items()] * 2:
-        seconds, right = [], 0
-        for text, title in pairs:
-            start = time.perf_counter()
-            right += engine(text) == title
-            seconds.append(time.perf_counter() - start)
-        scores[name] = (statistics.median(seconds), right)
+def timed(engine: Engine, text: str) -> float:
+    start = time.perf_counter()
+    engine(text)
+    return time.perf_counter() - start
+
+
+def score(engines: list[Engine], questions: dict[str, list[tuple[str, str]]]) -> list[Scores]:
+    """Each engine's median time and right first results. They take turns, so that a slow spell falls on all."""
+    scores: list[Scores] = [{} for _ in engines]
+    for name, pairs in questions.items():
+        rights = [sum(engine(text) == title for text, title in pairs) for engine in engines]
+        timings: list[list[float]] = [[] for _ in engines]
+        for _ in range(PASSES):
+            for engine, seconds in zip(engines, timings, strict=True):
+                seconds += [timed(engine, text) for text, _ in pairs]
+        for own, seconds, right in zip(scores, timings, rights, strict=True):
+            own[name] = (statistics.median(seconds), right)
     return scores
 
 
 def report_beside_meilisearch(report: Report, work: Path, folder: Path) -> Scores:
-    questions = typed(folder)
-    with moviesync(work, folder) as engine:
-        ours = score(engine, questions)
-    program = shutil.which("meilisearch")
+    questions, program = typed(folder), shutil.which("meilisearch")
     if not program:
         print("meilisearch is not on the PATH, so search is measured alone", file=sys.stderr)
-        return ours
-    with meilisearch(program, work, folder) as engine:
-        theirs = score(engine, questions)
+        with moviesync(work, folder) as engine:
+            return score([engine], questions)[0]
+    with meilisearch(program, work, folder) as rival_engine, moviesync(work, folder) as engine:
+        ours, theirs = score([engine, rival_engine], questions)
     for name, (seconds, right) in ours.items():
         report.faster(f"Search for {name}", seconds, "Meilisearch", theirs[name][0], 1, "ms")
         rival = theirs[name][1]
@@ -146,8 +152,9 @@ def report_beside_meilisearch(report: Report, work: Path, folder: Path) -> Score
 
 def report_growth(report: Report, work: Path, titles: int) -> None:
     small = report_beside_meilisearch(report, work, inputs.imdb(titles // 10))
+    questions = typed(inputs.imdb(titles))
     with moviesync(work, inputs.imdb(titles)) as engine:
-        large = score(engine, typed(inputs.imdb(titles)))
+        large = score([engine], questions)[0]
     for name, (seconds, _) in large.items():
         report.within(f"Search for {name}, at {titles:,} titles", seconds, f"at {titles // 10:,}", small[name][0], 3, "ms")
 

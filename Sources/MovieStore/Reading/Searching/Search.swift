@@ -132,18 +132,25 @@ struct Search {
         try find(FullText.all(likeliest.split(separator: " ").map(String.init)), expecting: .wordMisspelt)
     }
 
+    /// A word has far fewer spellings than the whole title, and the other words mostly spare even those.
     private mutating func findMisspelt(_ reading: SearchText) throws {
+        try findMisspeltWord(reading)
+        if has(.misspelt), !hasUnseenMatches { return }
         let titles = SearchText.typoVariants(of: reading.squashed).map(SearchDocument.term(wholeTitle:))
         if !titles.isEmpty { try find(FullText.any(titles), expecting: .misspelt) }
+    }
+
+    private mutating func findMisspeltWord(_ reading: SearchText) throws {
         guard reading.words.count <= 12 else { return }
         // A word that no title has must be the misspelt one; if there is none, any may be.
         let unknown = try reading.words.indices.filter { try !isInAnyTitle(reading.words[$0]) }
         let suspects = reading.words.indices.distinct { reading.words[$0] }
         for index in unknown.isEmpty ? suspects : Array(unknown.prefix(1)) {
             var others = reading.words
-            let typoVariants = SearchText.typoVariants(of: others.remove(at: index))
+            let suspect = others.remove(at: index)
             if unknown.count == 2, unknown[1] == reading.words.count - 1 { others.removeLast() }
             if !others.isEmpty, try findAllIfFew(others) { continue }
+            let typoVariants = SearchText.typoVariants(of: suspect)
             if !typoVariants.isEmpty {
                 try find(FullText.all(others, and: FullText.any(typoVariants)), expecting: .wordMisspelt)
             }

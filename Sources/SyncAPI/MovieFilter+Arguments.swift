@@ -46,7 +46,8 @@ extension MovieFilter {
         maxRuntime = try arguments.count("max_runtime")
         minMyRating = try arguments.value("min_my_rating", expecting: "a number from 0 to 10", Self.rating)
         watched = try arguments.value(
-            "watched", expecting: "2023, 2023-06 or a range such as 2023-06-01..2023-08-31", Self.days)
+            "watched", expecting: "a year, a month or a day of the calendar, or a range such as 2023-06..2023-08-15",
+            Self.days)
         isUnwatched = try arguments.isOn("unwatched")
         languages = arguments.list("language").map(Codes.language)
         countries = arguments.list("country").map(Codes.country)
@@ -76,9 +77,10 @@ extension MovieFilter {
     private static func days(_ text: String) -> ClosedRange<String>? {
         range(text, within: "0000-01-01"..."9999-12-31") { time in
             let parts = time.split(separator: "-", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
-            guard parts.count <= 3, zip(parts, [1000...9999, 1...12, 1...31]).allSatisfy({ $1.contains($0) }) else {
-                return nil
-            }
+            let first = parts + [1, 1]
+            guard parts.count <= 3, (1000...9999).contains(first[0]),
+                Gregorian.has(year: first[0], month: first[1], day: first[2])
+            else { return nil }
             func day(completedBy rest: [Int]) -> String {
                 (parts + rest.dropFirst(parts.count - 1)).map { $0.padded(to: 2) }.joined(separator: "-")
             }

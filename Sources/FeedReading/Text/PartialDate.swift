@@ -50,7 +50,7 @@ struct PartialDate: Equatable {
             case nil: doubt = "is ambiguous, so only its year is kept; set date-order to dmy or mdy"
             }
         }
-        if let month, let day, !Self.exists(year: year, month: month, day: day) {
+        if let month, let day, !Gregorian.has(year: year, month: month, day: day) {
             self.month = nil
             self.day = nil
             doubt = month == 0 || day == 0 ? nil : "is not in the calendar, so only its year is kept"
@@ -72,12 +72,6 @@ struct PartialDate: Equatable {
             word.count >= 3 ? months.firstIndex { $0.words.contains { $0.hasPrefix(word) } } : nil
         }.first
         return (words.split { !$0.isNumber }, month.map { $0 + 1 })
-    }
-
-    private static func exists(year: Int, month: Int, day: Int) -> Bool {
-        let isLeap = year.isMultiple(of: 4) && (!year.isMultiple(of: 100) || year.isMultiple(of: 400))
-        let lengths = [31, isLeap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
-        return (1...12).contains(month) && (1...lengths[month - 1]).contains(day)
     }
 
     private static let months: [Vocabulary] = [

@@ -7,17 +7,20 @@ import MovieModel
 package struct Notice: Sendable {
     /// The same at every try, and another for every event of any store.
     let id: String
+    let isTest: Bool
     private let message: Message
     private let payload: JSON
 
     package init(_ event: Event) {
         id = "msg_\(event.id)_\(Digest.of(event.json.text).prefix(16))"
+        isTest = false
         message = Message(event)
         payload = Self.trimmed(event)
     }
 
     package init(testing receiver: String, at time: Date) {
         id = "msg_test_\(UInt64.random(in: 0 ... .max))"
+        isTest = true
         message = Message(title: "A test from moviesync", text: "Notifications for \(receiver) will arrive like this.")
         payload = ["id": 0, "type": "test", "timestamp": time, "data": ["receiver": receiver] as JSON]
     }

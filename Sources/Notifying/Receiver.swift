@@ -34,7 +34,7 @@ package struct Receiver: Sendable {
         } catch let failure as Failure {
             return Answer(failure: failure)
         } catch let error as HTTPClient.TransferError {
-            return Answer(failure: Self.failure(for: error.cause))
+            return Answer(failure: diagnosis(of: notice).failure(for: error.cause))
         }
     }
 
@@ -56,8 +56,10 @@ package struct Receiver: Sendable {
         return Answer(
             status: response.status, body: secrets.redact(String(decoding: text, as: UTF8.self).trimmed),
             retryAfter: wait,
-            failure: failure(forStatus: response.status))
+            failure: diagnosis(of: notice).failure(forStatus: response.status))
     }
+
+    private func diagnosis(of notice: Notice) -> Diagnosis { Diagnosis(settings: settings, isTest: notice.isTest) }
 
     /// People give Gotify's own address as often as that of its messages.
     private func address(from url: String) -> String {
@@ -81,43 +83,5 @@ package struct Receiver: Sendable {
                 hint: "Make one with: echo whsec_$(openssl rand -base64 32)")
         }
         return headers + ["webhook-signature: v1,\(Data(signature).base64EncodedString())"]
-    }
-
-    private func failure(forStatus status: Int) -> Failure? {
-        let hint: String
-        switch status {
-        case 204 where settings.service == .apprise:
-            hint = "Apprise has no configuration under that key. Check the url."
-        case 200..<300: return nil
-        case 300..<400: hint = "No redirect is followed. Make its target the url."
-        case 401, 403: hint = "Check its key or header."
-        case 410:
-            hint =
-                "It wants no more. Nothing is sent until its section changes, a test succeeds or the daemon restarts."
-        case 429, 500...: hint = Self.triedAgain
-        default: hint = "Check the url and the type. This shows its answer: sudo syncctl test-notify \(settings.name)"
-        }
-        return Failure(status == 429 ? .rateLimited : .httpStatus, "the receiver answered HTTP \(status)", hint: hint)
-    }
-
-    private static let triedAgain: String = "The messages wait, and it will be tried again."
-
-    /// libcurl's own words name the host.
-    private static func failure(for cause: HTTPClient.TransferError.Cause) -> Failure {
-        switch cause {
-        case .refused: Failure(.connection, "cannot connect to the receiver", hint: triedAgain)
-        case .unresolved:
-            Failure(.connection, "cannot find the receiver's host", hint: "Check the url, and this machine's DNS.")
-        case .stalled, .late: Failure(.stalled, "the receiver did not answer in time", hint: triedAgain)
-        case .cutShort, .broken: Failure(.connection, "the connection to the receiver broke", hint: triedAgain)
-        case .handshake:
-            Failure(
-                .connection, "no TLS connection to the receiver came about",
-                hint: "If it speaks plain HTTP, start the url with http://.")
-        case .certificate:
-            Failure(
-                .tls, "the receiver's TLS certificate is not trusted", hint: "Name the right authority with ca-file.")
-        case .other: Failure(.connection, "the request to the receiver failed", hint: "Check the url.")
-        }
     }
 }

@@ -65,6 +65,16 @@ import Testing
         #expect(daemon.stop() == 0)
     }
 
+    @Test(arguments: [
+        (404, "Check the url and the type."), (503, "Check that it runs and can be reached from here, and test again."),
+    ])
+    func aFailedTestPromisesNoOtherTry(status: Int, hint: String) throws {
+        let server = LoopbackServer { _ in .response(status) }
+        let daemon = try TestDaemon(feed: "films.csv", "[notify hook]\nurl = \(server.url)\nfeeds = yes")
+        let answer = try JSON(parsing: daemon("test-notify", "hook", "--json").output)
+        #expect(answer?["error"]["hint"].string == hint)
+    }
+
     @Test func itBacksOffAndObeysRetryAfter() async throws {
         let server = LoopbackServer { _ in .response(500) }
         let clock = ManualClock()

@@ -48,7 +48,7 @@ export function filterForm(parameters, signal, change) {
   });
   search.value = parameters.get("q") ?? "";
   const fields = menus.map(({ name, label, choices }) => {
-    const select = element("select", { name }, new Option(name === "sort" ? "Usual order" : "Any", ""));
+    const select = element("select", { name }, new Option(name === "sort" ? "Default" : "Any", ""));
     const chosen = parameters.get(name) ?? "";
     for (const [value, text] of choices) offer(select, value, text);
     offer(select, chosen, chosen);

@@ -19,7 +19,7 @@ func program(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 /// Tests drive a module as users do, through the others, so each may import any.
 let modules: [Target.Dependency] = [
     "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
-    "MovieStore", "Notifying", "QueryServer", "Signing", "SyncAPI", "SyncEngine", "WebPage",
+    "MovieStore", "Notifying", "QueryServer", "Signing", "SQLite", "StoreFormats", "SyncAPI", "SyncEngine", "WebPage",
 ]
 
 @MainActor
@@ -70,7 +70,9 @@ let package = Package(
                 "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
                 "MovieStore", "Notifying", "SyncAPI",
             ]),
-        module("MovieStore", ["Encodings", "LinuxSystem", "MovieModel", "CSQLite"]),
+        module("MovieStore", ["Encodings", "LinuxSystem", "MovieModel", "SQLite", "StoreFormats", "CSQLite"]),
+        module("StoreFormats", ["Encodings", "SQLite"]),
+        module("SQLite", ["Encodings", "MovieModel", "CSQLite"]),
         module(
             "FeedSources", ["Configuration", "Encodings", "FeedFetching", "FeedReading", "LinuxSystem", "MovieModel"]),
         module("FeedFetching", ["Configuration", "Encodings", "LinuxSystem", "MovieModel", "CCurl"]),

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// What decides how a feed's listings merge with others.
 package struct MergeRules: Sendable, Equatable {

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// One feed's account of one movie, as the store has it. Its text lasts as long as the arena that it was read into.
 struct Listing {

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// All that the catalogue's tables hold of one movie. Its text is borrowed.
 struct MovieRow {

@@ -1,6 +1,7 @@
 import Encodings
 import FoundationEssentials
 import MovieModel
+import SQLite
 
 /// The runs of each feed, and the problems of its last one.
 struct RunTables {

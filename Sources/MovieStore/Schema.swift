@@ -1,12 +1,9 @@
 import MovieModel
 
-/// The store's formats. A released migration is frozen: a change is a new one at the end.
+/// What the store's code has to know of its tables, which the migrations make.
 enum Schema {
     /// "MvSy", in the file's header.
     static let applicationID: Int = 0x4D76_5379
-
-    /// The format of a store is the number of these that it has had.
-    static let migrations: [Migration] = [Format1.migration, Format2.migration]
 
     /// The indexes whose entries arrive in no order. A large first import drops them and builds them afterwards.
     static let deferrableIndexes: [(name: String, definition: String)] = [

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// Reads the listings that belong to no movie, because their feeds add none. Their text lasts as long as the arena.
 struct SleepingListings {

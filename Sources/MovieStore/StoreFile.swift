@@ -1,6 +1,8 @@
 import Encodings
 import LinuxSystem
 import MovieModel
+import SQLite
+import StoreFormats
 
 /// Opens the store for writing, and refuses, untouched, a file that it should not write.
 struct StoreFile {
@@ -8,7 +10,7 @@ struct StoreFile {
     static let fullCheckLimit: Int = 32 << 20
 
     let path: String
-    var migrations: [Migration] = Schema.migrations
+    var migrations: [Migration] = Migration.all
 
     func open() throws -> Connection {
         do {

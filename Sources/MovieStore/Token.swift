@@ -1,4 +1,5 @@
 import MovieModel
+import SQLite
 
 /// A place in one store's history.
 ///

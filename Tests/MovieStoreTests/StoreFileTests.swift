@@ -1,8 +1,10 @@
 import LinuxSystem
 import MovieModel
+import SQLite
 import Testing
 
 @testable import MovieStore
+@testable import StoreFormats
 @testable import TestSupport
 
 @Suite struct StoreFileTests {
@@ -30,13 +32,13 @@ import Testing
         func open(adding sql: String) throws -> Connection {
             try StoreFile(
                 path: folder["state/movies.db"],
-                migrations: Schema.migrations + [Migration(name: "next") { try $0.connection.execute(sql) }]
+                migrations: Migration.all + [Migration(name: "next") { connection, _ in try connection.execute(sql) }]
             ).open()
         }
         #expect(throws: Failure.self) { try open(adding: "DELETE FROM movie; nonsense") }
         let migrated = try open(adding: "ALTER TABLE movie ADD COLUMN later")
         #expect(try migrated.integer("SELECT count(*) FROM movie WHERE later IS NULL") == 3)
-        #expect(try migrated.integer("PRAGMA user_version") == Schema.migrations.count + 1)
+        #expect(try migrated.integer("PRAGMA user_version") == Migration.all.count + 1)
         #expect(try migrated.all("SELECT name FROM kind ORDER BY id") { $0.string(0) } == Kind.names)
     }
 }

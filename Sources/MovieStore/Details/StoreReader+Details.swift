@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// What a run of a feed of details has to do.
 package struct DetailPlan: Sendable {

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 extension StoreWriter {
     /// Saves the films that were found, and remembers of every one that it was asked for.

@@ -1,6 +1,7 @@
 import Encodings
 import FoundationEssentials
 import MovieModel
+import SQLite
 
 /// The stored events. The oldest go when there are too many, or they take too much room.
 struct EventLog {

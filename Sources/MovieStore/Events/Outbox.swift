@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 // The events are the queue. A receiver has only its place in them, which moves on once an event has been delivered.
 

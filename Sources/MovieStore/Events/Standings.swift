@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// What has been told of the movies in one saved query.
 struct Standings {

@@ -1,6 +1,7 @@
 import Encodings
 import FoundationEssentials
 import MovieModel
+import SQLite
 
 extension StoreWriter {
     /// An event has the ids of all its movies, and in full only so many of the best-known.

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// The listings that their ids alone make one film. Matches never change it, so it is what candidates are judged by.
 struct IDGroup {

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// A listing that looks for its movie, with the others that its ids make the same film.
 struct Seeker {

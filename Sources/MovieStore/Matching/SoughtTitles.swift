@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// The titles for which some listing seeks a match, and which of them are owed a fresh look.
 ///

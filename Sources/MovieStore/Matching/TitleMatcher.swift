@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// Ties each listing that seeks a match to its movie, or notes why it has none.
 struct TitleMatcher {

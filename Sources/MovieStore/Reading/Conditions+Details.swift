@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// The filters on where a film is from, and where it can be seen.
 extension Conditions {

@@ -1,4 +1,5 @@
 import MovieModel
+import SQLite
 
 /// The filters on a person's own ratings and viewings.
 extension Conditions {

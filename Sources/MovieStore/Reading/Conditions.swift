@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// A query's filters as SQL over `movie m` and `score s`.
 ///

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// A random order of all ids, which can be read forwards and backwards without being written out.
 struct Shuffle {

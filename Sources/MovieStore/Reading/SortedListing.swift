@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// The movies that pass a query's filters, in its order and a page at a time.
 protocol MovieListing {

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// One movie's latest state, and the token from which to go on after it.
 package struct Change: Sendable, JSONRepresentable {

@@ -1,6 +1,7 @@
 import Encodings
 import LinuxSystem
 import MovieModel
+import SQLite
 
 extension StoreReader {
     /// Whether a store is so large that opening it has not checked its pages.

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 extension StoreReader {
     /// One page, which may be shorter than `limit` and still have a `next`.

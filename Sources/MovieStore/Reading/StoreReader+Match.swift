@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// The film that a name means, and those that it might.
 package struct Match: Sendable {

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 extension StoreReader {
     static let episodesHint: String = "IMDb's feed has episodes with kinds = all and parts = all."

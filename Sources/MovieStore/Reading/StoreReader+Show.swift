@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 extension StoreReader {
     /// One movie with its credits, other titles and listings, and the feed that gave each field.

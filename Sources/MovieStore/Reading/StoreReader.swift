@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// A read-only connection. Each method reads one snapshot and lets go of it before it returns.
 package final class StoreReader {

@@ -2,6 +2,7 @@ import CSQLite
 import Encodings
 import LinuxSystem
 import MovieModel
+import SQLite
 
 /// A caller's own SQL, on a connection of its own that can only read, in limited time, memory and disk.
 package struct GuardedQuery: Sendable {

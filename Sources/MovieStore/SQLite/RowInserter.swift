@@ -1,3 +1,5 @@
+import SQLite
+
 /// Inserts into one table many rows at a time, which SQLite does far faster than one by one.
 ///
 /// Rows wait here until `flush()`, and the text that they borrow has to last as long.

@@ -1,3 +1,5 @@
+import SQLite
+
 /// A write, and another with the same values that runs if the first has changed no row.
 ///
 /// That is an upsert without its cost. For any statement that could abort half-way, as an upsert or a REPLACE with

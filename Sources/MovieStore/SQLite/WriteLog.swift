@@ -1,4 +1,5 @@
 import Encodings
+import SQLite
 
 /// The writes to one table that are waiting, to be made in the order of its key.
 ///

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// The only way in which movies change. Each change carries the search indexes and the history with it.
 ///

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// A change to one listing, or to nothing but how a movie's listings merge. Its text must outlast its batch.
 struct Edit {

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// Keeps a row in `entry` for each of a movie's entries, which is what queries filter and sort by.
 struct EntryTable {

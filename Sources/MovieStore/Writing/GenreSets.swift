@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// The lists of genres, of which millions of movies share a few thousand.
 final class GenreSets {

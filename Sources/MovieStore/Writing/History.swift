@@ -1,3 +1,5 @@
+import SQLite
+
 /// Writes a transaction's share of the history and the totals.
 final class History {
     private enum Event {

@@ -1,4 +1,5 @@
 import Encodings
+import SQLite
 
 /// Tells whether a movie has an IMDb id already, for ids that are their listings' keys and so ascend.
 ///

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// How far a snapshot's lack of a listing can be believed.
 package enum Completeness: Sendable {

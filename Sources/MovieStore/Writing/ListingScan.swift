@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// Compares one run's batches with a feed's stored listings.
 ///

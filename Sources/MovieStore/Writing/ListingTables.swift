@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// Writes what the store keeps of listings: where each one is, what it says beyond its movie, and its conflicts.
 final class ListingTables {

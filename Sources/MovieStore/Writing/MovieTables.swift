@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// Writes a `MovieRow` into the tables that it is spread over.
 final class MovieTables {

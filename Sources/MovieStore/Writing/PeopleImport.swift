@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// One run's pass over a feed's people. A movie shows its people's names, so a changed name is a change to it.
 final class PeopleImport {

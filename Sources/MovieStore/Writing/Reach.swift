@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// All the movies and sleeping listings that some edits can reach through shared ids, as they are stored.
 struct Reach {

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// The scores of one run's listings whose other facts are as stored.
 ///

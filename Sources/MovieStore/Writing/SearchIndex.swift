@@ -1,4 +1,5 @@
 import Encodings
+import SQLite
 
 /// Collects a transaction's changes to one full-text index, and applies them in order of row id.
 ///

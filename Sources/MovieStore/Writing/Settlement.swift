@@ -1,4 +1,5 @@
 import Encodings
+import SQLite
 
 /// What `settle()` has left to do.
 package enum OwedWork: Sendable {

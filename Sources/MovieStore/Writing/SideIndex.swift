@@ -1,6 +1,7 @@
 import Encodings
 import LinuxSystem
 import MovieModel
+import SQLite
 
 /// A second index of the titles, in a temporary file, which another thread fills while the writer saves the rows.
 final class SideIndex {

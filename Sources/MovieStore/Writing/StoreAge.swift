@@ -1,3 +1,5 @@
+import SQLite
+
 /// How long a daemon has had the store open, over all its lives.
 ///
 /// History is kept by this and not by the time of day, so no wrong clock can make it look old.

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 extension StoreWriter {
     /// Adds to `tally` which stored values a batch would blank. It writes nothing.

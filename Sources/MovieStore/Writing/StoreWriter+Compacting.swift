@@ -1,4 +1,5 @@
 import LinuxSystem
+import SQLite
 
 extension StoreWriter {
     /// Whether so much has gone that rewriting the store costs no more than removing it did. Less is simply reused.

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// What the store keeps about feeds and their runs, beside the catalogue.
 extension StoreWriter {

@@ -1,6 +1,7 @@
 import Encodings
 import LinuxSystem
 import MovieModel
+import SQLite
 
 /// The one connection that writes and checkpoints. Every method is a transaction of its own.
 ///

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// Keeps `title_search` up to date, or during a large first import lets it lag and has a `SideIndex` take its place.
 ///

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// Finds the movies that credit somebody, by an id or by a bare name, in any of their listings.
 struct Filmography {

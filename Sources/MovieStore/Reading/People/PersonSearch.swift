@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// Finds people by their names, the best-known first. It forgives what a search for titles does.
 struct PersonSearch {

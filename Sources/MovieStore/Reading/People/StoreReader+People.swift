@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 extension StoreReader {
     private static var longestFilmography: Int { 2000 }

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// A movie that an index has for a text, with as much as is needed to judge most of them.
 struct Candidate {

@@ -1,5 +1,6 @@
 import Encodings
 import MovieModel
+import SQLite
 
 /// Asks the indexes for candidates in ever more forgiving ways, and stops once no later way could change the first `depth`.
 struct Search {

@@ -1,4 +1,5 @@
 import MovieModel
+import SQLite
 
 extension StoreReader {
     /// Movies by title, best first, up to `Search.mostMatches` of them.

@@ -2,34 +2,34 @@ import CSQLite
 import Encodings
 
 /// A value whose text is borrowed, so that binding it copies nothing.
-enum Value {
+package enum Value {
     case null
     case integer(Int)
     case real(Double)
     case text(Bytes)
     case blob(Bytes)
 
-    init(_ integer: Int?) { self = integer.map(Value.integer) ?? .null }
-    init(_ real: Double?) { self = real.map(Value.real) ?? .null }
-    init(_ text: Bytes?) { self = text.map(Value.text) ?? .null }
-    init(_ flag: Bool?) { self = flag.map { .integer($0 ? 1 : 0) } ?? .null }
+    package init(_ integer: Int?) { self = integer.map(Value.integer) ?? .null }
+    package init(_ real: Double?) { self = real.map(Value.real) ?? .null }
+    package init(_ text: Bytes?) { self = text.map(Value.text) ?? .null }
+    package init(_ flag: Bool?) { self = flag.map { .integer($0 ? 1 : 0) } ?? .null }
 }
 
 extension String? {
     /// The value lasts for as long as `body` runs.
-    func withValue<Result>(_ body: (Value) throws -> Result) rethrows -> Result {
+    package func withValue<Result>(_ body: (Value) throws -> Result) rethrows -> Result {
         guard let self else { return try body(.null) }
         return try self.withBytes { try body(.text($0)) }
     }
 }
 
 /// A prepared statement, and while it runs its current row.
-final class Statement {
+package final class Statement {
     private let handle: OpaquePointer?
     /// The text after the first statement.
-    let remainder: String
+    package let remainder: String
 
-    init(_ sql: String, connection: OpaquePointer?) throws {
+    package init(_ sql: String, connection: OpaquePointer?) throws {
         var handle: OpaquePointer?
         remainder = try sql.withCString { text in
             var tail: UnsafePointer<CChar>?
@@ -44,16 +44,16 @@ final class Statement {
     deinit { sqlite3_finalize(handle) }
 
     /// Whether the text had only comments and space.
-    var isEmpty: Bool { handle == nil }
-    var isReadOnly: Bool { sqlite3_stmt_readonly(handle) != 0 }
-    var parameterCount: Int { Int(sqlite3_bind_parameter_count(handle)) }
+    package var isEmpty: Bool { handle == nil }
+    package var isReadOnly: Bool { sqlite3_stmt_readonly(handle) != 0 }
+    package var parameterCount: Int { Int(sqlite3_bind_parameter_count(handle)) }
 
-    var columnNames: [String] {
+    package var columnNames: [String] {
         (0..<sqlite3_column_count(handle)).map { sqlite3_column_name(handle, $0).map { String(cString: $0) } ?? "" }
     }
 
     /// The value's bytes must last until `reset()`.
-    func bind(_ value: Value, at index: Int32) {
+    package func bind(_ value: Value, at index: Int32) {
         switch value {
         case .null: sqlite3_bind_null(handle, index)
         case .integer(let number): sqlite3_bind_int64(handle, index, Int64(number))
@@ -72,7 +72,7 @@ final class Statement {
     }
 
     /// Returns whether there is a row.
-    func step() throws -> Bool {
+    package func step() throws -> Bool {
         switch sqlite3_step(handle) {
         case SQLITE_ROW: return true
         case SQLITE_DONE: return false
@@ -81,15 +81,15 @@ final class Statement {
     }
 
     /// A statement that is not reset holds its snapshot, and with it the WAL.
-    func reset() { sqlite3_reset(handle) }
+    package func reset() { sqlite3_reset(handle) }
 
     /// Runs a statement that gives no rows, with what is bound.
-    func run() throws {
+    package func run() throws {
         defer { reset() }
         _ = try step()
     }
 
-    func forEachRow(_ arguments: [any Bindable], _ body: (Statement) throws -> Void) throws {
+    package func forEachRow(_ arguments: [any Bindable], _ body: (Statement) throws -> Void) throws {
         defer { reset() }
         for (index, argument) in arguments.enumerated() { argument.bind(to: self, at: Int32(index + 1)) }
         while try step() { try body(self) }
@@ -97,26 +97,26 @@ final class Statement {
 
     private func isNull(_ column: Int32) -> Bool { sqlite3_column_type(handle, column) == SQLITE_NULL }
 
-    func integer(_ column: Int32) -> Int? {
+    package func integer(_ column: Int32) -> Int? {
         let value = Int(sqlite3_column_int64(handle, column))
         return value == 0 && isNull(column) ? nil : value
     }
 
     /// For a column that is never null.
-    subscript(column: Int32) -> Int { Int(sqlite3_column_int64(handle, column)) }
+    package subscript(column: Int32) -> Int { Int(sqlite3_column_int64(handle, column)) }
 
-    func real(_ column: Int32) -> Double? { isNull(column) ? nil : sqlite3_column_double(handle, column) }
+    package func real(_ column: Int32) -> Double? { isNull(column) ? nil : sqlite3_column_double(handle, column) }
 
     /// Text or a blob, valid until the next step.
-    func bytes(_ column: Int32) -> Bytes? {
+    package func bytes(_ column: Int32) -> Bytes? {
         guard let start = sqlite3_column_blob(handle, column) else { return isNull(column) ? nil : .empty }
         return Bytes(start, count: Int(sqlite3_column_bytes(handle, column)))
     }
 
-    func string(_ column: Int32) -> String? { bytes(column)?.string }
+    package func string(_ column: Int32) -> String? { bytes(column)?.string }
 
     /// A blob is given in hexadecimal.
-    func json(_ column: Int32) -> JSON {
+    package func json(_ column: Int32) -> JSON {
         switch sqlite3_column_type(handle, column) {
         case SQLITE_INTEGER: self[column].json
         case SQLITE_FLOAT: real(column).json
@@ -126,7 +126,7 @@ final class Statement {
     }
 
     /// The most bytes that `json(_:)` can take as text.
-    func jsonLength(_ column: Int32) -> Int {
+    package func jsonLength(_ column: Int32) -> Int {
         switch sqlite3_column_type(handle, column) {
         case SQLITE_BLOB: 2 + 2 * (bytes(column) ?? .empty).count
         case SQLITE_TEXT: (bytes(column) ?? .empty).jsonStringLength
@@ -135,42 +135,42 @@ final class Statement {
     }
 }
 
-protocol Bindable {
+package protocol Bindable {
     func bind(to statement: Statement, at index: Int32)
 }
 
 extension Value: Bindable {
-    func bind(to statement: Statement, at index: Int32) { statement.bind(self, at: index) }
+    package func bind(to statement: Statement, at index: Int32) { statement.bind(self, at: index) }
 }
 
 extension Int: Bindable {
-    func bind(to statement: Statement, at index: Int32) { statement.bind(.integer(self), at: index) }
+    package func bind(to statement: Statement, at index: Int32) { statement.bind(.integer(self), at: index) }
 }
 
 extension Bool: Bindable {
-    func bind(to statement: Statement, at index: Int32) { statement.bind(.integer(self ? 1 : 0), at: index) }
+    package func bind(to statement: Statement, at index: Int32) { statement.bind(.integer(self ? 1 : 0), at: index) }
 }
 
 extension Double: Bindable {
-    func bind(to statement: Statement, at index: Int32) { statement.bind(.real(self), at: index) }
+    package func bind(to statement: Statement, at index: Int32) { statement.bind(.real(self), at: index) }
 }
 
 extension String: Bindable {
-    func bind(to statement: Statement, at index: Int32) { statement.bind(copyOf: self, at: index) }
+    package func bind(to statement: Statement, at index: Int32) { statement.bind(copyOf: self, at: index) }
 }
 
 extension Bytes: Bindable {
-    func bind(to statement: Statement, at index: Int32) { statement.bind(.text(self), at: index) }
+    package func bind(to statement: Statement, at index: Int32) { statement.bind(.text(self), at: index) }
 }
 
 extension Optional: Bindable where Wrapped: Bindable {
-    func bind(to statement: Statement, at index: Int32) {
+    package func bind(to statement: Statement, at index: Int32) {
         if let self { self.bind(to: statement, at: index) } else { statement.bind(.null, at: index) }
     }
 }
 
 extension JSON: Bindable {
-    func bind(to statement: Statement, at index: Int32) {
+    package func bind(to statement: Statement, at index: Int32) {
         let value: any Bindable =
             switch self {
             case .null: Int?.none

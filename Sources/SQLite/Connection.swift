@@ -4,14 +4,14 @@ import Glibc
 import MovieModel
 
 /// One SQLite connection, used by one thread at a time.
-final class Connection {
+package final class Connection {
     private static let isConfigured: Bool = sqlite_configure() == SQLITE_OK
 
-    let handle: OpaquePointer?
+    package let handle: OpaquePointer?
     private var statements: [UInt64: (sql: String, statement: Statement)] = [:]
     private var shouldStop: () -> Bool = { false }
 
-    init(path: String, readOnly: Bool) throws {
+    package init(path: String, readOnly: Bool) throws {
         var handle: OpaquePointer?
         let access = readOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
         let code = Self.isConfigured ? sqlite3_open_v2(path, &handle, access | SQLITE_OPEN_NOMUTEX, nil) : SQLITE_NOMEM
@@ -28,20 +28,20 @@ final class Connection {
         sqlite3_close_v2(handle)
     }
 
-    var changes: Int { Int(sqlite3_changes(handle)) }
+    package var changes: Int { Int(sqlite3_changes(handle)) }
 
-    func setBusyTimeout(_ timeout: Duration) { sqlite3_busy_timeout(handle, Int32(timeout / .milliseconds(1))) }
+    package func setBusyTimeout(_ timeout: Duration) { sqlite3_busy_timeout(handle, Int32(timeout / .milliseconds(1))) }
 
     /// A commit that leaves more than this in the WAL moves it into the main file.
-    func setCheckpointThreshold(pages: Int32) { sqlite3_wal_autocheckpoint(handle, pages) }
+    package func setCheckpointThreshold(pages: Int32) { sqlite3_wal_autocheckpoint(handle, pages) }
 
     /// Whether closing may move the WAL into the main file.
-    func setCheckpointsOnClose(_ isOn: Bool) {
+    package func setCheckpointsOnClose(_ isOn: Bool) {
         sqlite_set_option(handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, isOn ? 0 : 1)
     }
 
     /// Asks `shouldStop` now and then during long statements, which it ends with `CancellationError`.
-    func onProgress(every steps: Int32 = 20_000, _ shouldStop: @escaping () -> Bool) {
+    package func onProgress(every steps: Int32 = 20_000, _ shouldStop: @escaping () -> Bool) {
         self.shouldStop = shouldStop
         sqlite3_progress_handler(
             handle, steps,
@@ -51,17 +51,17 @@ final class Connection {
     }
 
     /// For the bookkeeping of a task that has been cancelled.
-    func uninterrupted<Result>(_ body: () throws -> Result) rethrows -> Result {
+    package func uninterrupted<Result>(_ body: () throws -> Result) rethrows -> Result {
         let usual = shouldStop
         shouldStop = { false }
         defer { shouldStop = usual }
         return try body()
     }
 
-    func execute(_ script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
+    package func execute(_ script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
 
     /// A prepared statement, kept for the next time.
-    func statement(_ sql: String) throws -> Statement {
+    package func statement(_ sql: String) throws -> Statement {
         // Swift's own hash of a long string costs as much as a small statement does.
         let hash = sql.withBytes(\.stableHash)
         if let known = statements[hash], known.sql == sql { return known.statement }
@@ -71,33 +71,41 @@ final class Connection {
         return statement
     }
 
-    func run(_ sql: String, _ arguments: any Bindable...) throws { try statement(sql).forEachRow(arguments) { _ in } }
+    package func run(_ sql: String, _ arguments: any Bindable...) throws {
+        try statement(sql).forEachRow(arguments) { _ in }
+    }
 
-    func all<Value>(_ sql: String, _ arguments: any Bindable..., read: (Statement) throws -> Value) throws -> [Value] {
+    package func all<Value>(_ sql: String, _ arguments: any Bindable..., read: (Statement) throws -> Value) throws
+        -> [Value]
+    {
         try all(sql, arguments: arguments, read: read)
     }
 
-    func all<Value>(_ sql: String, arguments: [any Bindable], read: (Statement) throws -> Value) throws -> [Value] {
+    package func all<Value>(_ sql: String, arguments: [any Bindable], read: (Statement) throws -> Value) throws
+        -> [Value]
+    {
         var values: [Value] = []
         try statement(sql).forEachRow(arguments) { values.append(try read($0)) }
         return values
     }
 
     /// For statements that give one row at most.
-    func one<Value>(_ sql: String, _ arguments: any Bindable..., read: (Statement) throws -> Value) throws -> Value? {
+    package func one<Value>(_ sql: String, _ arguments: any Bindable..., read: (Statement) throws -> Value) throws
+        -> Value?
+    {
         try all(sql, arguments: arguments, read: read).first
     }
 
-    func integers(_ sql: String, _ arguments: any Bindable...) throws -> [Int] {
+    package func integers(_ sql: String, _ arguments: any Bindable...) throws -> [Int] {
         try all(sql, arguments: arguments) { $0.integer(0) }.compactMap(\.self)
     }
 
-    func integer(_ sql: String, _ arguments: any Bindable...) throws -> Int? {
+    package func integer(_ sql: String, _ arguments: any Bindable...) throws -> Int? {
         try all(sql, arguments: arguments) { $0.integer(0) }.first ?? nil
     }
 
     /// Runs `body` on one snapshot, or as one atomic write.
-    func transaction<Result>(writing: Bool, _ body: () throws -> Result) throws -> Result {
+    package func transaction<Result>(writing: Bool, _ body: () throws -> Result) throws -> Result {
         do {
             // A BEGIN that is interrupted may have begun all the same.
             try run(writing ? "BEGIN IMMEDIATE" : "BEGIN")
@@ -112,14 +120,14 @@ final class Connection {
     }
 
     /// Moves the whole WAL into the main file and empties it; false while a reader still needs it.
-    func truncateWAL() throws -> Bool {
+    package func truncateWAL() throws -> Bool {
         let code = sqlite3_wal_checkpoint_v2(handle, "main", SQLITE_CHECKPOINT_TRUNCATE, nil, nil)
         if code != SQLITE_BUSY { try check(code) }
         return code == SQLITE_OK
     }
 
     /// Copies this connection's snapshot to another database, page by page.
-    func copy(to destination: Connection) throws {
+    package func copy(to destination: Connection) throws {
         guard let backup = sqlite3_backup_init(destination.handle, "main", handle, "main") else {
             throw Self.error(of: destination.handle)
         }
@@ -132,8 +140,11 @@ final class Connection {
         guard code == SQLITE_OK else { throw Self.error(of: handle) }
     }
 
+    /// For rows that contradict each other.
+    package static func corruption(_ detail: String) -> any Error { Failure.corruptStore(detail) }
+
     /// The error of the last call on a connection.
-    static func error(of handle: OpaquePointer?) -> any Error {
+    package static func error(of handle: OpaquePointer?) -> any Error {
         let systemError = errno
         // A message can quote a value of any length.
         let text = sqlite3_errmsg(handle)
@@ -162,7 +173,7 @@ final class Connection {
 }
 
 extension Failure {
-    static func corruptStore(_ detail: String) -> Failure {
+    package static func corruptStore(_ detail: String) -> Failure {
         Failure(
             .storeRefused, "the store is corrupt: \(detail)",
             hint: "Restore a backup, or move movies.db aside to start afresh.")

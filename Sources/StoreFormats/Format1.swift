@@ -1,7 +1,9 @@
+import SQLite
+
 /// The first store. It is released, so nothing here may ever change.
 enum Format1 {
-    static let migration: Migration = Migration(name: "first catalogue") {
-        try $0.connection.execute(catalogue + listings + history + feeds + views)
+    static let migration: Migration = Migration(name: "first catalogue") { connection, _ in
+        try connection.execute(catalogue + listings + history + feeds + views)
     }
 
     private static let catalogue: String = """

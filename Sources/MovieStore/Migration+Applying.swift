@@ -1,17 +1,13 @@
 import Encodings
 import LinuxSystem
 import MovieModel
+import SQLite
+import StoreFormats
 
-/// The step from one format to the next. It is one transaction, so after a kill or a full disk it has not begun.
-struct Migration: Sendable {
-    let name: String
-    /// The free bytes that it needs, given the size of the store.
-    var room: @Sendable (_ storeBytes: Int) -> Int = { _ in 0 }
-    let perform: @Sendable (_ progress: MigrationProgress) throws -> Void
-
+extension Migration {
     /// A new store goes through every migration too, but has nothing to say about that.
     func apply(to connection: Connection, at path: String, as format: Int, isUpgrade: Bool) throws {
-        let progress = MigrationProgress(connection: connection, purpose: "migrating the store to format \(format)")
+        let progress = MigrationProgress(purpose: "migrating the store to format \(format)")
         let started = ContinuousClock.now
         if isUpgrade {
             try requireRoom(at: path, for: format)
@@ -26,7 +22,7 @@ struct Migration: Sendable {
         defer { connection.onProgress { false } }
         do {
             try connection.transaction(writing: true) {
-                try perform(progress)
+                try perform(connection, progress.advance)
                 try connection.execute(
                     "PRAGMA application_id = \(Schema.applicationID); PRAGMA user_version = \(format)")
             }
@@ -49,34 +45,30 @@ struct Migration: Sendable {
 }
 
 /// A migration under way. It tells the journal how far it is, and asks systemd for more time to start.
-final class MigrationProgress {
+private final class MigrationProgress {
     private static var interval: Duration { .seconds(5) }
     /// Long enough for a commit on a slow disk, during which nothing can be sent.
     private static var timeAskedFor: Duration { .seconds(300) }
 
-    let connection: Connection
     let purpose: String
     private var fraction: Double = 0
     private var lastReport: ContinuousClock.Instant = .now
 
-    init(connection: Connection, purpose: String) {
-        self.connection = connection
-        self.purpose = purpose
-    }
+    init(purpose: String) { self.purpose = purpose }
 
     func advance(to fraction: Double) {
         self.fraction = fraction
         reportIfDue()
     }
 
-    fileprivate func reportIfDue() {
+    func reportIfDue() {
         guard .now - lastReport >= Self.interval else { return }
         lastReport = .now
         Log().info(line)
         tellSystemd()
     }
 
-    fileprivate func tellSystemd() { Systemd.extendStart(by: Self.timeAskedFor, status: line) }
+    func tellSystemd() { Systemd.extendStart(by: Self.timeAskedFor, status: line) }
 
     private var line: String { "\(purpose): \(Int(fraction * 100))%" }
 }

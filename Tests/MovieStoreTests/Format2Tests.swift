@@ -1,0 +1,34 @@
+import Encodings
+import Testing
+
+@testable import TestSupport
+
+@Suite struct Format2Tests {
+    private func daemon(_ server: LoopbackServer) throws -> TestDaemon {
+        let folder = try Folder()
+        try folder.write("conf.d/top.links", "tt0078748 The One in Space|1979|1\n")
+        return try Fixture.format2.daemon(server: server, in: folder)
+    }
+
+    @Test func itGivesTheSameMoviesEntriesLinksDetailsAndEvents() throws {
+        let server = LoopbackServer()
+        #expect(try Fixture.format2.expectSameAnswers(from: daemon(server)) == 21)
+    }
+
+    @Test func itsWaitingMessagesAreSent() throws {
+        let server = LoopbackServer { _ in .ok("") }
+        let daemon = try daemon(server)
+        try daemon.waitForStatus { $0.receivers[0].waiting == 0 }
+        let types = server.requests.map { JSON(parsing: $0.body)?["type"].string }
+        #expect(types.prefix(2) == ["query.entered", "feed.failed"])
+    }
+
+    @Test func itsSleepingListingWakes() throws {
+        let server = LoopbackServer()
+        let daemon = try daemon(server)
+        try daemon.folder.write("recent.csv", "imdb_id,title,my rating,date watched\ntt9000009,Nine,5,2025-03-03\n")
+        try daemon.sync("recent", "--accept-removals")
+        #expect(try daemon.json("show", "tt9000009")["tmdb_id"] == .integer(9))
+        #expect(try daemon.json("show", "tt0054215")["entries"].elements.count == 2)
+    }
+}

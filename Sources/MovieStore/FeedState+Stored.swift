@@ -25,7 +25,7 @@ extension FeedState {
             memo: json["memo"].dictionary(of: \.string),
             gap: json["gap"].string,
             baseline: json["baseline"].nonNull.map(ImportGuard.Baseline.init(stored:)),
-            held: json["held"].elements.map(Loss.init(stored:)))
+            held: json["held"].elements.map(Loss.init(stored:)), isPartWay: json["part_way"].boolean ?? false)
     }
 
     var stored: JSON {
@@ -34,7 +34,7 @@ extension FeedState {
             "deaths": deaths, "last_success": lastSuccess?.timeIntervalSince1970,
             "unfinished": unfinished.map { ["force": $0.force, "accept_removals": $0.acceptRemovals] as JSON },
             "reading": imported.reading, "digests": imported.digests, "memo": imported.memo, "gap": imported.gap,
-            "baseline": imported.baseline?.stored, "held": imported.held.map(\.stored),
+            "baseline": imported.baseline?.stored, "held": imported.held.map(\.stored), "part_way": imported.isPartWay,
         ]
     }
 }

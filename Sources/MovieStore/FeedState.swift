@@ -40,6 +40,8 @@ package struct FeedState: Sendable, Equatable {
         package var baseline: ImportGuard.Baseline?
         /// What waits for approval.
         package var held: [Loss] = []
+        /// Whether the catalogue has only a part of an import. It outlasts a run that fails or is cut off.
+        package var isPartWay: Bool = false
     }
 
     package var stage: Stage = .new

@@ -6,7 +6,7 @@ import SQLite
 /// copy of each encoding that a migration reads or writes.
 package struct Migration: Sendable {
     /// The format of a store is the number of these that it has had.
-    package static let all: [Migration] = [Format1.migration, Format2.migration]
+    package static let all: [Migration] = [Format1.migration, Format2.migration, Format3.migration]
 
     package let name: String
     /// The free bytes that it needs, given the size of the store.

@@ -10,7 +10,7 @@ import MovieStore
 /// Keeps a feed's state for its run. Each call has stored it by the time that it returns.
 protocol RunRecorder: Sendable {
     func recordStart(of run: Run, monitor: WorkMonitor) async throws
-    /// Forgets the digests, which would hide a half-done import.
+    /// Marks the feed as part-way, and forgets the digests, which would hide that.
     func recordFirstWrite(of feed: String, monitor: WorkMonitor) async throws
     func recordEnd(_ report: FeedRun.Report, monitor: WorkMonitor) async throws
 }
@@ -160,8 +160,7 @@ actor FeedRun {
         var imported = order.previous
         imported.reading = settings.readingSignature
         imported.memo = try memo.get()
-        // It has no files, but having no digests would mean that an import is under way.
-        imported.digests = ["details": settings.readingSignature]
+        imported.isPartWay = false
         report.imported = imported
         report.run.outcome = isIdle ? .notModified : .imported
     }
@@ -183,12 +182,14 @@ actor FeedRun {
             imported.gap = gap?.message
             imported.baseline = baseline
             imported.held = []
+            imported.isPartWay = false
             report.run.outcome = .imported
             report.run.gap = gap?.message
         case .held(let hold):
             // The baseline stays, so that a held answer is never what the next one is measured against.
             imported.digests = [:]
             imported.held = hold.losses
+            if hold.isOnlyOfRemovals { imported.isPartWay = false }
             report.run.outcome = .held
             report.run.error = hold.failure(of: settings.name)
             held = hold.count

@@ -44,11 +44,8 @@ struct ScheduledFeed {
 
     var keepsDying: Bool { state.deaths >= Self.mostDeaths }
 
-    /// Whether the catalogue has only a part of this feed's work. A run forgets its digests before its first write.
-    var isChangingCatalogue: Bool {
-        let isMidImport = state.unfinished != nil && state.imported.digests.isEmpty && state.stage != .new
-        return (settings != nil && isMidImport) || state.stage == .beingRemoved
-    }
+    /// Whether the catalogue has only a part of this feed's work.
+    var isChangingCatalogue: Bool { (settings != nil && state.imported.isPartWay) || state.stage == .beingRemoved }
 
     /// When a run should start, or nil if it waits for something other than time.
     func due(embargoEnd: Date?) -> Date? {

@@ -185,16 +185,27 @@ extension Scheduler: RunRecorder {
     }
 
     func recordFirstWrite(of name: String, monitor: WorkMonitor) async throws {
-        feeds[name]?.state.imported.digests = [:]
-        if feeds[name]?.state.stage == .new { feeds[name]?.state.stage = .partlyImported }
         try await registerFeedsIfOwed()
-        try await store(name, monitor: monitor)
+        let wasPartWay = feeds[name]?.state.imported.isPartWay ?? false
+        feeds[name]?.state.imported.digests = [:]
+        feeds[name]?.state.imported.isPartWay = true
+        if feeds[name]?.state.stage == .new { feeds[name]?.state.stage = .partlyImported }
+        do {
+            try await store(name, monitor: monitor)
+        } catch {
+            // Nothing has been written, so the lists that rest on it are still right.
+            feeds[name]?.state.imported.isPartWay = wasPartWay
+            throw error
+        }
     }
 
     func recordEnd(_ report: FeedRun.Report, monitor: WorkMonitor) async throws {
         let name = report.run.feed
         let embargoEnd = feeds[name].flatMap(embargoEnd)
+        let wasPartWay = feeds[name]?.state.imported.isPartWay == true
         feeds[name]?.record(report, now: clock.now, embargoEnd: embargoEnd)
         try await store(name, run: report.run, problems: report.problems, monitor: monitor)
+        // The watchers of a list that waited for this run can have it now.
+        if wasPartWay { importer.didSave.post() }
     }
 }

@@ -31,4 +31,13 @@ import Testing
         #expect(try daemon.json("show", "tt9000009")["tmdb_id"] == .integer(9))
         #expect(try daemon.json("show", "tt0054215")["entries"].elements.count == 2)
     }
+
+    @Test func anImportThatWasCutOffIsKnownAsSuch() throws {
+        let server = LoopbackServer()
+        let daemon = try Fixture.format2.daemon(starts: false, server: server)
+        let failed = "UPDATE feed SET state = json_set(state, '\\$.digests', json('{}')) WHERE name = 'sample'"
+        try shell("sqlite3 state/movies.db \"\(failed)\"", in: daemon.folder)
+        try daemon.start()
+        #expect(try daemon.outsideQuery("SELECT name FROM feed WHERE state ->> 'part_way'") == "sample")
+    }
 }

@@ -84,7 +84,8 @@ import Testing
             "baseline":{"listings":3,"settings":"f","format":"csv",\
             "records":4,"mapped":["year"],"filled":{"year":5},"good_rows":{"p":6}},"held":[\
             {"of":"listings","count":1,"total":2},{"of":"field","name":"year","count":1,"total":2},\
-            {"of":"part","name":"p","count":1,"total":2},{"of":"format","name":"csv","to":"json","count":1,"total":2}]}
+            {"of":"part","name":"p","count":1,"total":2},{"of":"format","name":"csv","to":"json","count":1,"total":2}],\
+            "part_way":true}
             """
         let state = FeedState(stored: try #require(JSON(parsing: text)))
         #expect(state.stored.text == text)

@@ -93,7 +93,7 @@ removes() { dpkg -r moviesync && ! systemctl is-active moviesync.service moviesy
 migrates() {
   systemctl stop moviesync.socket moviesync.service && rm -r /etc/moviesync/conf.d/* /var/lib/moviesync/movies.db* &&
     gzip -dc /test/movies.db.gz | install -o moviesync -g moviesync -m 644 /dev/stdin /var/lib/moviesync/movies.db &&
-    systemctl reset-failed moviesync && systemctl start moviesync && logged 'the store has format 2' &&
+    systemctl reset-failed moviesync && systemctl start moviesync && logged 'the store has format 3' &&
     status_has '.movies == 40'
 }
 

@@ -42,6 +42,9 @@ package struct Hold: Sendable, Equatable {
     /// The size of the largest loss that is not approved.
     package let count: Int
 
+    /// Whether the additions and edits have been applied.
+    package var isOnlyOfRemovals: Bool { losses.contains { $0.subject == .listings } }
+
     package func failure(of feed: String) -> Failure {
         let approval = "If that is right, run: syncctl sync \(feed) --accept-removals"
         let mapping = "If a column has a new name, set field.NAME to it; syncctl preview shows the columns in use. "

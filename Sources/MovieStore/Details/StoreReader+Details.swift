@@ -6,10 +6,15 @@ import SQLite
 package struct DetailPlan: Sendable {
     /// The best-known first.
     package fileprivate(set) var wanted: [WantedFilm] = []
-    /// Whether some have never been asked for.
-    package fileprivate(set) var hasNewcomers: Bool = false
+    /// The films of the query, and those of them that have never been asked for.
+    fileprivate var films: Int = 0
+    fileprivate var newcomers: Int = 0
     /// The keys of films that have left the query, and whose details have become too old.
     package fileprivate(set) var obsolete: [String] = []
+
+    package var hasNewcomers: Bool { newcomers > 0 }
+    /// Whether so many are new that a list by their details is wrong until the run has ended.
+    package var isFilling: Bool { newcomers * 4 > films }
 }
 
 extension StoreReader {
@@ -32,13 +37,14 @@ extension StoreReader {
             var wanted: [(film: WantedFilm, votes: Int)] = []
             for movie in members {
                 guard let (ids, votes) = try film(movie) else { continue }
+                plan.films += 1
                 // A film that was asked for by its TMDB id keeps that key when it gains an IMDb id.
                 let keys = [ids.imdb?.description, ids.tmdb.map { "tmdb:\($0)" }].compactMap(\.self)
                 let known = try keys.first {
                     try connection.integer("SELECT 1 FROM fetched WHERE feed = ? AND key = ?", feed, $0) != nil
                 }
                 guard let key = known ?? keys.first, known == nil || due.remove(key) != nil else { continue }
-                if known == nil { plan.hasNewcomers = true }
+                if known == nil { plan.newcomers += 1 }
                 if wanted.count < Self.mostWanted { wanted.append((WantedFilm(key: key, ids: ids), votes)) }
             }
             plan.wanted = wanted.sorted { $0.votes > $1.votes }.map(\.film)

@@ -32,6 +32,8 @@ actor DetailImport {
     private var waiting: [Answered] = []
     /// They are kept back until a good answer shows that the server works.
     private var badStreak: [Answered] = []
+    /// An ordinary run refreshes film by film, and leaves the catalogue whole at every moment.
+    private var nextSaveLeavesPartWay: Bool = false
 
     init(
         settings: FeedSettings, query: MovieQuery, secrets: Secrets, services: Services, recorder: any RunRecorder,
@@ -58,8 +60,9 @@ actor DetailImport {
         let plan = try await services.eventReader.read { [query, rules] in
             try $0.planDetails(of: query, feed: feed, rules: rules)
         }
-        if !plan.wanted.isEmpty || !plan.obsolete.isEmpty {
-            try await recorder.recordFirstWrite(of: feed, monitor: monitor)
+        // The memo is forgotten when the feed is read in another way.
+        nextSaveLeavesPartWay = plan.isFilling || memo.isEmpty
+        if !plan.wanted.isEmpty {
             monitor.enter(.importing)
             try await fetch(plan.wanted)
         }
@@ -142,6 +145,8 @@ actor DetailImport {
 
     private func saveWaiting(as turn: BackgroundImporter.Turn) async throws {
         guard !waiting.isEmpty else { return }
+        if nextSaveLeavesPartWay { try await recorder.recordFirstWrite(of: settings.name, monitor: monitor) }
+        nextSaveLeavesPartWay = false
         let saved = try await services.importer.take(turn, for: monitor) { [waiting, rules, feed = settings.name] in
             try $0.save(waiting, feed: feed, rules: rules)
         }

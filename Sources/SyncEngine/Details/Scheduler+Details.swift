@@ -54,6 +54,9 @@ extension Scheduler {
         await Log().attempt("remove old details") {
             try await importer.take(.metadata) { try $0.emptyOldEvents(at: now) }
             while let (feed, keys) = try await importer.take(.metadata, { try $0.expiredDetails(at: now) }).first {
+                feeds[feed]?.state.imported.isPartWay = true
+                if feeds[feed]?.state.plan?.nextRun != nil { feeds[feed]?.bringForward(to: clock.now) }
+                try await store(feed)
                 let removed = try await importer.take(.catalogue) { try $0.removeDetails(keys, feed: feed) }
                 Log(feed: feed).warning(
                     "removed the details of \(removed.counting("film")), which may be kept no longer")

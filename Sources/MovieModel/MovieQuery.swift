@@ -25,11 +25,13 @@ package struct MovieQuery: Sendable, Hashable {
 
     package init() {}
 
+    /// The feeds that list each of its movies.
+    package var requiredFeeds: Set<String> { Set(filters.flatMap(\.feeds)) }
+
+    package var namedFeeds: Set<String> { requiredFeeds.union(filters.flatMap(\.excludedFeeds)) }
+
     /// The feed whose positions the movies show.
-    package var onlyFeed: String? {
-        let feeds = Set(filters.flatMap(\.feeds))
-        return feeds.count == 1 ? feeds.first : nil
-    }
+    package var onlyFeed: String? { requiredFeeds.count == 1 ? requiredFeeds.first : nil }
 
     /// The value of the first filter that has one.
     package func first<Value>(_ value: (MovieFilter) -> Value?) -> Value? { filters.compactMap(value).first }

@@ -5,13 +5,13 @@ import SQLite
 /// What decides how a feed's listings merge with others.
 package struct MergeRules: Sendable, Equatable {
     let priority: Int
-    let match: MatchMethod
+    package let match: MatchMethod
     /// If not, its listings sleep until another feed lists their film.
-    let addsMovies: Bool
+    package let addsMovies: Bool
     /// The matches that a person has decided, by key. No ids at all mean that the listing joins nothing.
-    let links: [String: ExternalIDs]
+    package let links: [String: ExternalIDs]
     /// Whether every film of the feed has been seen.
-    let isWatched: Bool
+    package let isWatched: Bool
 
     package init(priority: Int, match: MatchMethod, addsMovies: Bool, links: [String: ExternalIDs], isWatched: Bool) {
         self.isWatched = isWatched

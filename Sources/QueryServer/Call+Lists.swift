@@ -1,79 +1,92 @@
+import Configuration
 import Encodings
 import MovieModel
 import MovieStore
 import SyncAPI
 import SyncEngine
 
-/// Lists and searches. Each page is read, the store is let go, and only then is the client written to; so any limit takes
-/// flat memory.
+/// Lists and searches. The store is let go before the client is written to, and any limit takes flat memory.
 extension Call {
-    private static var pageSize: Int { 1000 }
-
     /// A search if there is a title, and else a list.
     func sendMovies(titled title: String?) async throws {
         let format: ListFormat? = arguments["format"]?.lowercased() == "json" ? nil : try arguments.choice("format")
         let asked = try MovieQuery(arguments, saved: engine.savedQueries, defaultLimit: format == nil ? 20 : .max)
+        let request = ListRequest(asked, as: format, isSearch: title != nil)
         let query = try format?.narrowed(asked) ?? asked
-        try await engine.requireReady(query, isForProgram: format != nil, reading: context)
+        let pages = MoviePages(of: query, titled: title, after: arguments["cursor"])
         if query.isCounting {
-            reply(
-                try await context.read { store in try title.map { try store.count($0, query) } ?? store.count(query) })
+            let count = try await engine.read(request, in: context) { store in
+                var count = try title.map { try store.count($0, query) } ?? store.count(query)
+                count.warnings += try engine.warnings(for: request, in: store)
+                return count
+            }
+            reply(count)
         } else if let format {
-            try await sendList(query, titled: title, as: format)
+            let body = try await engine.read(request, in: context) { try list(of: pages, as: format, from: $0) }
+            reply(body, as: format == .rss ? .rss : format.isJSON ? .json : .text)
+        } else if request.mustBeSettled {
+            reply(try await engine.read(request, in: context) { try whole(pages, from: $0) }, as: .json)
         } else {
-            try await sendPages(query, titled: title)
+            try await stream(pages, of: request)
         }
     }
 
-    private func sendPages(_ query: MovieQuery, titled title: String?) async throws {
-        var body = ChunkedBody(self, type: .json, opening: "{\"movies\":[", separator: ",")
-        let last = try await forEachPage(query, titled: title) { movies in
-            try await body.append(movies.map(\.json.text))
-        }
-        let next = query.hasSavedLimit ? nil : last.next
-        try await body.finish(
-            "],\"next\":\(next.json.text),\"truncated\":\(last.isTruncated),\"warnings\":\(last.warnings.json.text)}\n"
-        )
-    }
-
-    private func sendList(_ query: MovieQuery, titled title: String?, as format: ListFormat) async throws {
-        let type: ContentType = format == .rss ? .rss : format.isJSON ? .json : .text
-        var body = ChunkedBody(
-            self, type: type, opening: format.opening(name: query.savedQueries.first), separator: format.separator)
-        func send(_ movies: [Movie]) async throws {
-            // A first import or a removal that has begun meanwhile breaks the list off.
-            try await engine.requireReady(query, isForProgram: true, reading: context)
-            try await body.append(movies.compactMap { format.row(for: $0.json) })
-        }
-        if title == nil, arguments["cursor"] == nil {
-            let ids = try await context.read { try $0.members(of: query).ids }
-            for start in stride(from: 0, to: max(1, ids.count), by: Self.pageSize / 4) {
-                try await send(context.read { try $0.movies(formerly: ids[start...].prefix(Self.pageSize / 4)) })
+    /// Each page is a read of its own.
+    private func stream(_ all: MoviePages, of request: ListRequest) async throws {
+        var pages = all
+        var body = ChunkedBody(self, type: .json)
+        while !pages.isAtEnd {
+            let (page, warnings) = try await context.read(in: pages.lane) { [pages] store in
+                (try pages.next(from: store), try engine.warnings(for: request, in: store))
             }
-        } else {
-            _ = try await forEachPage(query, titled: title, send)
+            try await body.append(pages.text(of: page, adding: warnings).utf8)
         }
-        try await body.finish(format.closing)
+        try await body.finish()
     }
 
-    /// Returns the last page.
-    private func forEachPage(_ query: MovieQuery, titled title: String?, _ body: ([Movie]) async throws -> Void)
-        async throws
-        -> MoviePage
-    {
-        // A sorted search reads every match, as a list may.
-        let lane: MainContext.Lane = title != nil && query.sort == nil && !query.isReversed ? .search : .list
-        var cursor = arguments["cursor"]
-        var remaining = query.limit
-        while true {
-            let page = try await context.read(in: lane) { [cursor, limit = min(remaining, Self.pageSize)] store in
-                try title.map { try store.search($0, query, after: cursor, limit: limit) }
-                    ?? store.list(query, after: cursor, limit: limit)
-            }
-            try await body(page.movies)
-            cursor = page.next
-            remaining -= page.movies.count
-            if cursor == nil || remaining == 0 { return page }
+    private func whole(_ all: MoviePages, from store: StoreReader) throws -> Exchange.Body {
+        var pages = all
+        var body = WholeBody(in: context)
+        while !pages.isAtEnd {
+            try body.append(pages.text(of: pages.next(from: store)).utf8)
+            store.dropDeadline()
         }
+        return try body.finished()
+    }
+
+    private func list(of pages: MoviePages, as format: ListFormat, from store: StoreReader) throws -> Exchange.Body {
+        let ids = try pages.ids(from: store)
+        store.dropDeadline()
+        var body = WholeBody(in: context)
+        var separator = ""
+        var hasUsableRow = false
+        try body.append(format.opening(name: pages.query.savedQueries.first).utf8)
+        try store.forEachOutline(of: ids) { movie in
+            guard let row = format.row(for: movie.json) else { return }
+            try body.append((Swift.exchange(&separator, with: format.separator) + row).utf8)
+            if format.hasReadersID(movie.ids) { hasUsableRow = true }
+        }
+        guard hasUsableRow || ids.isEmpty else { throw lackOfIDs(for: format) }
+        try body.append(format.closing.utf8)
+        return try body.finished()
+    }
+
+    /// A program takes a list of which it can use no row for an empty one.
+    func lackOfIDs(for format: ListFormat) -> Failure {
+        Failure(
+            .notReady, "the list would be wrong: the format \(format.rawValue) can name none of its movies",
+            hint: remedy(for: format))
+    }
+
+    /// What gives more of a query's movies the id that the format needs.
+    func remedy(for format: ListFormat) -> String {
+        let readers = engine.configuration.feeds.map(\.reader)
+        guard format == .radarr else {
+            return
+                "They have no IMDb id. \(readers.contains(.imdb) ? "See" : "Add the feed imdb, or see"): syncctl unmatched"
+        }
+        let missing = [FeedSettings.Reader.wikidata, .tmdbDetails].filter { !readers.contains($0) }.map(\.rawValue)
+        let adding = missing.isEmpty ? "" : " The feed \(missing.joined(separator: " or ")) gives most films one."
+        return "They have no TMDB id.\(adding) The format stevenlu needs none."
     }
 }

@@ -1,39 +1,37 @@
-/// A body of any number of rows. A short one is sent whole and with its length, and a long one as a stream.
+/// A body of any length that is sent as it is made. A short one is sent whole.
+///
+/// HTTP/1.0 has no chunks, and its client could not tell a stream that broke off from one that ended. It gets all whole.
 struct ChunkedBody {
     private static var chunkSize: Int { 128 << 10 }
 
     private let call: Call
     private let type: ContentType
-    private let separator: String
-    private var waiting: [UInt8]
-    private var hasRows: Bool = false
+    private var waiting: [UInt8] = []
+    private var whole: WholeBody?
 
-    init(_ call: Call, type: ContentType, opening: String, separator: String) {
+    init(_ call: Call, type: ContentType, isEndless: Bool = false) {
         self.call = call
         self.type = type
-        self.separator = separator
-        waiting = Array(opening.utf8)
+        if !isEndless, !call.exchange.request.takesChunks { whole = WholeBody(in: call.context) }
     }
 
-    mutating func append(_ rows: [String]) async throws {
+    mutating func append(_ bytes: some Sequence<UInt8>) async throws {
+        guard try whole?.append(bytes) == nil else { return }
         if waiting.count >= Self.chunkSize { try await flush() }
-        for row in rows {
-            if hasRows { waiting += separator.utf8 }
-            waiting += row.utf8
-            hasRows = true
-        }
+        waiting += bytes
     }
 
-    mutating func finish(_ closing: String) async throws {
-        waiting += closing.utf8
-        guard call.exchange.hasResponded else { return call.reply(waiting, as: type) }
-        try await flush()
-        call.exchange.endStream()
-    }
-
-    private mutating func flush() async throws {
+    /// Sends what waits, for a body that has no end.
+    mutating func flush() async throws {
         call.beginStream(of: type)
         try await call.exchange.send(waiting)
         waiting = []
+    }
+
+    mutating func finish() async throws {
+        if let whole { return call.reply(try whole.finished(), as: type) }
+        guard call.exchange.hasResponded else { return call.reply(.whole(waiting), as: type) }
+        try await flush()
+        call.exchange.endStream()
     }
 }

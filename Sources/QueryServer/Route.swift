@@ -72,13 +72,11 @@ struct Call: Sendable {
     /// For an answer that may name files and servers.
     func discreet(_ value: some JSONRepresentable) -> JSON { isOnPort ? value.json.discreet : value.json }
 
-    func reply(_ bytes: [UInt8], as type: ContentType) {
-        exchange.respond(Exchange.Head(status: 200, contentType: type.rawValue), .whole(bytes))
+    func reply(_ body: Exchange.Body, as type: ContentType) {
+        exchange.respond(Exchange.Head(status: 200, contentType: type.rawValue), body)
     }
 
-    func beginStream(of type: ContentType) {
-        exchange.respond(Exchange.Head(status: 200, contentType: type.rawValue), .stream)
-    }
+    func beginStream(of type: ContentType) { reply(.stream, as: type) }
 
     /// Waits for `next`, and meanwhile sends empty lines, which keep proxies from giving up.
     func sendingHeartbeats<Value: Sendable>(until next: @escaping @Sendable () async throws -> Value) async throws

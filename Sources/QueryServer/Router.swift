@@ -43,6 +43,7 @@ package struct Router: Sendable {
         switch status {
         case 401: ["WWW-Authenticate": PortGate.challenge(for: request)]
         case 405: ["Allow": routes.filter { $0.subject(in: request.path) != nil }.map(\.method).joined(separator: ", ")]
+        case 503: ["Retry-After": "30"]
         default: [:]
         }
     }

@@ -48,9 +48,7 @@ extension Route {
             response: (.database, .type("string"))
         ) { call in
             let file = try await call.context.backup()
-            call.exchange.respond(
-                Exchange.Head(status: 200, contentType: ContentType.database.rawValue),
-                .file(file, size: try file.size()))
+            call.reply(.file(file, size: try file.size()), as: .database)
         },
     ]
 

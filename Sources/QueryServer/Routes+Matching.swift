@@ -61,11 +61,15 @@ extension Route {
 extension Call {
     /// Writes an array page by page, so that any length takes flat memory.
     fileprivate func sendArray(_ nextPage: () async throws -> (elements: [JSON], isLast: Bool)) async throws {
-        var body = ChunkedBody(self, type: .json, opening: "[", separator: ",")
+        var body = ChunkedBody(self, type: .json)
+        var separator = ""
+        try await body.append("[".utf8)
         while true {
             let (elements, isLast) = try await nextPage()
-            try await body.append(elements.map(\.text))
-            if isLast { return try await body.finish("]\n") }
+            try await body.append(elements.map { Swift.exchange(&separator, with: ",") + $0.text }.joined().utf8)
+            if isLast { break }
         }
+        try await body.append("]\n".utf8)
+        try await body.finish()
     }
 }

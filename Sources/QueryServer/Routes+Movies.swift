@@ -55,7 +55,7 @@ extension Route {
             }
             let query = GuardedQuery(
                 sql: sql, parameters: body["parameters"].elements, timeLimit: .seconds(seconds ?? 10))
-            call.reply(try await call.context.run(query), as: .json)
+            call.reply(.whole(try await call.context.run(query)), as: .json)
         },
     ]
 }

@@ -2,6 +2,7 @@ import Encodings
 import MovieModel
 import MovieStore
 import SyncAPI
+import SyncEngine
 
 extension Route {
     static let queries: [Route] = [
@@ -41,16 +42,20 @@ extension Call {
         var query = MovieQuery()
         do {
             query = try saved.resolved(among: engine.savedQueries)
-            try await engine.requireReady(query, isForProgram: true, reading: context)
-            tally = try await context.read { [query] in try QueryTally(query, in: $0) }
+            tally = try await context.read { [query] store in
+                try store.snapshot { try QueryTally(query, engine: engine, in: store) }
+            }
         } catch let failure as Failure where [.notReady, .notFound, .ambiguousID, .timeout].contains(failure.code) {
             error = failure
         }
         let formats = ListFormat.allCases.filter { (try? $0.narrowed(query)) != nil }.map { format -> JSON in
             let leftOut = tally?.leftOut[format] ?? 0
+            let rows = tally?.rows[format] ?? 0
+            let refusal = tally?.refusals[format] ?? (rows == 0 && leftOut > 0 ? lackOfIDs(for: format) : nil)
             return [
                 "format": format.rawValue, "reader": format.reader, "path": "\(path)?format=\(format.rawValue)",
-                "rows": tally?.rows[format] ?? 0, "left_out": leftOut, "hint": leftOut == 0 ? nil : format.remedy,
+                "rows": rows, "left_out": leftOut, "hint": leftOut == 0 ? nil : remedy(for: format),
+                "error": error ?? refusal,
             ]
         }
         let details: JSON = [
@@ -67,7 +72,11 @@ private struct QueryTally {
     private(set) var rows: [ListFormat: Int] = [:]
     private(set) var leftOut: [ListFormat: Int] = [:]
 
-    init(_ query: MovieQuery, in store: StoreReader) throws {
+    /// A format can rest on more feeds than its query does.
+    private(set) var refusals: [ListFormat: Failure] = [:]
+
+    init(_ query: MovieQuery, engine: Engine, in store: StoreReader) throws {
+        try engine.requireReady(ListRequest(query), in: store)
         let members = try store.members(of: query)
         count = members.ids.count
         let isTooLarge = count > SavedQuery.mostFollowed
@@ -77,6 +86,11 @@ private struct QueryTally {
         for format in ListFormat.allCases {
             // A limit counts only the reader's kinds, so with one each format has movies of its own.
             guard let narrowed = try? format.narrowed(query) else { continue }
+            do {
+                try engine.requireReady(ListRequest(query, as: format), in: store)
+            } catch let failure as Failure where failure.code == .notReady {
+                refusals[format] = failure
+            }
             let ids = query.limit == .max ? members.ids : try store.members(of: narrowed).ids
             try store.forEachIdentity(of: ids) { kind, ids in
                 guard format.takes(kind) else { return }

@@ -31,7 +31,7 @@ extension Route {
             method: "GET", path: "/metrics", summary: "Metrics for Prometheus", access: .published,
             response: (.metrics, .type("string"))
         ) {
-            $0.reply(Array(Metrics(try await $0.engine.status(reading: $0.context)).text.utf8), as: .metrics)
+            $0.reply(.whole(Array(Metrics(try await $0.engine.status(reading: $0.context)).text.utf8)), as: .metrics)
         },
         Route(
             method: "GET", path: "/v1/openapi.json", summary: "This description", access: .published,

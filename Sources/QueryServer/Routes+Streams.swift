@@ -2,6 +2,7 @@ import Encodings
 import MovieModel
 import MovieStore
 import SyncAPI
+import SyncEngine
 
 extension Route {
     static let streams: [Route] = [
@@ -21,8 +22,9 @@ extension Route {
 
     private static func watch(_ call: Call) async throws {
         let query = try MovieQuery(call.arguments, saved: call.engine.savedQueries)
-        try await call.engine.requireReady(query, isForProgram: false, reading: call.context)
-        try await call.context.watch(query) { live in
+        let request = ListRequest(query)
+        if request.mustBeSettled { try await call.engine.read(request, in: call.context) { _ in } }
+        try await call.context.watch(query, check: { try call.engine.requireReady(request, in: $0) }) { live in
             var result = try await live.result(differingFrom: nil)
             call.beginStream(of: .lines)
             while true {
@@ -37,14 +39,15 @@ extension Route {
         var last =
             try call.arguments["since"] == "now"
             ? await call.context.read { try $0.lastEventID } : call.arguments.count("since") ?? 0
+        var body = ChunkedBody(call, type: .lines, isEndless: follows)
         while true {
             let seen = call.engine.didAddEvents.generation
             let events = try await call.context.read { [last] in try $0.events(after: last) }
-            call.beginStream(of: .lines)
-            try await call.exchange.send(events.flatMap { call.discreet($0).line })
+            try await body.append(events.flatMap { call.discreet($0).line })
             last = events.last?.id ?? last
             guard events.isEmpty else { continue }
-            guard follows else { return call.exchange.endStream() }
+            guard follows else { return try await body.finish() }
+            try await body.flush()
             try await call.sendingHeartbeats { try await call.engine.didAddEvents.wait(after: seen) }
         }
     }
@@ -60,14 +63,15 @@ extension Route {
             case "now": try await context.read { try $0.overview().token }
             case let text?: try Token(parsing: text)
             }
+        var body = ChunkedBody(call, type: .lines, isEndless: follows)
         while true {
             let save = context.didSave.generation
             let page = try await context.read { [token] in try $0.changes(since: token, skippingScores: skipsScores) }
-            call.beginStream(of: .lines)
-            try await call.exchange.send(page.changes.flatMap(\.json.line))
+            try await body.append(page.changes.flatMap(\.json.line))
             token = page.end
             guard !page.hasMore else { continue }
-            guard follows else { return call.exchange.endStream() }
+            guard follows else { return try await body.finish() }
+            try await body.flush()
             try await call.sendingHeartbeats { try await context.didSave.wait(after: save) }
         }
     }

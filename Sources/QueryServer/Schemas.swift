@@ -82,7 +82,7 @@ enum Schemas {
                 "formats": JSON.list(
                     of: .record([
                         "format": text, "reader": text, "path": text, "rows": integer, "left_out": integer,
-                        "hint": text.orNull,
+                        "hint": text.orNull, "error": error.orNull,
                     ])),
             ], optional: ["path", "count", "error", "warnings", "formats"]),
         "Event": .record([

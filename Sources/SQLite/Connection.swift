@@ -30,6 +30,8 @@ package final class Connection {
 
     package var changes: Int { Int(sqlite3_changes(handle)) }
 
+    package var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
+
     package func setBusyTimeout(_ timeout: Duration) { sqlite3_busy_timeout(handle, Int32(timeout / .milliseconds(1))) }
 
     /// A commit that leaves more than this in the WAL moves it into the main file.
@@ -114,7 +116,7 @@ package final class Connection {
             return result
         } catch {
             // After a full disk or an interruption, SQLite has rolled back by itself.
-            if sqlite3_get_autocommit(handle) == 0 { try uninterrupted { try execute("ROLLBACK") } }
+            if isInTransaction { try uninterrupted { try execute("ROLLBACK") } }
             throw error
         }
     }

@@ -34,14 +34,6 @@ package enum ListFormat: String, CaseIterable, Sendable {
         }
     }
 
-    /// What gives more of a query's movies that id.
-    package var remedy: String {
-        switch self {
-        case .radarr: "They have no TMDB id. The feeds wikidata and tmdb-details give most films one."
-        default: "They have no IMDb id. Add the feed imdb, or see: syncctl unmatched"
-        }
-    }
-
     /// Narrows a query to the reader's kinds, so that its limit counts only those.
     package func narrowed(_ query: MovieQuery) throws -> MovieQuery {
         var filter = MovieFilter()

@@ -36,8 +36,12 @@ package actor LiveQuery {
     package func result(differingFrom previous: Result?) async throws -> Result {
         while true {
             let save = didSave.generation
-            let result = try await result(asOf: save)
-            if result.digest != previous?.digest { return result }
+            do {
+                let result = try await result(asOf: save)
+                if result.digest != previous?.digest { return result }
+            } catch let failure as Failure where failure.code == .notReady && previous != nil {
+                // The watcher keeps the last list that was right.
+            }
             try await didSave.wait(after: save)
         }
     }

@@ -72,16 +72,30 @@ package actor MainContext {
         return try await threads.borrow { try await $0.read(by: deadline, body) }
     }
 
+    nonisolated var isWriterBusy: Bool { importer.isBusy }
+
+    /// A file with no name, for an answer that is too large for memory.
+    package nonisolated func makeScratchFile() throws -> File { try File.temporary(in: scratchFolder) }
+
     func overview() async throws -> Overview {
         try await statusThread.read { try $0.overview() }
     }
 
     /// Runs `body` with the live query for `query`, which all who watch the same thing share.
-    package func watch<Result: Sendable>(_ query: MovieQuery, _ body: @Sendable (LiveQuery) async throws -> Result)
-        async throws -> Result
-    {
+    ///
+    /// `check` throws `notReady` for a snapshot that the watchers must not see.
+    package func watch<Result: Sendable>(
+        _ query: MovieQuery, check: @escaping @Sendable (StoreReader) throws -> Void = { _ in },
+        _ body: @Sendable (LiveQuery) async throws -> Result
+    ) async throws -> Result {
+        let read = { @Sendable (store: StoreReader) in
+            try store.snapshot {
+                try check(store)
+                return try LiveQuery.fetch(query, from: store)
+            }
+        }
         let live =
-            liveQueries[query]?.query ?? LiveQuery(didSave: didSave) { try await self.fetch(query, lastTime: $0) }
+            liveQueries[query]?.query ?? LiveQuery(didSave: didSave) { try await self.fetch(lastTime: $0, read) }
         liveQueries[query, default: (live, 0)].watchers += 1
         defer {
             liveQueries[query]?.watchers -= 1
@@ -91,10 +105,11 @@ package actor MainContext {
     }
 
     /// A first result is a list like any other. Later ones are fetched in the lane that suits the last one's time.
-    private nonisolated func fetch(_ query: MovieQuery, lastTime: Duration?) async throws -> (
-        result: LiveQuery.Result, time: Duration
-    ) {
-        let body = { @Sendable (store: StoreReader) in try LiveQuery.fetch(query, from: store) }
+    private nonisolated func fetch(lastTime: Duration?, _ body: @Sendable (StoreReader) throws -> LiveQuery.Result)
+        async throws -> (
+            result: LiveQuery.Result, time: Duration
+        )
+    {
         guard let lastTime else { return (try await read(body), .zero) }
         if lastTime <= Self.quickFetch {
             do {

@@ -6,7 +6,7 @@ import Testing
 /// Radarr deletes what its list lacks, so a list that may be short must be an error.
 @Suite struct ListFormatTests {
     private func status(_ daemon: TestDaemon, _ filter: String = "") throws -> Int {
-        try daemon.curl("/v1/movies?format=radarr\(filter)").status
+        try daemon.curl("/v1/movies?format=stevenlu\(filter)").status
     }
 
     @Test func thereIsNoListUntilItsFeedsHaveImported() throws {
@@ -15,13 +15,16 @@ import Testing
         #expect(try status(daemon) == 503)
         #expect(try daemon.curl("/v1/search?q=film&format=radarr").status == 503)
         #expect(try daemon.curl("/v1/movies").status == 200)
-        #expect(try daemon("list", "--format", "radarr").errors.contains("no feed has finished"))
+        #expect(try daemon("list", "--format", "radarr").errors.contains("a has never finished"))
 
         try daemon.folder.write("a", films(1...2))
         try daemon.sync("a")
-        #expect(try status(daemon) == 200)
-        #expect(try status(daemon, "&not_feed=seen") == 503)
+        #expect(try status(daemon) == 503)
+        #expect(try status(daemon, "&feed=a&not_feed=seen") == 503)
         #expect(try status(daemon, "&feed=seen") == 503)
+        try daemon.folder.write("seen", films(1...1))
+        try daemon.sync("seen")
+        #expect(try status(daemon, "&feed=a&not_feed=seen") == 200)
 
         try daemon.folder.write("slow", films(11...900))
         try daemon("sync", "slow")

@@ -32,16 +32,22 @@ import Testing
     @Test func everyRouteAnswersAsItIsDescribed() throws {
         let imdb =
             "[feed imdb]\npreset = imdb\nurl = imdb\nparts = all\nkinds = all\n[query all]\n[notify hook]\nurl = ${secret:none}\n"
-        let daemon = try TestDaemon(imdb + "[feed old]\nurl = old.csv\n[feed bad]\nurl = missing")
+        let daemon = try TestDaemon(
+            imdb
+                + "[feed old]\nurl = old.csv\n[feed bad]\nurl = bad"
+        )
         try IMDbFiles.write(to: daemon.folder)
         try daemon.folder.write("old.csv", "title,tmdb_id,year\nOld,5,soon")
+        try daemon.folder.write("bad", "imdb_id\ntt1")
         try daemon.sync()
-        try daemon.configure(imdb + "[feed bad]\nurl = missing")
+        try daemon.folder.write("bad", "[{")
+        try daemon.sync("bad")
+        try daemon.configure(imdb + "[feed bad]\nurl = bad")
         let document = try #require(JSON(parsing: daemon.curl("/v1/openapi.json").body))
         let calls = [
             "post /v1/reload", "get /v1/status", "get /v1/runs", "get /v1/feeds/{name}/problems old", "get /metrics",
             "get /v1/openapi.json",
-            "get /v1/movies?limit=2", "get /v1/movies?format=radarr", "get /v1/search?q=pier",
+            "get /v1/movies?limit=2", "get /v1/movies?format=stevenlu", "get /v1/search?q=pier",
             "get /v1/movies/{id} tt1", "get /v1/movies/{id} tt10000000",
             "get /v1/movies/{id} tt404", "post /v1/sql", "post /v1/match", "get /v1/feeds/{name}/unmatched old",
             "get /v1/people?q=two", "get /v1/people/{id} nm0000002", "get /v1/movies?count",

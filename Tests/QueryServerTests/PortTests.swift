@@ -24,7 +24,7 @@ import WebPage
         let feeds =
             "[feed films]\nurl = hidden-name.csv\n[feed gone]\nurl = hidden-file\n[feed far]\nurl = \(server.url)/hidden-path"
         let daemon = try TestDaemon(
-            "[daemon]\nlisten = 127.0.0.1:0\n\(keys)\n[query films]\n[notify films]\nurl = \(server.url)/hidden-hook\nfeeds = yes\n\(feeds)"
+            "[daemon]\nlisten = 127.0.0.1:0\n\(keys)\n[query films]\nfeed = films\n[notify films]\nurl = \(server.url)/hidden-hook\nfeeds = yes\n\(feeds)"
         )
         try daemon.folder.write("hidden-name.csv", "imdb_id,title,year,cast\ntt1,Pier,soon,Ada Films\ntt2,Tide,2003,")
         try daemon.sync()

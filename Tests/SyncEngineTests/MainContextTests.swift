@@ -39,7 +39,7 @@ import Testing
             let context = engine.engine.mainContext
             let late = await failure {
                 try await context.read(in: .lookup) { store in
-                    try store.snapshot { try store.connection.integer(Self.endless) }
+                    try store.snapshot { try store.connection.integers(Self.endless) }
                 }
             }
             #expect(late?.code == .timeout)

@@ -37,7 +37,7 @@ import Testing
         let daemon = try TestDaemon(queries + TestEngine.feeds("all", "seen\nwatched = yes"))
         func statuses() throws -> Set<Int> {
             let paths = [
-                "/v1/queries/new", "/v1/queries/unseen?format=radarr", "/v1/movies?query=unseen&count",
+                "/v1/queries/new", "/v1/queries/unseen?format=stevenlu", "/v1/movies?query=unseen&count",
                 "/v1/search?q=film&query=new",
             ]
             return Set(try paths.map { try daemon.curl($0).status })

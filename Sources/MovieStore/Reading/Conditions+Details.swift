@@ -21,11 +21,9 @@ extension Conditions {
         guard filter.isOutDigitally else { return }
         add("EXISTS (SELECT 1 FROM detail WHERE movie = m.id AND digital_date <= date('now', 'localtime'))")
         if try !exists("SELECT 1 FROM detail WHERE digital_date IS NOT NULL") {
-            warn("No movie has a digital date.", hint: Self.detailsHint)
+            warn("No movie has a digital date.", hint: try reader.remedy(for: .digitalDate))
         }
     }
-
-    private static var detailsHint: String { "The feed tmdb-details fetches such fields." }
 
     /// `list` is the column as a JSON array.
     private mutating func require(anyOf wanted: [String], called noun: String, in list: String, column: String) throws {
@@ -44,7 +42,7 @@ extension Conditions {
             let meant = name.count > 3 ? known.first { $0.plain.contains(name.plain) } ?? name.closest(in: known) : nil
             warn(
                 "No movie has the \(noun) \(name.quoted()).",
-                hint: known.isEmpty ? Self.detailsHint : meant.map { "Did you mean \($0)?" })
+                hint: known.isEmpty ? try reader.remedy(for: .services) : meant.map { "Did you mean \($0)?" })
         }
     }
 

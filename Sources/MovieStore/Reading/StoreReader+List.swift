@@ -40,9 +40,12 @@ extension StoreReader {
         }
     }
 
-    /// The movies that had these ids a moment ago.
-    package func movies(formerly ids: some Sequence<Int>) throws -> [Movie] {
-        try snapshot { try ids.compactMap { try movie($0) ?? connection.heir(of: $0).flatMap(movie) } }
+    /// Calls `body` with each of these movies, without its credits and feeds.
+    package func forEachOutline(of ids: [Int], _ body: (Movie) throws -> Void) throws {
+        for id in ids {
+            guard let row = try row(id) else { continue }
+            try body(Movie(id: id, facts: row.facts, credits: [], feeds: []))
+        }
     }
 
     /// Calls `body` for each of these movies that is still there.
@@ -96,7 +99,7 @@ package struct Members: Sendable {
 package struct MovieCount: Sendable, JSONRepresentable {
     package let count: Int
     package let token: Token
-    package let warnings: [String]
+    package var warnings: [String]
 
     /// Warnings are rare, and without them it is only the number.
     package var json: JSON { warnings.isEmpty ? ["count": count] : ["count": count, "warnings": warnings] }

@@ -21,9 +21,12 @@ package final class StoreReader {
     package func stopping<Result>(at end: ContinuousClock.Instant?, _ body: () throws -> Result) rethrows -> Result {
         guard let end else { return try body() }
         connection.onProgress(every: 2000) { Task.isCancelled || .now > end }
-        defer { connection.onProgress { Task.isCancelled } }
+        defer { dropDeadline() }
         return try body()
     }
+
+    /// Lifts the deadline of `stopping(at:)`, for work that is as long as the answer that was asked for.
+    package func dropDeadline() { connection.onProgress { Task.isCancelled } }
 
     package func overview() throws -> Overview {
         try connection.transaction(writing: false) {
@@ -56,8 +59,10 @@ package final class StoreReader {
         }
     }
 
-    func snapshot<Result>(_ body: () throws -> Result) throws -> Result {
+    /// All that `body` reads is of one moment.
+    package func snapshot<Result>(_ body: () throws -> Result) throws -> Result {
         defer { arena.reset() }
+        guard !connection.isInTransaction else { return try body() }
         return try connection.transaction(writing: false) {
             feedNames = try connection.feedNames()
             return try body()

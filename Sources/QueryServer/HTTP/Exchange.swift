@@ -7,6 +7,8 @@ package struct Request: Sendable {
     let method: String
     let path: String
     let query: [(name: String, value: String)]
+    /// False for HTTP/1.0.
+    let takesChunks: Bool
     let host: String?
     let authorization: String?
     /// Nil on the port, and if the kernel would not say.

@@ -57,12 +57,15 @@ package final class HTTPServer: Sendable {
         let daemon = mhd_start(
             fcntl(listener.descriptor, F_DUPFD_CLOEXEC, 0), UInt32(connections.limit * 2), Self.idleSeconds,
             Self.maximumHead,
-            { context, connection, path, method, _, upload, uploadSize, slot in
-                guard let server = HTTPServer.at(context), let connection, let path, let method, let uploadSize,
+            { context, connection, path, method, version, upload, uploadSize, slot in
+                guard let server = HTTPServer.at(context), let connection, let path, let method, let version,
+                    let uploadSize,
                     let slot
                 else { return .NO }
                 guard let call = slot.pointee.map({ Unmanaged<Call>.fromOpaque($0).takeUnretainedValue() }) else {
-                    let request = server.request(String(cString: method), String(cString: path), on: connection)
+                    let request = server.request(
+                        String(cString: method), String(cString: path), version: String(cString: version),
+                        on: connection)
                     slot.pointee = Unmanaged.passRetained(Call(request)).toOpaque()
                     return .YES
                 }
@@ -91,7 +94,7 @@ package final class HTTPServer: Sendable {
         context.map { Unmanaged<HTTPServer>.fromOpaque($0).takeUnretainedValue() }
     }
 
-    private func request(_ method: String, _ path: String, on connection: OpaquePointer) -> Request {
+    private func request(_ method: String, _ path: String, version: String, on connection: OpaquePointer) -> Request {
         typealias Query = [(name: String, value: String)]
         var query: Query = []
         withUnsafeMutablePointer(to: &query) { query in
@@ -107,7 +110,8 @@ package final class HTTPServer: Sendable {
         }
         let user = knowsUsers ? connections.peer(of: mhd_descriptor(connection)).map(UInt32.init) : nil
         return Request(
-            method: method, path: path, query: query, host: header("Host"), authorization: header("Authorization"),
+            method: method, path: path, query: query, takesChunks: version != "HTTP/1.0", host: header("Host"),
+            authorization: header("Authorization"),
             user: user)
     }
 

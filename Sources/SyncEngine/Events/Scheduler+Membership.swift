@@ -40,10 +40,13 @@ extension Scheduler {
 
     /// Nil while the query has no answer, which `syncctl queries` explains.
     private func members(of query: MovieQuery) async throws -> Members? {
+        let configured = feeds.values.compactMap(\.settings)
         do {
             return try await services.eventReader.read { store in
-                try store.requireHistory(for: query)
-                return try store.members(of: query)
+                try store.snapshot {
+                    try Readiness(of: ListRequest(query), feeds: configured, in: store).obstacle == nil
+                        ? store.members(of: query) : nil
+                }
             }
         } catch let failure as Failure where [.notReady, .notFound, .ambiguousID].contains(failure.code) {
             return nil
@@ -52,7 +55,7 @@ extension Scheduler {
 
     /// It changes when the query is edited, or a feed comes, goes or is read in another way. Nil unless all is settled.
     private func basis(of query: MovieQuery, among all: [SavedQuery]) -> String? {
-        guard !feeds.values.contains(where: \.isChangingCatalogue), (try? requireFeeds(of: query)) != nil else {
+        guard !feeds.values.contains(where: \.isChangingCatalogue) else {
             return nil
         }
         let filters = all.filter { query.savedQueries.contains($0.name) }.map(\.json["filters"])

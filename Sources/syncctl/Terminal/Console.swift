@@ -12,9 +12,13 @@ enum Console {
     static var size: (columns: Int, rows: Int)? { ThisProcess.terminalSize(of: STDOUT_FILENO) }
 
     static func print(_ line: String, terminator: String = "\n") {
+        write(line.utf8)
+        write(terminator.utf8)
+    }
+
+    static func write(_ bytes: some Sequence<UInt8>) {
         let isFull = pending.withLock { pending in
-            pending += line.utf8
-            pending += terminator.utf8
+            pending += bytes
             return pending.count >= 64 << 10
         }
         if isFull { flush() }

@@ -10,8 +10,6 @@ struct MovieOutput {
     static let parameter: Parameter = Parameter("format", "FORMAT", formats.joined(separator: ", "), choices: formats)
 
     private let format: Format
-    /// Set for a program's list, which is then what is printed.
-    private let list: ListFormat?
     private let query: MovieQuery
     private let columns: MovieColumns
     private var table: Table?
@@ -19,14 +17,11 @@ struct MovieOutput {
 
     /// Prints what a route gives, following its cursor up to the limit.
     static func print(_ path: String, adding extra: DaemonClient.Query = [], for invocation: Invocation) throws {
-        var output = try MovieOutput(for: invocation)
-        var filters = extra + invocation.query(MovieQuery.parameters.filter { !["limit", "all"].contains($0.name) })
-        if let list = output.list {
-            let asked = output.query.filters[0].kinds
-            filters.removeAll { $0.name == "kind" }
-            filters += (asked.isEmpty ? Kind.allCases : asked).filter(list.takes).map { ("kind", $0.name) }
-            try warnIfIncomplete(path, filters: filters + [("format", list.rawValue)], daemon: invocation.daemon)
+        if let list = ListFormat(rawValue: try formatName(for: invocation)) {
+            return try print(path, adding: extra, as: list, for: invocation)
         }
+        var output = try MovieOutput(for: invocation)
+        let filters = extra + invocation.query(MovieQuery.parameters.filter { !["limit", "all"].contains($0.name) })
         guard !output.query.isCounting else { return try printCount(path, filters: filters, for: invocation) }
         var remaining = output.query.limit
         var cursor: String?
@@ -50,13 +45,24 @@ struct MovieOutput {
         if isTruncated { Console.note("These are the first 10,000 matches; add a word or a filter to reach the rest.") }
     }
 
-    /// Where a program would get an error, a person gets the list as it is and a warning.
-    private static func warnIfIncomplete(_ path: String, filters: DaemonClient.Query, daemon: DaemonClient) throws {
-        do {
-            try daemon.receive("GET", path, filters + [("limit", "0")]) { _ in }
-        } catch let failure as Failure where failure.code == .notReady {
-            Console.note("Warning: \(failure.message).")
+    /// A script may hand this on to the program, so it is the very answer that the program would get, or its error.
+    private static func print(
+        _ path: String, adding extra: DaemonClient.Query, as list: ListFormat, for invocation: Invocation
+    ) throws {
+        let filters = extra + [("format", list.rawValue)] + invocation.query(MovieQuery.parameters)
+        guard try !invocation.movieQuery().isCounting else {
+            return try printCount(path, filters: filters, for: invocation)
         }
+        try invocation.daemon.receive("GET", path, filters) { Console.write($0) }
+    }
+
+    private static func formatName(for invocation: Invocation) throws -> String {
+        let name = invocation.flags["format"]?.lowercased() ?? (invocation.wantsJSON ? "json" : "table")
+        guard formats.contains(name) else { throw invocation.flags.unknown(name, for: "format", among: formats) }
+        guard !invocation.wantsJSON || (ListFormat(rawValue: name)?.isJSON ?? name.hasPrefix("json")) else {
+            throw Failure(.usage, "--json and --format \(name) contradict each other", hint: "Give only one.")
+        }
+        return name
     }
 
     static func report(warnings: JSON) {
@@ -70,25 +76,13 @@ struct MovieOutput {
     }
 
     private init(for invocation: Invocation) throws {
-        let name = invocation.flags["format"]?.lowercased() ?? (invocation.wantsJSON ? "json" : "table")
-        list = ListFormat(rawValue: name)
-        guard let format = list == nil ? Format(rawValue: name) : .json else {
-            throw invocation.flags.unknown(name, for: "format", among: Self.formats)
-        }
-        guard !invocation.wantsJSON || (format != .table && format != .csv && list?.isJSON != false) else {
-            throw Failure(.usage, "--json and --format \(name) contradict each other", hint: "Give only one.")
-        }
-        self.format = format
-        let asked = try invocation.movieQuery(defaultLimit: list == nil ? 20 : .max)
-        query = try list?.narrowed(asked) ?? asked
+        format = Format(rawValue: try Self.formatName(for: invocation)) ?? .table
+        query = try invocation.movieQuery()
         columns = MovieColumns(for: query)
     }
 
-    private var isArray: Bool { format == .json && list?.isJSON != false }
-
     private func begin() {
         if format == .csv { Console.print(Self.csvColumns.joined(separator: ",")) }
-        if let list, !isArray { Console.print(list.opening(name: query.savedQueries.first), terminator: "") }
     }
 
     private mutating func write(_ movies: [JSON], isLast: Bool) {
@@ -97,14 +91,13 @@ struct MovieOutput {
             Console.print(table?.header ?? "")
         }
         for row in movies.compactMap(row) {
-            let start = isArray ? (count == 0 ? "[\n  " : ",\n  ") : ""
+            let start = format == .json ? (count == 0 ? "[\n  " : ",\n  ") : ""
             Console.print(start + row, terminator: format == .json ? "" : "\n")
             count += 1
         }
     }
 
     private func row(for movie: JSON) -> String? {
-        if let list { return list.row(for: movie) }
         switch format {
         case .table: return table?.line(columns.row(movie))
         case .json, .jsonl: return movie.text
@@ -113,8 +106,7 @@ struct MovieOutput {
     }
 
     private func finish(hasMore: Bool) {
-        if isArray { Console.print(count == 0 ? "[]" : "\n]") }
-        if let list, !isArray { Console.print(list.closing, terminator: "") }
+        if format == .json { Console.print(count == 0 ? "[]" : "\n]") }
         guard format == .table else { return }
         if count == 0 { Console.note("No movies match.") }
         if count > 0, columns.showsServices {

@@ -51,9 +51,7 @@ struct QueryView: JSONRepresentable {
                 address(of: $0) ?? $0["path"].plain,
             ]
         }
-        let losses = formats.filter { $0["hint"] != .null }.map { format in
-            "\(format["reader"].plain) misses \((format["left_out"].integer ?? 0).grouped). \(format["hint"].plain)"
-        }
+        let losses = error == nil ? formats.compactMap(loss) : []
         let table = Table(
             [.init("FOR"), .init("ROWS", isNumeric: true), .init("ADDRESS")], fitting: rows, hidesEmpty: true,
             fitsTerminal: false)
@@ -61,6 +59,12 @@ struct QueryView: JSONRepresentable {
             $0.printable.styled(.yellow)
         }
         return [heading] + ([flags(of: query), table.header] + rows.map { table.line($0) } + notes).map { "  \($0)" }
+    }
+
+    private func loss(in format: JSON) -> String? {
+        let reader = format["reader"].plain
+        if let error = Failure(json: format["error"]) { return "\(reader) gets an error for now, since \(error)" }
+        return format["hint"].string.map { "\(reader) misses \((format["left_out"].integer ?? 0).grouped). \($0)" }
     }
 
     private func flags(of query: JSON) -> String {

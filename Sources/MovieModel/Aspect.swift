@@ -1,0 +1,59 @@
+/// Something of a movie that decides whether a list has it. The raw value is what a message calls it.
+package enum Aspect: String, CaseIterable, Sendable {
+    case title = "titles"
+    case year = "years"
+    case kind = "kinds"
+    case runtime = "running times"
+    case rating = "ratings"
+    case genres, votes, popularity, people, cast, directors, episodes, countries, services
+    case language = "original languages"
+    case certification = "age ratings"
+    case digitalDate = "digital dates"
+    case ownRating = "ratings of your own"
+    case viewings = "days of viewing"
+    case seen = "what you have seen"
+    case imdbID = "IMDb ids"
+    case tmdbID = "TMDB ids"
+
+    /// Those for which a feed of details is there.
+    package static let details: Set<Aspect> = [.language, .countries, .certification, .services, .digitalDate]
+    package static let personal: Set<Aspect> = [.ownRating, .viewings, .seen]
+    package static let credits: Set<Aspect> = [.people, .cast, .directors]
+    package static let ids: Set<Aspect> = [.imdbID, .tmdbID]
+}
+
+extension MovieFilter {
+    fileprivate var aspects: [Aspect] {
+        let uses: [(Aspect, Bool)] = [
+            (.year, years != nil), (.genres, !(genres + excludedGenres).isEmpty), (.kind, !kinds.isEmpty),
+            (.people, !people.isEmpty), (.directors, !directors.isEmpty), (.cast, !actors.isEmpty),
+            (.rating, minRating != nil), (.votes, (minVotes ?? 0) > 0), (.runtime, maxRuntime != nil),
+            (.ownRating, minMyRating != nil), (.viewings, watched != nil), (.seen, isUnwatched),
+            (.episodes, series != nil || season != nil), (.language, !languages.isEmpty),
+            (.countries, !countries.isEmpty), (.certification, !certifications.isEmpty),
+            (.services, !services.isEmpty), (.digitalDate, isOutDigitally),
+        ]
+        return uses.filter(\.1).map(\.0)
+    }
+}
+
+extension MovieQuery {
+    /// What its filters look at.
+    package var filteredAspects: Set<Aspect> { Set(filters.flatMap(\.aspects)) }
+}
+
+extension MovieQuery.Sort {
+    package var aspect: Aspect? {
+        switch self {
+        case .rating: .rating
+        case .votes: .votes
+        case .popularity: .popularity
+        case .year: .year
+        case .title: .title
+        case .myRating: .ownRating
+        case .watched: .viewings
+        case .episode: .episodes
+        case .added, .position, .random: nil
+        }
+    }
+}

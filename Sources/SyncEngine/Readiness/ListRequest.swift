@@ -1,0 +1,60 @@
+import MovieModel
+import SyncAPI
+
+/// A list as somebody asks for it, and the feeds on which its answer rests.
+package struct ListRequest: Sendable {
+    package let query: MovieQuery
+    package let format: ListFormat?
+    package let isSearch: Bool
+
+    package init(_ query: MovieQuery, as format: ListFormat? = nil, isSearch: Bool = false) {
+        self.query = query
+        self.format = format
+        self.isSearch = isSearch
+    }
+
+    /// Programs delete what a list lacks and fetch what it has, so theirs must be right or else an error.
+    package var mustBeSettled: Bool { format != nil || !query.savedQueries.isEmpty }
+
+    /// An order decides who is in a list only where a limit ends it.
+    private var decidingOrder: Aspect? {
+        let isCut = query.limit != .max && (query.hasSavedLimit || format != nil)
+        return isCut ? query.listOrder.aspect : nil
+    }
+
+    /// What the list would be meaningless without.
+    var requiredAspects: Set<Aspect> {
+        query.filteredAspects.union([query.sort == nil ? nil : decidingOrder].compactMap(\.self))
+    }
+
+    /// All that decides its members, apart from the ids that its format needs.
+    var aspects: Set<Aspect> {
+        query.filteredAspects.union([decidingOrder, isSearch ? .title : nil].compactMap(\.self))
+    }
+
+    /// The feeds that could put a film into the list or take one out.
+    func grounds(among feeds: [FeedProspect]) -> [FeedProspect] {
+        let required = feeds.filter { query.requiredFeeds.contains($0.name) }
+        let wanted = aspects.union(missingIDs(from: required))
+        let direct = feeds.filter { feed in
+            query.namedFeeds.contains(feed.name) || (required.isEmpty && feed.addsMovies)
+                || !wanted.isDisjoint(with: feed.aspects) || (format != nil && feed.hasOtherKinds)
+        }
+        // Which movie a listing is can depend on every other movie, and on the links between ids.
+        let needsAllMovies = direct.contains(where: \.seeksMatches) || required.contains { !$0.addsMovies }
+        let needsLinks = direct.contains(where: \.needsLinks)
+        return feeds.filter { feed in
+            direct.contains { $0.name == feed.name } || (needsAllMovies && feed.addsMovies)
+                || (needsLinks && feed.aspects.contains(.tmdbID))
+        }
+    }
+
+    /// The id that the format needs, unless a feed that lists every member brings it.
+    private func missingIDs(from required: [FeedProspect]) -> [Aspect] {
+        guard let format else { return [] }
+        let (aspect, field): (Aspect, Field) = format == .radarr ? (.tmdbID, .tmdbID) : (.imdbID, .imdbID)
+        // Without a feed to start from, each movie has its IMDb id from a feed that adds movies, or through links.
+        let isBrought = required.isEmpty ? aspect == .imdbID : required.contains { $0.alwaysHas(field) }
+        return isBrought ? [] : [aspect]
+    }
+}

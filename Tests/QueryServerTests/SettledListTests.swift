@@ -30,16 +30,18 @@ import Testing
 
     @Test func aRemovalShowsNoneOfItsSteps() throws {
         let daemon = try TestDaemon(TestEngine.feeds("imdb", "own"))
-        try daemon.folder.write("imdb", films(1...20_000))
+        try daemon.folder.write("imdb", films(1...60_000))
         try daemon.folder.write("own", films(1...3))
         try daemon.sync()
         try daemon.configure(TestEngine.feeds("own"))
         try daemon("reload")
         let removal = try daemon.spawn(["remove", "imdb"])
         var counts: Set<Int?> = []
-        while !counts.contains(3) { counts.insert(try ids(daemon)) }
+        while !counts.contains(3) {
+            counts.insert(JSON(parsing: try daemon.curl("/v1/movies?format=ids&count").body)?["count"].integer)
+        }
         #expect(removal.wait() == 0)
-        #expect(counts.isSubset(of: [20_000, nil, 3]))
+        #expect(counts.isSubset(of: [60_000, nil, 3]))
     }
 
     @Test func aFeedWithNewKeysIsNotReadHalfWay() throws {

@@ -13,6 +13,8 @@ package struct Configuration: Sendable {
     package private(set) var feeds: [FeedSettings] = []
     package private(set) var queries: [SavedQuery] = []
     package private(set) var receivers: [ReceiverSettings] = []
+    /// The first feed that a query names and that is not configured. The daemon runs all the same.
+    package private(set) var missingFeed: Failure?
 
     package static func dropInFolder(beside path: String) -> String { "\(path.parentFolder)/conf.d" }
 
@@ -65,6 +67,7 @@ package struct Configuration: Sendable {
                 try ReceiverSettings(
                     name: name, section: section, queries: queries, secretsFolder: Self.secretsFolder(beside: path)))
         }
+        missingFeed = SavedQuery.missingFeed(in: sections, among: feeds.map(\.name))
     }
 
     private static func checkNames(of sections: [Section]) throws {

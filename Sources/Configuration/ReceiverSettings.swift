@@ -20,9 +20,10 @@ package struct ReceiverSettings: Sendable, Equatable {
 
     package init(name: String) { self.name = name }
 
-    /// The kinds of event that it gets. Of those about a query, it gets only its own queries'.
+    /// The kinds of event that it gets. Of movies that enter or leave, it gets only its own queries'.
     package var kinds: [Event.Kind] {
-        [.entered] + (tellsOfLeaving ? [.left] : []) + (tellsOfFeeds ? [.failed, .held, .recovered] : [])
+        [.entered] + (tellsOfLeaving ? [.left] : [])
+            + (tellsOfFeeds ? [.failed, .held, .recovered, .queryFailed, .queryRecovered] : [])
     }
 
     package static let keys: [Key<ReceiverSettings>] = [
@@ -38,7 +39,7 @@ package struct ReceiverSettings: Sendable, Equatable {
         },
         Key("queries", "Tell when movies enter these saved queries.") { $0.queries = $1.words },
         Key("leaving", "yes: tell when movies leave them too. Default no.") { $0.tellsOfLeaving = try $1.flag() },
-        Key("feeds", "yes: tell when a feed fails, is held or recovers. Default no.") {
+        Key("feeds", "yes: tell when a feed or a query fails, is held or recovers. Default no.") {
             $0.tellsOfFeeds = try $1.flag()
         },
         Key("header", "A request header, Name: value; may repeat.") { $0.headers.append(try $1.header()) },

@@ -15,6 +15,19 @@ extension SavedQuery {
         return queries
     }
 
+    static func missingFeed(in sections: [Section], among feeds: [String]) -> Failure? {
+        for section in sections {
+            guard case .query = section.heading else { continue }
+            for setting in section.settings where ["feed", "not-feed", "not_feed"].contains(setting.key) {
+                guard let name = setting.text, !feeds.contains(name) else { continue }
+                return setting.failure(
+                    "there is no feed \(name.quoted())",
+                    hint: name.suggestion(from: feeds) ?? "Add that feed, or take it out of the query.")
+            }
+        }
+        return nil
+    }
+
     private static func argument(for setting: Setting) throws -> (name: String, value: String) {
         let keys = MovieQuery.savedParameters.map { String($0.flag.dropFirst(2)) }
         guard let index = keys.firstIndex(of: setting.key.replacing("_", with: "-")) else {

@@ -10,6 +10,8 @@ package struct Event: Sendable, JSONRepresentable {
         case failed = "feed.failed"
         case held = "feed.held"
         case recovered = "feed.recovered"
+        case queryFailed = "query.failed"
+        case queryRecovered = "query.recovered"
     }
 
     package let id: Int
@@ -42,6 +44,8 @@ package struct Event: Sendable, JSONRepresentable {
         case .failed: return "The feed \(subject) is failing"
         case .held: return "The feed \(subject) is held until you approve"
         case .recovered: return "The feed \(subject) works again"
+        case .queryFailed: return "The query \(subject) cannot answer"
+        case .queryRecovered: return "The query \(subject) answers again"
         }
     }
 }

@@ -12,7 +12,7 @@ struct Metrics {
         gauge("build_info", "The daemon's version.", [("{version=\"\(status.version)\"}", 1)])
         gauge(
             "healthy",
-            "Whether the store is sound, the configuration is valid, and no feed or receiver is in trouble.",
+            "Whether the store is sound, the configuration is valid, and no feed, query or receiver is in trouble.",
             [("", status.isHealthy ? 1 : 0)])
         gauge("uptime_seconds", "How long the daemon has run.", [("", Double(status.uptimeSeconds))])
         gauge("movies", "The movies in the catalogue.", [("", Double(status.movies))])
@@ -33,6 +33,9 @@ struct Metrics {
         perRun("records", "What became of the last run's records.", label: "result") { run in
             run.counts.json.members.map { ($0.key, $0.value.number ?? 0) }
         }
+        gauge(
+            "query_healthy", "Whether the saved query can answer, or only waits for work that is under way.",
+            status.queries.map { ("{query=\"\($0.name)\"}", $0.error == nil ? 1 : 0) })
         func perReceiver(_ value: (ReceiverStatus) -> Int) -> [(String, Double)] {
             status.receivers.map { ("{receiver=\"\($0.name)\"}", Double(value($0))) }
         }

@@ -25,9 +25,10 @@ extension Route {
         Route(
             method: "DELETE", path: "/v1/feeds/{name}",
             summary: "Delete the data of a feed that has left the configuration",
-            access: .owner, response: (.json, .schema("Removed"))
+            access: .owner, parameters: Parameter.removal, response: (.json, .schema("Removed"))
         ) { call in
-            call.reply(["feed": call.subject, "removed": try await call.engine.scheduler.remove(call.subject)] as JSON)
+            let removed = try await call.engine.scheduler.remove(call.subject, isForced: call.arguments.isOn("force"))
+            call.reply(["feed": call.subject, "removed": removed] as JSON)
         },
         Route(
             method: "POST", path: "/v1/reload", summary: "Read the configuration again", access: .owner,

@@ -92,7 +92,8 @@ enum Schemas {
                     "query": text, "count": integer, "movies": JSON.list(of: .schema("Movie")),
                     "ids": JSON.list(of: integer),
                 ]),
-                .record(["feed": text, "run": integer, "error": error.orNull])),
+                .record(["feed": text, "run": integer, "error": error.orNull]),
+                .record(["query": text, "error": error.orNull])),
         ]),
         "Delivery": .record(["delivered": flag, "status": integer.orNull, "answer": text.orNull, "error": error.orNull]
         ),
@@ -131,6 +132,7 @@ enum Schemas {
             "database": JSON.record(["path": text, "bytes": integer, "error": error.orNull, "checking": flag]),
             "config": JSON.record(["path": text, "error": error.orNull]),
             "feeds": JSON.list(of: feed),
+            "queries": JSON.list(of: .record(["name": text, "healthy": flag, "error": error.orNull])),
             "port": JSON.record(["url": text, "needs_token": flag, "error": error.orNull]).orNull,
             "notifications": JSON.list(
                 of: .record([

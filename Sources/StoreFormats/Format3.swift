@@ -3,7 +3,7 @@ import SQLite
 /// The store knows which feeds it has only a part of.
 enum Format3 {
     static let migration: Migration = Migration(name: "settled lists") { connection, _ in
-        try connection.execute(partWay)
+        try connection.execute(partWay + failingQueries)
     }
 
     /// Format 2 forgot a feed's digests before its first write, and also when it held an import.
@@ -13,5 +13,10 @@ enum Format3 {
             state ->> 'unfinished' IS NOT NULL
             OR state ->> 'reading' IS NOT NULL AND ifnull(state ->> 'held', '[]') = '[]');
 
+        """
+
+    private static let failingQueries: String = """
+        -- Whether an event has told that the query cannot answer, and none yet that it can.
+        ALTER TABLE saved_query ADD COLUMN is_failing INTEGER NOT NULL DEFAULT 0;
         """
 }

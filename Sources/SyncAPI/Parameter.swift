@@ -19,6 +19,8 @@ package struct Parameter: Sendable {
 
     package var flag: String { "--" + name.replacing("_", with: "-") }
 
+    package static let removal: [Parameter] = [Parameter("force", nil, "Remove it although a saved query names it")]
+
     package static let sync: [Parameter] = [
         Parameter("wait", nil, "Wait for the run to end, and report it"),
         Parameter("force", nil, "Fetch and compare even if nothing seems to have changed"),

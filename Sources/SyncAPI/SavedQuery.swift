@@ -49,6 +49,17 @@ package struct SavedQuery: Sendable, JSONRepresentable {
         return found
     }
 
+    /// The feeds in its own filters.
+    package var namedFeeds: [String] { arguments.all("feed") + arguments.all("not_feed") }
+
+    /// Throws if a query would be left unable to answer without the feed.
+    package static func requireNone(naming feed: String, among saved: [SavedQuery]) throws {
+        guard let query = saved.first(where: { $0.namedFeeds.contains(feed) }) else { return }
+        throw Failure(
+            .conflict, "the saved query \(query.name) names the feed \(feed), and could not answer without it",
+            hint: "Change or unsave that query first, or run: syncctl remove \(feed) --force")
+    }
+
     package static func missing(_ name: String, among saved: [SavedQuery]) -> Failure {
         Failure(
             .notFound, "there is no saved query \(name.quoted())",

@@ -21,12 +21,13 @@ package struct Status: Sendable, JSONRepresentable {
     /// Nil without `listen`.
     package var port: PortStatus?
     package var feeds: [FeedStatus] = []
+    package var queries: [QueryStatus] = []
     package var receivers: [ReceiverStatus] = []
     /// Feeds that have left the configuration and still have data.
     package var unconfiguredFeeds: [(name: String, listings: Int)] = []
 
     package var isHealthy: Bool {
-        let errors = [databaseError, configurationError, port?.error] + receivers.map(\.error)
+        let errors = [databaseError, configurationError, port?.error] + queries.map(\.error) + receivers.map(\.error)
         return errors.allSatisfy { $0 == nil } && feeds.allSatisfy(\.isHealthy)
     }
 
@@ -44,6 +45,7 @@ package struct Status: Sendable, JSONRepresentable {
         isCheckingDatabase = json["database"]["checking"].boolean ?? false
         configurationPath = json["config"]["path"].string ?? ""
         configurationError = Failure(json: json["config"]["error"])
+        queries = json["queries"].elements.map(QueryStatus.init)
         receivers = json["notifications"].elements.map(ReceiverStatus.init)
         port = json["port"].nonNull.map(PortStatus.init)
         feeds = json["feeds"].elements.map(FeedStatus.init)
@@ -60,6 +62,7 @@ package struct Status: Sendable, JSONRepresentable {
                 "path": databasePath, "bytes": databaseBytes, "error": databaseError, "checking": isCheckingDatabase,
             ] as JSON,
             "config": ["path": configurationPath, "error": configurationError] as JSON, "feeds": feeds,
+            "queries": queries,
             "port": port, "notifications": receivers,
             "unconfigured_feeds": unconfiguredFeeds.map { ["name": $0.name, "listings": $0.listings] as JSON },
         ]

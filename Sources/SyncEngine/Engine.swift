@@ -135,6 +135,7 @@ package final class Engine: Sendable {
         status.databaseError = damage ?? upkeepFailure
         status.isCheckingDatabase = isChecking
         status.port = port.status
+        status.queries = await scheduler.queryStatuses
         status.receivers = try await notifier.statuses(reading: context ?? mainContext)
         status.configurationPath = configurationPath
         status.configurationError = configurationError.withLock { $0 }

@@ -28,15 +28,19 @@ extension Scheduler {
         Log(feed: name).info(isPaused ? "paused" : "resumed")
         changed()
         try await store(name)
+        await judgeSavedQueries()
     }
 
     /// Takes away a feed that has left the configuration, and returns how many listings it had.
-    package func remove(_ name: String) async throws -> Int {
+    package func remove(_ name: String, isForced: Bool = false) async throws -> Int {
         guard let feed = feeds[name] else { throw Failure.noSuchFeed(name, among: feeds.keys) }
         if let settings = feed.settings {
             throw Failure(
                 .conflict, "the feed \(name) is defined in \(settings.definedIn)",
                 hint: "Delete its section there, run syncctl reload, and remove it again.")
+        }
+        if !isForced, feed.state.stage != .beingRemoved {
+            try SavedQuery.requireNone(naming: name, among: savedQueries)
         }
         guard feed.removal.promise == nil else { throw Failure(.conflict, "the feed \(name) is being removed already") }
         let promise = Promise<Int>()

@@ -24,6 +24,7 @@ package actor Scheduler {
     /// False while the store may lack a configured feed's row or rules.
     var areFeedsRegistered: Bool = false
     var savedQueries: [SavedQuery] = []
+    var queryTroubles: [String: QueryTrouble] = [:]
     var judged: [String: Judgement] = [:]
     var newcomerLooks: [String: NewcomerLook] = [:]
     let judgingTurn: Pool<Void> = Pool([()])
@@ -40,6 +41,9 @@ package actor Scheduler {
         lastRunID = try await services.importer.take(.metadata) { try $0.lastRunID() }
         for feed in try await services.importer.take(.metadata, { try $0.feeds() }) {
             feeds[feed.name] = ScheduledFeed(state: feed.state, lastRun: feed.lastRun)
+        }
+        for name in try await services.importer.take(.metadata, { try $0.failingQueries() }) {
+            queryTroubles[name] = QueryTrouble(failure: nil, since: .zero, isLasting: true)
         }
     }
 

@@ -48,6 +48,7 @@ enum Main {
         }
         let configuration = try Configuration(loading: (flags["config"] ?? Configuration.defaultPath).absolutePath())
         if try flags.isOn("check") {
+            if let failure = configuration.missingFeed { throw failure }
             return print("\(configuration.path) is valid: \(configuration.feeds.count.counting("feed"))")
         }
         try await Daemon.run(

@@ -88,7 +88,7 @@ import Testing
                 next[feed] = nil
                 try daemon.configure(Self.configuration(feeds: names.filter { $0 != feed }))
                 try daemon("reload")
-                let removal = try daemon.spawn(["remove", feed])
+                let removal = try daemon.spawn(["remove", feed, "--force"])
                 try poll(daemon, among: [moment, next])
                 #expect(removal.wait() == 0)
                 try daemon.configure(Self.configuration(feeds: names))

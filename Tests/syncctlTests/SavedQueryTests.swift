@@ -51,7 +51,8 @@ import Testing
 
         try daemon.configure(queries + TestEngine.feeds("all"))
         try daemon("reload")
-        try daemon("remove", "seen")
+        #expect(try daemon("remove", "seen").errors.contains("the saved query new names the feed seen"))
+        #expect(try daemon("remove", "seen", "--force").status == 0)
         #expect(try statuses() == [503])
         #expect(try daemon("queries").output.contains("the feed seen is not configured"))
         #expect(try daemon("list", "--query", "new").status == 1)
@@ -65,5 +66,44 @@ import Testing
     func aBadKeyNamesItsPlace(line: String, message: String) throws {
         let daemon = try TestDaemon("[query bad]\n\(line)", starts: false)
         #expect(try Child(daemon.command + ["--check"]).finish().errors.contains(message))
+    }
+
+    @Test func aFeedThatAQueryNamesKeepsItsDropIn() throws {
+        let daemon = try TestDaemon()
+        try daemon("add", "seen", daemon.folder.write("seen.json", films(1...2)))
+        try daemon.sync()
+        try daemon("save", "new", "--not-feed", "seen")
+        #expect(try daemon("remove", "seen").status == 1)
+        #expect(try daemon.json("reload")["feeds"][0]["listings"].integer == 2)
+    }
+
+    @Test func aMistypedFeedFailsTheCheckAndNotTheStart() throws {
+        let daemon = try TestDaemon(TestEngine.feeds("films") + "[query mine]\nfeed = flims")
+        let check = try Child(daemon.command + ["--check"]).finish()
+        #expect(check.status == 78 && check.errors.contains("moviesync.conf:7: feed: there is no feed"))
+        #expect(check.errors.contains("Did you mean films?"))
+        try daemon("reload")
+        #expect(try daemon("status", "--check").output.contains("query mine: the list would be wrong"))
+    }
+
+    @Test func oneThatStaysUnableToAnswerIsToldOfOnce() throws {
+        let phone = LoopbackServer { _ in .ok("") }
+        let receiver = "[notify phone]\nurl = \(phone.url)\nfeeds = yes\n"
+        let daemon = try TestDaemon(receiver + TestEngine.feeds("films") + "[query hers]\ndirector = Ada Pier")
+        #expect(try daemon.json("reload")["healthy"] == .boolean(true))
+        try daemon.folder.write("films", "imdb_id,title\ntt1,Tide")
+        try daemon.sync()
+        #expect(try daemon("status", "--check").status == 1)
+        #expect(try daemon.curl("/metrics").body.contains(#"moviesync_query_healthy{query="hers"} 0"#))
+        daemon.stop()
+        try daemon.start()
+        try daemon.sync("--force")
+        try daemon.folder.write("films", "imdb_id,title,director\ntt1,Tide,Ada Pier")
+        try daemon.sync()
+        #expect(try daemon("status", "--check").status == 0)
+        let types = try daemon("events", "--json").lines.compactMap { $0["type"].string }
+        try #require(types.filter { $0 != "query.entered" } == ["query.failed", "query.recovered"])
+        phone.waitForRequests(2)
+        #expect(phone.requests[0].body.contains("no feed has directors"))
     }
 }

@@ -30,7 +30,7 @@ package struct Outbox: Sendable {
 }
 
 extension StoreReader {
-    /// The events of these kinds. Of those about a query, it has only the ones of these queries.
+    /// The events of these kinds. Of movies that enter or leave, it has only the ones of these queries.
     package func outbox(of receiver: String, kinds: [Event.Kind], queries: [String], after delivered: Int) throws
         -> Outbox
     {
@@ -42,7 +42,7 @@ extension StoreReader {
             let waiting = try connection.integers(
                 """
                 SELECT id FROM event WHERE id > ? AND type IN (SELECT value FROM json_each(?))
-                AND (type NOT LIKE 'query.%' OR subject IN (SELECT value FROM json_each(?))) ORDER BY id
+                AND (type NOT IN ('query.entered', 'query.left') OR subject IN (SELECT value FROM json_each(?))) ORDER BY id
                 """, place, kinds.map(\.rawValue).json, queries.json)
             return Outbox(
                 next: try waiting.first.flatMap { try log.events(where: "id = ?", $0).first }, count: waiting.count,

@@ -39,6 +39,23 @@ extension StoreWriter {
         }
     }
 
+    package func failingQueries() throws -> [String] {
+        try connection.all("SELECT name FROM saved_query WHERE is_failing") { $0.string(0) ?? "" }
+    }
+
+    /// Tells once that a query cannot answer, however long that lasts, and with nil of its end.
+    package func note(_ failure: Failure?, ofQuery name: String, at time: Date) throws {
+        guard try failingQueries().contains(name) != (failure != nil) else { return }
+        try connection.transaction(writing: true) {
+            try connection.run(
+                "INSERT INTO saved_query (name, basis, is_failing) VALUES (?1, '', ?2) ON CONFLICT DO UPDATE SET is_failing = ?2",
+                name, failure != nil)
+            try EventLog(connection: connection).append(
+                failure == nil ? .queryRecovered : .queryFailed, subject: name, at: time,
+                data: ["query": name, "error": failure])
+        }
+    }
+
     package func forgetQueries(except names: [String]) throws {
         let query = "SELECT id FROM saved_query WHERE name NOT IN (SELECT value FROM json_each(?))"
         for id in try connection.integers(query, names.json) {

@@ -13,10 +13,30 @@ extension Scheduler {
                 let saved = savedQueries
                 try await importer.take(.metadata) { try $0.forgetQueries(except: saved.map(\.name)) }
                 judged = judged.filter { name, _ in saved.contains { $0.name == name } }
-                for query in saved { try await judge(query, among: saved) }
+                queryTroubles = queryTroubles.filter { name, _ in saved.contains { $0.name == name } }
+                for query in saved {
+                    await Log().attempt("judge the query \(query.name)") {
+                        try await checkHealth(of: query, among: saved)
+                        try await judge(query, among: saved)
+                    }
+                }
             }
         }
         services.didAddEvents.post()
+    }
+
+    private func checkHealth(of saved: SavedQuery, among all: [SavedQuery]) async throws {
+        let request = ListRequest(try saved.resolved(among: all))
+        let (failure, grounds) = try await services.eventReader.read {
+            [configured = feeds.values.compactMap(\.settings)] store in
+            try store.snapshot {
+                let readiness = try Readiness(of: request, feeds: configured, in: store)
+                // No work brings a feed that is not configured.
+                let canCome = request.query.namedFeeds.isSubset(of: configured.map(\.name))
+                return (readiness.obstacle?.failure, canCome ? readiness.grounds.map(\.name) : [])
+            }
+        }
+        try await noteHealth(ofQuery: saved.name, failure: failure, restingOn: grounds)
     }
 
     private func judge(_ saved: SavedQuery, among all: [SavedQuery]) async throws {

@@ -13,7 +13,7 @@ extension Command {
                 Parameter(
                     "type", "TYPE", "The service (webhook)", choices: ReceiverSettings.Service.allCases.map(\.rawValue)),
                 Parameter("query", "NAME", "Tell when movies enter this saved query; may repeat"),
-                Parameter("feeds", nil, "Tell when a feed fails, is held or recovers"),
+                Parameter("feeds", nil, "Tell when a feed or a query fails, is held or recovers"),
                 Parameter("set", "KEY=VALUE", "Another key of [notify]; may repeat"),
             ],
             examples: [

@@ -9,7 +9,7 @@ extension Command {
     static let remove: Command = Command(
         Syntax(
             "remove", operands: "NAME", completion: .feeds, summary: "Remove a feed and exactly its data",
-            examples: ["syncctl remove cinema"],
+            parameters: Parameter.removal, examples: ["syncctl remove cinema"],
             details:
                 "It deletes conf.d/NAME.conf, its links and the feed's listings. Movies that other feeds list stay, with those "
                 + "feeds' values. For a feed that is defined elsewhere, it names the file to edit first.")
@@ -23,11 +23,15 @@ extension Command {
             try DaemonAccess(status).requireControl()
             // A reload that is going to fail should do so while the drop-in is still there.
             try invocation.daemon.reload()
+            if try !invocation.flags.isOn("force") {
+                try SavedQuery.requireNone(naming: name, among: invocation.daemon.savedQueries())
+            }
             try dropIn.delete()
             try LinkFile(feed: name, beside: status.configurationPath).delete()
             try invocation.daemon.reload()
         }
-        let answer = try invocation.daemon.request("DELETE", "/v1/feeds/\(name.percentEncoded)")
+        let answer = try invocation.daemon.request(
+            "DELETE", "/v1/feeds/\(name.percentEncoded)", invocation.query(Parameter.removal))
         invocation.present(answer) {
             ["Removed \(name) and its \((answer["removed"].integer ?? 0).counting("listing"))."]
         }

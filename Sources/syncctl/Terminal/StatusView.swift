@@ -74,7 +74,8 @@ struct StatusView {
         let receivers = status.receivers.compactMap { receiver in
             receiver.error.map { paragraph("notify \(receiver.name), with \(receiver.waiting.grouped) waiting", $0) }
         }
-        return [damage, refusal, port].compactMap(\.self) + receivers
+        let queries = status.queries.compactMap { query in query.error.map { paragraph("query \(query.name)", $0) } }
+        return [damage, refusal, port].compactMap(\.self) + queries + receivers
             + status.feeds.compactMap { feed in
                 if let error = feed.error ?? feed.lastRun?.error { return paragraph(feed.name, error) }
                 let overdue = Failure(

@@ -20,6 +20,32 @@ package enum Aspect: String, CaseIterable, Sendable {
     package static let personal: Set<Aspect> = [.ownRating, .viewings, .seen]
     package static let credits: Set<Aspect> = [.people, .cast, .directors]
     package static let ids: Set<Aspect> = [.imdbID, .tmdbID]
+
+    /// As `Merge.sources` names them. What is personal has no one source.
+    package var fields: [String] {
+        switch self {
+        case .title: [Field.title.name]
+        case .year: [Field.year.name]
+        case .kind: [Field.kind.name]
+        case .runtime: [Field.runtimeMinutes.name]
+        case .rating: [Field.rating.name]
+        case .genres: [Field.genres.name]
+        case .votes: [Field.votes.name]
+        case .popularity: [Field.popularity.name]
+        case .people: CreditGroup.allCases.map(\.rawValue)
+        case .cast: [CreditGroup.cast.rawValue]
+        case .directors: [CreditGroup.directors.rawValue]
+        case .episodes: ["episode"]
+        case .countries: [Field.countries.name]
+        case .services: [Field.services.name]
+        case .language: [Field.originalLanguage.name]
+        case .certification: [Field.certification.name]
+        case .digitalDate: [Field.digitalDate.name]
+        case .imdbID: [Field.imdbID.name]
+        case .tmdbID: [Field.tmdbID.name]
+        case .ownRating, .viewings, .seen: []
+        }
+    }
 }
 
 extension MovieFilter {

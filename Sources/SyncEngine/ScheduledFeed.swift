@@ -44,9 +44,6 @@ struct ScheduledFeed {
 
     var keepsDying: Bool { state.deaths >= Self.mostDeaths }
 
-    /// Whether the catalogue has only a part of this feed's work.
-    var isChangingCatalogue: Bool { (settings != nil && state.imported.isPartWay) || state.stage == .beingRemoved }
-
     /// When a run should start, or nil if it waits for something other than time.
     func due(embargoEnd: Date?) -> Date? {
         guard settings != nil, current == nil, !state.isPaused, state.stage != .beingRemoved else { return nil }

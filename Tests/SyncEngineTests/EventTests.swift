@@ -136,4 +136,42 @@ extension TestEngine {
     private func isSameFilm(_ left: JSON, _ right: JSON) -> Bool {
         (left["imdb_id"].nonNull ?? left["tmdb_id"]) == (right["imdb_id"].nonNull ?? right["tmdb_id"])
     }
+
+    @Test func whatAnOldFeedBringsBesideANewOneIsTold() async throws {
+        let queries = good + "[query wishes]\nfeed = a\n"
+        try await TestEngine.run(queries + TestEngine.feeds("a")) { test async throws in
+            try await test.sync("a", ratings(pier: 5))
+            try await test.reconfigure(queries + TestEngine.feeds("a", "b"))
+            try await test.sync("a", ratings(pier: 8) + "\ntt4,Harbour,2")
+            #expect(try await test.told == ["query.entered Harbour"])
+            // It lists Pier too, and is not why that is good. It is why Ferry and Tide are.
+            try await test.sync("b", "imdb_id,title,imdb_rating,votes\ntt1,Pier,,\ntt2,Tide,9,50\ntt3,Ferry,9,50")
+            #expect(try await test.told == ["query.entered Harbour", "query.entered Pier"])
+        }
+    }
+
+    @Test func aNewDiaryOrNewLinksAreNoNews() async throws {
+        let queries = "[query unseen]\nunwatched = yes\n[query mine]\nfeed = list\nmin-rating = 7\n"
+        let old = TestEngine.feeds("site", "list", "seen\nwatched = yes")
+        try await TestEngine.run(queries + old) { test async throws in
+            try await test.sync("site", ratings(pier: 8))
+            try await test.sync("list", "tmdb_id,title\n5,Pier")
+            try await test.sync("seen", "imdb_id\ntt9")
+            try await test.reconfigure(queries + old + TestEngine.feeds("links", "diary"))
+            try await test.sync("links", "imdb_id,tmdb_id\ntt1,5")
+            try await test.sync("diary", "imdb_id,watched date\ntt2,2020-01-02")
+            #expect(try await test.list("feed=list&min_rating=7").count == 1)
+            #expect(try await test.told == [])
+        }
+    }
+
+    @Test func aNewFeedThatFillsATopListPushesOthersOutUntold() async throws {
+        let top = "[query top]\nsort = rating\nlimit = 1\n"
+        try await TestEngine.run(top + TestEngine.feeds("a")) { test async throws in
+            try await test.sync("a", ratings(pier: 8))
+            try await test.reconfigure(top + TestEngine.feeds("a", "b"))
+            try await test.sync("b", "imdb_id,title,imdb_rating\ntt3,Ferry,9")
+            #expect(try await test.told == [])
+        }
+    }
 }

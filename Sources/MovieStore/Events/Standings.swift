@@ -13,10 +13,23 @@ struct Standings {
         for movie in members.sorted() { try store(Standing(isMember: true), of: movie) }
     }
 
-    /// Returns the changes that are to be told. A movie that is gone comes with what is remembered of it.
-    func follow(_ members: Set<Int>, at now: Int) throws -> (entered: [Int], left: [Int], gone: [Int: JSON]) {
+    /// Takes in, with nothing told, the changes that first imports have made. Returns the movies that are gone.
+    func absorb(_ imports: FirstImports, given members: Set<Int>) throws -> [Int: JSON] {
         var standings = try load()
         let gone = try passOn(&standings, newcomers: members.filter { standings[$0] == nil })
+        let entering = members.filter { standings[$0]?.isMember != true }
+        let leaving = standings.filter { $1.isMember && !members.contains($0) }.keys
+        for movie in try imports.effects(entering: Array(entering), leaving: Array(leaving)).sorted() {
+            let old = standings[movie]
+            try store(
+                Standing(isMember: members.contains(movie), enteredAt: old?.enteredAt, leftAt: old?.leftAt), of: movie)
+        }
+        return gone
+    }
+
+    /// Returns the changes that are to be told.
+    func follow(_ members: Set<Int>, at now: Int) throws -> (entered: [Int], left: [Int]) {
+        let standings = try load()
         var entered: [Int] = []
         var left: [Int] = []
         for movie in members.union(standings.keys).sorted() {
@@ -28,7 +41,7 @@ struct Standings {
                 try delete(movie)
             }
         }
-        return (entered, left, gone)
+        return (entered, left)
     }
 
     private func load() throws -> [Int: Standing] {

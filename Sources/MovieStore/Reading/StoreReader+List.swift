@@ -93,7 +93,7 @@ package struct Members: Sendable {
     package let token: Token
     package let warnings: [String]
 
-    package var emptied: Members { Members(ids: [], token: token, warnings: warnings) }
+    var emptied: Members { Members(ids: [], token: token, warnings: warnings) }
 }
 
 package struct MovieCount: Sendable, JSONRepresentable {

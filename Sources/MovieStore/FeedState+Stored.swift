@@ -83,6 +83,7 @@ extension Loss {
             case "part": .part(name)
             case "format": .format(from: name, to: json["to"].string ?? "")
             case "films": .films
+            case "viewings": .viewings
             default: .listings
             }
         self.init(subject, count: json["count"].integer ?? 0, of: json["total"].integer ?? 0)
@@ -93,6 +94,7 @@ extension Loss {
             switch subject {
             case .listings: ["of": "listings"]
             case .films: ["of": "films"]
+            case .viewings: ["of": "viewings"]
             case .field(let name): ["of": "field", "name": name]
             case .part(let name): ["of": "part", "name": name]
             case .format(let from, let to): ["of": "format", "name": from, "to": to]

@@ -9,9 +9,10 @@ extension Failure {
         let cause: String
         switch code {
         case .usage, .unauthorized, .forbidden, .notReady, .notFound, .tokenInvalid, .ambiguousID, .methodNotAllowed,
-            .requestTooLarge, .timeout, .interrupted, .crashed, .emptySnapshot, .tooManyRemovals, .fieldLost,
-            .formatChanged:
+            .requestTooLarge, .timeout, .interrupted, .crashed:
             return self
+        case .emptySnapshot, .tooManyRemovals, .fieldLost, .formatChanged:
+            cause = "the import is held, since it would take too much away"
         case .connection, .stalled, .tls: cause = "the server could not be reached"
         case .httpStatus, .rateLimited, .redirect: cause = "the server refused the request"
         case .emptyResponse, .cutShort, .paging, .corruptArchive: cause = "the answer was empty or incomplete"

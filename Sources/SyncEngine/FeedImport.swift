@@ -24,7 +24,7 @@ actor FeedImport {
     private let recorder: any RunRecorder
     private let monitor: WorkMonitor
     private var shape: ImportShape = ImportShape()
-    private var blanking: [String: ImportGuard.Blanking]?
+    private var blanking: [String: Blanking]?
 
     init(
         settings: FeedSettings, baseline: ImportGuard.Baseline?, approval: Approval, worker: FeedWorker,
@@ -49,7 +49,7 @@ actor FeedImport {
         }
         shape = summary.shape
         // The shape of a feed with several files counts rows that belong to no listing, so listings cannot refute it.
-        if losesValues, shape.goodRows.isEmpty {
+        if losesValues || (hasStoredEntries && !isWindow && gap == nil), shape.goodRows.isEmpty {
             blanking = try await measureBlanking()
             _ = try await worker.open(snapshot, last: last)
         }
@@ -71,6 +71,10 @@ actor FeedImport {
             next ?? ImportGuard.Baseline(shape: shape, listings: listings), gap: gap, precedent: summary.precedent)
     }
 
+    private var hasStoredEntries: Bool {
+        [Field.watched, .myRating].contains { baseline?.shape.filled[$0.name] ?? 0 > 0 }
+    }
+
     private var losesValues: Bool { decide(approval: .none) != .proceed }
 
     private func decide(removal: ImportGuard.Removal? = nil, approval: Approval) -> ImportGuard.Decision {
@@ -79,8 +83,8 @@ actor FeedImport {
     }
 
     /// It uses up the worker's batches.
-    private func measureBlanking() async throws -> [String: ImportGuard.Blanking] {
-        var tally: [String: ImportGuard.Blanking] = [:]
+    private func measureBlanking() async throws -> [String: Blanking] {
+        var tally: [String: Blanking] = [:]
         while let batch = try await worker.nextBatch(limit: 5000, expectingNew: false) {
             try Task.checkCancellation()
             guard case .listings(let listings) = batch.content else { continue }
@@ -131,7 +135,10 @@ actor FeedImport {
         let feed = settings.name
         let absent = try await change { try $0.countAbsentListings(of: feed, from: completeness) }
         let listed = saved.listings.added + saved.listings.updated + saved.listings.unchanged
-        let removal = ImportGuard.Removal(absent: absent, stored: stored, isEmpty: listed == 0)
+        let examples = try await services.importer.take(.metadata, for: monitor) {
+            try $0.examplesOfAbsentListings(of: feed)
+        }
+        let removal = ImportGuard.Removal(absent: absent, stored: stored, isEmpty: listed == 0, examples: examples)
         if case .holdRemovals(let hold) = decide(removal: removal, approval: approval) { return hold }
         // An actor's property cannot be lent across a suspension.
         var counts = saved

@@ -110,7 +110,7 @@ import Testing
 
     @Test(arguments: removals + values + approvals) func decides(_ test: Case) {
         let decision = ImportGuard(maxRemoval: test.maxRemoval).decide(
-            on: test.new, blanking: test.blanked.map { ["rating": ImportGuard.Blanking(had: 40, wouldLose: $0)] },
+            on: test.new, blanking: test.blanked.map { ["rating": Blanking(had: 40, wouldLose: $0)] },
             removal: test.absent.map {
                 ImportGuard.Removal(absent: $0, stored: test.stored, isEmpty: test.new.records == 0)
             },

@@ -47,23 +47,14 @@ package struct ImportGuard: Sendable {
         let stored: Int
         /// Whether the snapshot gave no listing at all.
         let isEmpty: Bool
+        /// The titles of a few that are absent.
+        let examples: [String]
 
-        package init(absent: Int, stored: Int, isEmpty: Bool) {
+        package init(absent: Int, stored: Int, isEmpty: Bool, examples: [String] = []) {
+            self.examples = examples
             self.absent = absent
             self.stored = stored
             self.isEmpty = isEmpty
-        }
-    }
-
-    /// What comparing a snapshot's records with their stored listings has shown of one field.
-    package struct Blanking: Sendable {
-        /// The listings that are in the snapshot again and have the field.
-        package var had: Int = 0
-        package var wouldLose: Int = 0
-
-        package init(had: Int = 0, wouldLose: Int = 0) {
-            self.had = had
-            self.wouldLose = wouldLose
         }
     }
 
@@ -85,21 +76,28 @@ package struct ImportGuard: Sendable {
         approval: Approval
     ) -> Decision {
         let values = baseline.map { lostValues(in: shape, blanking: blanking, since: $0) } ?? []
-        let listings = removal.flatMap { lostListings($0, since: baseline) }
+        let viewings = viewingsOfAbsentListings(blanking, since: baseline)
+        let listings = removal.flatMap { lostListings($0, withViewings: viewings != nil, since: baseline) }
         let losses = values + [listings].compactMap(\.self)
         let unapproved = losses.filter { !isApproved($0, by: approval) }
         guard let first = unapproved.first else { return .proceed }
 
         if first.subject == .listings {
             let isEmpty = removal?.isEmpty == true
-            let cause = isEmpty ? "the feed is empty" : "the feed has dropped more than max-removal"
+            let excess = viewings.map { "films with \($0.count.grouped) of its \($0.total.counting("viewing"))" }
+            let cause = isEmpty ? "the feed is empty" : "the feed has dropped \(excess ?? "more than max-removal")"
             let code: Failure.Code = isEmpty ? .emptySnapshot : .tooManyRemovals
-            return .holdRemovals(
-                Hold(losses: losses, code: code, message: "\(cause), so \(first.text)", count: first.count))
+            let message = "\(cause), so \(first.text)\(Self.naming(removal?.examples ?? []))"
+            return .holdRemovals(Hold(losses: losses, code: code, message: message, count: first.count))
         }
-        let message = values.map(\.text).joined(separator: "; ") + ", so nothing is imported"
+        let examples = first.tallyName.flatMap { blanking?[$0]?.examples } ?? []
+        let message = values.map(\.text).joined(separator: "; ") + ", so nothing is imported\(Self.naming(examples))"
         let count = unapproved.map(\.count).max() ?? 0
         return .holdEverything(Hold(losses: losses, code: first.code, message: message, count: count))
+    }
+
+    private static func naming(_ titles: [String]) -> String {
+        titles.isEmpty ? "" : "; it concerns \(titles.map { $0.quoted() }.joined(separator: ", ")), for example"
     }
 
     private func isLarge(_ count: Int, of total: Int) -> Bool {
@@ -120,11 +118,27 @@ package struct ImportGuard: Sendable {
         return takesTheRest || isLarge(loss.count - shown.count, of: loss.total - shown.count)
     }
 
-    private func lostListings(_ removal: Removal, since baseline: Baseline?) -> Loss? {
+    private func lostListings(_ removal: Removal, withViewings: Bool, since baseline: Baseline?) -> Loss? {
         // What a held or interrupted run has added must not make the same removals look smaller.
         let total = min(removal.stored, baseline?.listings ?? removal.stored)
-        let isEmptied = removal.absent > 0 && removal.isEmpty
-        return isEmptied || isLarge(removal.absent, of: total) ? Loss(.listings, count: removal.absent, of: total) : nil
+        let isSuspect = removal.isEmpty || withViewings || isLarge(removal.absent, of: total)
+        return removal.absent > 0 && isSuspect ? Loss(.listings, count: removal.absent, of: total) : nil
+    }
+
+    /// Nil unless they are a large loss. A few films can have most of a diary's viewings.
+    private func viewingsOfAbsentListings(_ blanking: [String: Blanking]?, since baseline: Baseline?) -> Loss? {
+        guard let blanking, let total = baseline?.shape.filled[Field.watched.name] else { return nil }
+        let count = total - (blanking[Blanking.viewings]?.had ?? 0)
+        return isLarge(count, of: total) ? Loss(.viewings, count: count, of: total) : nil
+    }
+
+    /// A film stays listed when it loses entries, and the records shrink with them, so only the store can tell.
+    private func lostEntries(_ blanking: [String: Blanking]?) -> [Loss] {
+        [(Blanking.viewings, Loss.Subject.viewings), (Field.myRating.name, .field(Field.myRating.name))].compactMap {
+            name, subject in
+            guard let found = blanking?[name], isLarge(found.wouldLose, of: found.had) else { return nil }
+            return Loss(subject, count: found.wouldLose, of: found.had)
+        }
     }
 
     private func lostValues(in new: ImportShape, blanking: [String: Blanking]?, since baseline: Baseline) -> [Loss] {
@@ -156,7 +170,7 @@ package struct ImportGuard: Sendable {
             guard isCertain || (isLikely && confirms(blanking, field: name)) else { continue }
             losses.append(Loss(.field(name), count: total - count, of: total))
         }
-        return losses
+        return losses + lostEntries(blanking).filter { loss in !losses.contains { $0.subject == loss.subject } }
     }
 
     private func hasChangedFormat(from old: ImportShape, to new: ImportShape) -> Bool {
@@ -200,13 +214,23 @@ extension Loss {
         case .field(let name): "\(name) has lost \(count.grouped) of its \(total.counting("value"))"
         case .part(let name): "\(name) has lost \(count.grouped) of its \(total.counting("good row"))"
         case .format(let from, let to): "the format has changed from \(from.uppercased()) to \(to.uppercased())"
+        case .viewings:
+            "the films that are still listed have lost \(count.grouped) of their \(total.counting("viewing"))"
         case .films: "the answer has none of the feed's \(total.counting("film")), and may be an error's text"
+        }
+    }
+
+    fileprivate var tallyName: String? {
+        switch subject {
+        case .field(let name): name
+        case .viewings: Blanking.viewings
+        default: nil
         }
     }
 
     fileprivate var code: Failure.Code {
         switch subject {
-        case .listings, .part: .tooManyRemovals
+        case .listings, .part, .viewings: .tooManyRemovals
         case .field: .fieldLost
         case .format, .films: .formatChanged
         }

@@ -5,6 +5,8 @@ package struct Loss: Sendable, Equatable {
     package enum Subject: Sendable, Equatable {
         case listings
         case field(String)
+        /// Those of films that are still listed.
+        case viewings
         /// The rows of a file beside the main one.
         case part(String)
         case format(from: String, to: String)
@@ -35,6 +37,9 @@ package enum Approval: Sendable, Equatable {
 
 /// Losses that wait for a person's word.
 package struct Hold: Sendable, Equatable {
+    /// Its message names so many of the films.
+    package static var mostExamples: Int { 3 }
+
     /// All that the run would take away, which is what an approval will cover.
     package let losses: [Loss]
     package let code: Failure.Code

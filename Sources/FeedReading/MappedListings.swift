@@ -75,7 +75,7 @@ final class MappedListings: ListingStream {
             previousKey.removeAll()
             previousKey.append(key.bytes)
             if hasLinks { previousIDs = facts.map { Facts(encoded: $0).ids } ?? ExternalIDs() }
-            let encoded = hasEntries && form == .unique ? try facts.map(addingEntriesOfDuplicates) : facts
+            let encoded = hasEntries && form == .unique ? try facts.flatMap(addingEntriesOfDuplicates) : facts
             return ReadListing(key: key.bytes, encoded: encoded, ordinal: ordinal)
         }
         return nil
@@ -109,7 +109,9 @@ final class MappedListings: ListingStream {
     }
 
     /// A diary has a record for each viewing of a film. The first gives the facts, and every one an entry.
-    private func addingEntriesOfDuplicates(to first: Bytes) throws -> Bytes {
+    ///
+    /// Nil for a listing with too many, which then stays as it is stored.
+    private func addingEntriesOfDuplicates(to first: Bytes) throws -> Bytes? {
         arena.reset()
         var facts = Facts(encoded: arena.copy(first))
         var entries = Entry.list(facts.entries)
@@ -120,7 +122,14 @@ final class MappedListings: ListingStream {
             }
             guard let duplicate = Self.parts(of: item).facts else { continue }
             noteDuplicate(Facts(encoded: duplicate))
-            if entries.count < Entry.limit { entries += Entry.list(Facts(encoded: duplicate).entries) }
+            if entries.count <= Entry.limit { entries += Entry.list(Facts(encoded: duplicate).entries) }
+        }
+        guard entries.count <= Entry.limit else {
+            summary.counts.rejected += 1
+            let cause =
+                "\(key.bytes.string.quoted()) is in over \(Entry.limit.grouped) records, so it is left as it was"
+            context.note(Problem(message: "\(cause); set key to a column that tells the films apart"))
+            return nil
         }
         facts.entries = entries.encoded(in: arena)
         payload.removeAll()

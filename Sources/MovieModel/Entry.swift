@@ -14,8 +14,8 @@ package struct Entry: Sendable, Equatable {
     /// The store's number for the entry's feed. Only the entries of a merged movie have it.
     package var feed: Int?
 
-    /// A listing keeps no more than so many.
-    package static var limit: Int { 10_000 }
+    /// A listing with more in one answer is refused.
+    package static var limit: Int { 100_000 }
 
     package init() {}
 
@@ -72,6 +72,6 @@ extension [Entry] {
             viewing.position = nil
             return isStillShown ? nil : viewing
         }
-        return Array((self + scrolledOut).prefix(Entry.limit))
+        return self + scrolledOut
     }
 }

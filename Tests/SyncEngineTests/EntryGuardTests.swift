@@ -42,4 +42,16 @@ import Testing
         #expect(try viewings(in: daemon) == 198)
         #expect(try daemon.sync("--accept-removals").counts.removed == 2)
     }
+
+    @Test func aFilmKeepsAllItsViewingsOrIsRefused() throws {
+        let daemon = try TestDaemon(feed: "history")
+        func rows(_ count: Int) -> String {
+            "imdb_id,watched date\ntt2,2020-03-04" + String(repeating: "\ntt1,2020-03-04", count: count)
+        }
+        _ = try sync(daemon, rows(10_050))
+        try #require(try viewings(in: daemon) == 10_051)
+        #expect(try sync(daemon, rows(100_001)).counts.rejected == 1)
+        #expect(try daemon("problems", "films").output.contains("over 100,000 records"))
+        #expect(try viewings(in: daemon) == 10_051)
+    }
 }

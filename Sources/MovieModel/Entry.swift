@@ -60,18 +60,23 @@ extension [Entry] {
 
     package var lastWatched: String? { compactMap(\.watched).max() }
 
-    /// These entries, and after them the viewings of `earlier` that a window feed no longer shows.
-    package func keepingViewings(of earlier: [Entry]) -> [Entry] {
-        let rows = Set(compactMap(\.row))
-        let days = Set(compactMap(\.watched))
-        let scrolledOut = earlier.compactMap { entry -> Entry? in
-            guard let day = entry.watched else { return nil }
+    /// These entries, and after them the viewings and the rating of `earlier` that the feed no longer shows.
+    package func keepingWhatScrolledOut(of earlier: [Entry]) -> [Entry] {
+        self + earlier.notShown(in: self)
+    }
+
+    /// The viewings and ratings that `shown` neither repeats nor replaces. They have no place in a list any more.
+    package func notShown(in shown: [Entry]) -> [Entry] {
+        let rows = Set(shown.compactMap(\.row))
+        let days = Set(shown.compactMap(\.watched))
+        let hasStandingRating = shown.contains { $0.watched == nil && $0.rating != nil }
+        return compactMap { entry in
+            var kept = entry
+            kept.position = nil
+            if kept.isEmpty || entry.row.map(rows.contains) == true { return nil }
+            guard let day = entry.watched else { return hasStandingRating ? nil : kept }
             let hasRowNames = entry.row != nil && !rows.isEmpty
-            let isStillShown = hasRowNames ? entry.row.map(rows.contains) == true : days.contains(day)
-            var viewing = entry
-            viewing.position = nil
-            return isStillShown ? nil : viewing
+            return !hasRowNames && days.contains(day) ? nil : kept
         }
-        return self + scrolledOut
     }
 }

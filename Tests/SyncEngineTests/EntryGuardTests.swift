@@ -54,4 +54,13 @@ import Testing
         #expect(try daemon("problems", "films").output.contains("over 100,000 records"))
         #expect(try viewings(in: daemon) == 10_051)
     }
+
+    @Test func aWindowKeepsARatingThatHasNoDay() throws {
+        let daemon = try TestDaemon(feed: "history", "mode = window")
+        for row in ["tt1,8,", "tt1,,2024-01-02"] { _ = try sync(daemon, "imdb_id,my rating,watched date\n\(row)") }
+        let film = try daemon.json("show", "tt1")
+        #expect(film["my_rating"].number == 8 && film["last_watched"].string == "2024-01-02")
+        _ = try sync(daemon, "imdb_id,my rating,watched date\ntt1,6,")
+        #expect(try daemon.outsideQuery("SELECT group_concat(rating), count(watched) FROM entries") == "6.0|1")
+    }
 }

@@ -52,7 +52,7 @@ final class ListingImport {
                     edits.append(Edit(reference: reference, movie: nil, action: .set(encoded)))
                 case .changed(let movie):
                     guard
-                        let facts = isWindow ? try keepingViewings(of: reference, in: encoded, arena: amended) : encoded
+                        let facts = isWindow ? try keepingEntries(of: reference, in: encoded, arena: amended) : encoded
                     else {
                         counts.unchanged += 1
                         continue
@@ -70,13 +70,14 @@ final class ListingImport {
         }
     }
 
-    /// A window's record with the stored viewings that have scrolled out of it; nil if that is the listing as it is.
-    private func keepingViewings(of reference: Listing.Reference, in encoded: Bytes, arena: Arena) throws -> Bytes? {
+    /// A record with the stored entries that are out of the answer's sight; nil if that is the listing as it is.
+    private func keepingEntries(of reference: Listing.Reference, in encoded: Bytes, arena: Arena) throws -> Bytes? {
         defer { editor.arena.reset() }
         guard let stored = try Listing.find(reference, in: connection, into: editor.arena)?.facts, stored.entries != nil
         else { return encoded }
         var facts = Facts(encoded: encoded)
-        facts.entries = Entry.list(facts.entries).keepingViewings(of: Entry.list(stored.entries)).encoded(in: arena)
+        facts.entries = Entry.list(facts.entries).keepingWhatScrolledOut(of: Entry.list(stored.entries)).encoded(
+            in: arena)
         let amended = facts.encoded(in: arena)
         return amended.equals(stored.encoded(in: editor.arena)) ? nil : amended
     }

@@ -47,9 +47,10 @@ actor FeedImport {
         if let gap, summary.counts.read == 0, summary.records == 0 {
             throw Failure(.paging, "no page has a record, and \(gap.cause)", hint: Failure.triedAgainLater)
         }
+        let keepsEntries = isWindow || gap != nil
         shape = summary.shape
         // The shape of a feed with several files counts rows that belong to no listing, so listings cannot refute it.
-        if losesValues || (hasStoredEntries && !isWindow && gap == nil), shape.goodRows.isEmpty {
+        if losesValues || (hasStoredEntries && !keepsEntries), shape.goodRows.isEmpty {
             blanking = try await measureBlanking()
             _ = try await worker.open(snapshot, last: last)
         }
@@ -58,7 +59,8 @@ actor FeedImport {
         try await recorder.recordFirstWrite(of: feed, monitor: monitor)
         monitor.enter(.importing)
         let stored = try await change { [isThrottled = settings.maxRate != nil] in
-            try $0.beginImport(of: feed, expecting: summary.records, isWindow: isWindow, isThrottled: isThrottled)
+            try $0.beginImport(
+                of: feed, expecting: summary.records, keepsEntries: keepsEntries, isThrottled: isThrottled)
         }
         try await saveBatches(expectingNew: stored == 0)
         let completeness: Completeness =

@@ -63,4 +63,18 @@ import Testing
         _ = try sync(daemon, "imdb_id,my rating,watched date\ntt1,6,")
         #expect(try daemon.outsideQuery("SELECT group_concat(rating), count(watched) FROM entries") == "6.0|1")
     }
+
+    @Test func aMissingPageTakesNoViewingAway() throws {
+        @Sendable func page(_ number: Int) -> LoopbackServer.Reply {
+            .ok(
+                #"{"page":\#(number),"total_pages":2,"results":[{"imdb_id":"tt1","watched_at":"202\#(number)-03-04"}]}"#
+            )
+        }
+        let server = LoopbackServer { page($0.page) }
+        let daemon = try TestDaemon(feed: server.url)
+        try daemon.sync()
+        server.answer { $0.page == 1 ? page(1) : .response(404) }
+        #expect(try daemon.sync().gap != nil)
+        #expect(try viewings(in: daemon) == 2)
+    }
 }

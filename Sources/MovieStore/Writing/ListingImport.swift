@@ -13,14 +13,15 @@ package enum Completeness: Sendable {
 final class ListingImport {
     private let editor: CatalogueEditor
     private let feed: Int
-    private let isWindow: Bool
+    /// Whether an answer may lack entries that still exist, as a window does and pages with a gap.
+    private let keepsEntries: Bool
     private let scan: ListingScan
     let scores: ScoreImport
     private var connection: Connection { editor.connection }
 
-    init(feed: Int, isWindow: Bool, editor: CatalogueEditor) throws {
+    init(feed: Int, keepsEntries: Bool, editor: CatalogueEditor) throws {
         self.feed = feed
-        self.isWindow = isWindow
+        self.keepsEntries = keepsEntries
         self.editor = editor
         scan = try ListingScan(feed: feed, connection: editor.connection)
         scores = ScoreImport(feed: feed, editor: editor)
@@ -52,7 +53,8 @@ final class ListingImport {
                     edits.append(Edit(reference: reference, movie: nil, action: .set(encoded)))
                 case .changed(let movie):
                     guard
-                        let facts = isWindow ? try keepingEntries(of: reference, in: encoded, arena: amended) : encoded
+                        let facts = keepsEntries
+                            ? try keepingEntries(of: reference, in: encoded, arena: amended) : encoded
                     else {
                         counts.unchanged += 1
                         continue

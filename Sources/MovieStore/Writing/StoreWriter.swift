@@ -46,12 +46,15 @@ package final class StoreWriter {
     }
 
     /// Starts a pass over a feed, and returns the number of listings that it has.
-    package func beginImport(of feed: String, expecting records: Int, isWindow: Bool = false, isThrottled: Bool = false)
+    package func beginImport(
+        of feed: String, expecting records: Int, keepsEntries: Bool = false, isThrottled: Bool = false
+    )
         throws -> Int
     {
         let id = try self.id(ofFeed: feed)
         imports[feed] = (
-            try ListingImport(feed: id, isWindow: isWindow, editor: editor), try PeopleImport(feed: id, editor: editor)
+            try ListingImport(feed: id, keepsEntries: keepsEntries, editor: editor),
+            try PeopleImport(feed: id, editor: editor)
         )
         let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", id) ?? 0
         guard records >= Self.largeImport else { return listings }

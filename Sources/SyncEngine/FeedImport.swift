@@ -63,6 +63,7 @@ actor FeedImport {
                 of: feed, expecting: summary.records, keepsEntries: keepsEntries, isThrottled: isThrottled)
         }
         try await saveBatches(expectingNew: stored == 0)
+        if isWindow { saved.listings += try await change { try $0.dropRepeatedEntries(of: feed) } }
         let completeness: Completeness =
             gap.map { .partial($0, answer: Digest.of(snapshot.digests.json.text)) } ?? .whole
         if !isWindow, let hold = try await removeAbsent(of: stored, completeness: completeness) { return .held(hold) }

@@ -77,4 +77,16 @@ import Testing
         #expect(try daemon.sync().gap != nil)
         #expect(try viewings(in: daemon) == 2)
     }
+
+    @Test func aWindowWithANewKeyHasEachViewingOnce() throws {
+        let daemon = try TestDaemon(feed: "history", "mode = window")
+        let header = "row,imdb_id,title,watched date\n"
+        _ = try sync(daemon, header + "a,tt1,Pier,2020-01-02\nb,tt2,Tide,2021-01-02")
+        _ = try sync(daemon, header + "b,tt2,Tide,2021-01-02\nc,tt1,Pier,2022-01-02")
+        try daemon.configure("[feed films]\nurl = history\nmode = window\nkey = row")
+        try daemon("reload")
+        try daemon.sync()
+        let days = try daemon.outsideQuery("SELECT watched FROM entries ORDER BY 1")
+        #expect(days == "2020-01-02\n2021-01-02\n2022-01-02")
+    }
 }

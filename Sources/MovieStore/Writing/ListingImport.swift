@@ -15,6 +15,7 @@ final class ListingImport {
     private let feed: Int
     /// Whether an answer may lack entries that still exist, as a window does and pages with a gap.
     private let keepsEntries: Bool
+    private var shown: ShownEntries = ShownEntries()
     private let scan: ListingScan
     let scores: ScoreImport
     private var connection: Connection { editor.connection }
@@ -33,6 +34,9 @@ final class ListingImport {
         let batch = prepared.listings
         let amended = Arena()
         defer { extendLifetime((prepared, amended)) }
+        if keepsEntries {
+            for encoded in batch.entries.compactMap(\.encoded) { shown.add(Facts(encoded: encoded)) }
+        }
         return try editor.transaction {
             let findings = try scan.findings(in: batch)
             let probe = IMDbProbe(editor: editor)
@@ -82,6 +86,35 @@ final class ListingImport {
             in: arena)
         let amended = facts.encoded(in: arena)
         return amended.equals(stored.encoded(in: editor.arena)) ? nil : amended
+    }
+
+    /// After a window's last batch: takes from its absent listings the entries that others show now.
+    func dropRepeatedEntries() throws -> Counts {
+        guard !shown.isEmpty else { return Counts() }
+        let texts = Arena()
+        defer { extendLifetime(texts) }
+        return try editor.transaction {
+            try scan.finish()
+            var counts = Counts()
+            var edits: [Edit] = []
+            let keys = try connection.all("SELECT key FROM temp.absent WHERE feed = ?", feed) {
+                texts.copy($0.bytes(0) ?? .empty)
+            }
+            for key in keys {
+                defer { editor.arena.reset() }
+                let reference = Listing.Reference(feed: feed, key: key)
+                guard var listing = try Listing.find(reference, in: connection, into: editor.arena),
+                    let remainder = shown.remainder(of: listing.facts)
+                else { continue }
+                listing.facts.entries = remainder.encoded(in: texts)
+                if remainder.isEmpty { counts.removed += 1 }
+                let action: Edit.Action = remainder.isEmpty ? .remove : .set(listing.facts.encoded(in: texts))
+                edits.append(Edit(reference: reference, movie: listing.movie, action: action))
+            }
+            try EditBatch.apply(edits, with: editor)
+            try adjustListingCount(by: -counts.removed)
+            return counts
+        }
     }
 
     /// After the last batch: how many stored listings count as gone.

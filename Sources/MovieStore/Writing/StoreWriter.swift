@@ -113,6 +113,9 @@ package final class StoreWriter {
         return counts
     }
 
+    /// After a window's last batch, so that no viewing is there under both an old key and a new one.
+    package func dropRepeatedEntries(of feed: String) throws -> Counts { try pass(feed).listings.dropRepeatedEntries() }
+
     /// After the last batch: how many of the feed's stored listings count as gone.
     package func countAbsentListings(of feed: String, from snapshot: Completeness) throws -> Int {
         try pass(feed).listings.countAbsent(from: snapshot)

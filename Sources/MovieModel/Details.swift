@@ -12,8 +12,8 @@ package struct WantedFilm: Sendable {
 
 /// What came of asking for one film. Only a film that was found changes the catalogue.
 package enum DetailAnswer: Sendable {
-    /// With its encoded facts.
-    case found([UInt8], tmdbID: Int, agesFast: Bool)
+    /// With its encoded facts. It is whole if it has each part that was asked for, if only an empty one.
+    case found([UInt8], tmdbID: Int, agesFast: Bool, isWhole: Bool)
     case missing
     case otherFilm(cause: String)
     case unusable(cause: String)

@@ -147,7 +147,7 @@ actor FeedRun {
         )
         let memo: Result<[String: String], any Error>
         do {
-            memo = .success(try await details.perform(memo: last.memo))
+            memo = .success(try await details.perform(memo: last.memo, approval: approval(isSameAnswer: false)))
         } catch {
             memo = .failure(error)
         }
@@ -161,8 +161,12 @@ actor FeedRun {
         imported.reading = settings.readingSignature
         imported.memo = try memo.get()
         imported.isPartWay = false
+        let hold = await details.hold
+        imported.held = hold?.losses ?? []
         report.imported = imported
-        report.run.outcome = isIdle ? .notModified : .imported
+        report.run.outcome = hold != nil ? .held : isIdle ? .notModified : .imported
+        report.run.error = hold?.failure(of: settings.name, hasColumns: false)
+        report.run.counts.held = hold?.count ?? 0
     }
 
     private func approval(isSameAnswer: Bool) -> Approval {

@@ -10,6 +10,7 @@ final class MockTMDB: Sendable {
         var faults: [Int: [LoopbackServer.Reply]] = [:]
         var missing: Set<Int> = []
         var takesIMDbIDs = true
+        var sendsProviders = true
         /// After so many answers, requests hang.
         var stallsAfter = Int.max
         /// The films that were asked for and got a final answer, in order.
@@ -93,7 +94,9 @@ final class MockTMDB: Sendable {
         state.answered.append(number)
         guard !state.missing.contains(number) else { return .keptAlive(404, body: notFound) }
         let language = request.target.split(separator: "language=").last.map(String.init) ?? ""
-        return .keptAlive(200, body: film(number, language: language, services: state.services[number] ?? []).text)
+        var answer = film(number, language: language, services: state.services[number] ?? [])
+        if !state.sendsProviders { answer["watch/providers"] = .null }
+        return .keptAlive(200, body: answer.text)
     }
 }
 

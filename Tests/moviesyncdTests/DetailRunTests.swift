@@ -89,4 +89,32 @@ import Testing
         let preview = try daemon.json("preview", "\(tmdb.server.url)/3/movie/5001", "--set", "preset=tmdb-list")
         #expect(preview["movies"][0]["title"].string == "Their title 1")
     }
+
+    @Test(arguments: [(1, false), (40, true)]) func answersThatLoseTheirProvidersAreHeld(films: Int, hasPart: Bool)
+        throws
+    {
+        let daemon = try daemon("[query known]\nmin-votes = 951\n" + tmdb.feed(query: "known"))
+        let streaming = Array((951...1000).prefix(films))
+        func listed() throws -> Int {
+            try daemon.curl("/v1/movies?service=Netflix&format=ids").body.split(separator: "\n").count
+        }
+        tmdb.change { state in for film in streaming { state.services[film] = ["Netflix"] } }
+        try daemon.sync("details")
+        tmdb.change { ($0.services, $0.sendsProviders, $0.changes) = ([:], hasPart, streaming) }
+        for _ in 0..<2 {
+            let run = try daemon.sync("details")
+            #expect(run.outcome == .held && run.error?.message.contains("services has lost \(films) of") == true)
+            #expect(try listed() == films)
+        }
+        #expect(try daemon.sync("details", "--accept-removals").counts.updated == films)
+        #expect(try listed() == 0)
+    }
+
+    @Test func aFilmThatLeavesItsServiceIsNotHeld() throws {
+        let daemon = try daemon("[query known]\nmin-votes = 999\n" + tmdb.feed(query: "known"))
+        tmdb.change { $0.services = [999: ["Netflix"], 1000: ["Netflix"]] }
+        try daemon.sync("details")
+        tmdb.change { ($0.services[999], $0.changes) = ([], [999]) }
+        #expect(try daemon.sync("details").counts.updated == 1)
+    }
 }

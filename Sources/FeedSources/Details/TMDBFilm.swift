@@ -32,9 +32,12 @@ struct TMDBFilm {
         let yearAgo = (now - 365 * 86400).formatted(.iso8601)
         let isNew = json["release_date"].day.map { $0 > yearAgo } ?? true
         return withExtendedLifetime(arena) {
-            .found(Array(facts.encoded(in: arena)), tmdbID: id, agesFast: isNew || facts.services != nil)
+            .found(
+                Array(facts.encoded(in: arena)), tmdbID: id, agesFast: isNew || facts.services != nil, isWhole: isWhole)
         }
     }
+
+    private var isWhole: Bool { ["release_dates", "watch/providers"].allSatisfy { json[$0]["results"] != .null } }
 
     private func facts(in arena: Arena) -> Facts {
         func text(_ value: String?) -> Bytes? { value.map(arena.copy) }

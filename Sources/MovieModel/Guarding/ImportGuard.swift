@@ -96,6 +96,19 @@ package struct ImportGuard: Sendable {
         return .holdEverything(Hold(losses: losses, code: first.code, message: message, count: count))
     }
 
+    /// For films that are asked for one by one. An answer that lacks a whole part may take nothing away.
+    package func hold(ofDetails blanking: [String: Blanking], lacksParts: Bool, approval: Approval) -> Hold? {
+        let losses = blanking.sorted { $0.key < $1.key }.compactMap { name, found -> Loss? in
+            let takesAll = found.wouldLose == found.had && found.had > 1
+            let isSuspect = lacksParts || takesAll || isLarge(found.wouldLose, of: found.had)
+            return found.wouldLose > 0 && isSuspect ? Loss(.field(name), count: found.wouldLose, of: found.had) : nil
+        }
+        guard let first = losses.first(where: { !isApproved($0, by: approval) }) else { return nil }
+        let examples = first.tallyName.flatMap { blanking[$0]?.examples } ?? []
+        let message = losses.map(\.text).joined(separator: "; ") + ", so those films stay as they were"
+        return Hold(losses: losses, code: .fieldLost, message: message + Self.naming(examples), count: first.count)
+    }
+
     private static func naming(_ titles: [String]) -> String {
         titles.isEmpty ? "" : "; it concerns \(titles.map { $0.quoted() }.joined(separator: ", ")), for example"
     }

@@ -50,9 +50,9 @@ package struct Hold: Sendable, Equatable {
     /// Whether the additions and edits have been applied.
     package var isOnlyOfRemovals: Bool { losses.contains { $0.subject == .listings } }
 
-    package func failure(of feed: String) -> Failure {
+    package func failure(of feed: String, hasColumns: Bool = true) -> Failure {
         let approval = "If that is right, run: syncctl sync \(feed) --accept-removals"
         let mapping = "If a column has a new name, set field.NAME to it; syncctl preview shows the columns in use. "
-        return Failure(code, message, hint: code == .fieldLost ? mapping + approval : approval)
+        return Failure(code, message, hint: code == .fieldLost && hasColumns ? mapping + approval : approval)
     }
 }

@@ -15,7 +15,7 @@ extension StoreWriter {
             var edits: [Edit] = []
             for (film, answer) in answers {
                 try remember(answer, for: film, feed: feed, rules: rules)
-                guard case .found(let bytes, _, _) = answer else { continue }
+                guard case .found(let bytes, _, _, _) = answer else { continue }
                 defer { editor.arena.reset() }
                 let reference = Listing.Reference(feed: feed, key: texts.copy(film.key))
                 let facts = bytes.withUnsafeBufferPointer { texts.copy($0) }
@@ -31,6 +31,26 @@ extension StoreWriter {
             try connection.run("UPDATE feed SET listings = listings + ? WHERE id = ?", counts.added, feed)
             return counts
         }
+    }
+
+    /// Counts what the answers would blank, and gives the keys of those that would blank something. It writes nothing.
+    package func blanking(
+        by answers: [(film: WantedFilm, answer: DetailAnswer)], feed name: String, addedTo tally: [String: Blanking]
+    )
+        throws -> (tally: [String: Blanking], keys: Set<String>)
+    {
+        let feed = try id(ofFeed: name)
+        var tally = tally
+        var keys: Set<String> = []
+        for (film, answer) in answers {
+            guard case .found(let bytes, _, _, _) = answer else { continue }
+            defer { editor.arena.reset() }
+            let reference = Listing.Reference(feed: feed, key: editor.arena.copy(film.key))
+            guard let stored = try Listing.find(reference, in: connection, into: editor.arena) else { continue }
+            let facts = Facts(encoded: bytes.withUnsafeBufferPointer { editor.arena.copy($0) })
+            if tally.count(replacing: stored.facts, with: facts) { keys.insert(film.key) }
+        }
+        return (tally, keys)
     }
 
     /// Makes due the films that changed on a day, which counts from 1970.
@@ -85,7 +105,7 @@ extension StoreWriter {
         var kind = DetailRules.Answer.none
         var found: (time: Int, id: Int)?
         switch answer {
-        case .found(_, let id, let agesFast):
+        case .found(_, let id, let agesFast, _):
             kind = agesFast ? .filmThatAgesFast : .film
             found = (rules.now, id)
         case .unusable: kind = .unusable

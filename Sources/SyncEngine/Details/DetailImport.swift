@@ -10,8 +10,6 @@ import MovieStore
 ///
 /// The store knows of each film when it was asked for, so a run that is cut off needs nothing else to go on.
 actor DetailImport {
-    private typealias Answered = (film: WantedFilm, answer: DetailAnswer)
-
     /// Enough for the usual rate over a slow network.
     private static let connectionCount: Int = 4
     /// So many unusable answers in a row are the server's fault, and not the films'.
@@ -29,11 +27,13 @@ actor DetailImport {
     private let recorder: any RunRecorder
     private let monitor: WorkMonitor
     private let connections: Pool<TMDBConnection>
-    private var waiting: [Answered] = []
+    private var waiting: [AnsweredFilm] = []
     /// They are kept back until a good answer shows that the server works.
-    private var badStreak: [Answered] = []
+    private var badStreak: [AnsweredFilm] = []
     /// An ordinary run refreshes film by film, and leaves the catalogue whole at every moment.
     private var nextSaveLeavesPartWay: Bool = false
+    /// Nil when the feed is read in a new way, since another region has other values.
+    private var detailGuard: DetailGuard?
 
     init(
         settings: FeedSettings, query: MovieQuery, secrets: Secrets, services: Services, recorder: any RunRecorder,
@@ -51,10 +51,12 @@ actor DetailImport {
             })
     }
 
+    var hold: Hold? { detailGuard?.hold }
+
     private var rules: DetailRules { DetailRules(settings, at: services.clock.now) }
 
     /// Returns the memo for the next run.
-    func perform(memo: [String: String]) async throws -> [String: String] {
+    func perform(memo: [String: String], approval: Approval) async throws -> [String: String] {
         let feed = settings.name
         let day = try await readChanges(since: memo[Self.changesKey].flatMap { Int($0) })
         let plan = try await services.eventReader.read { [query, rules] in
@@ -62,6 +64,7 @@ actor DetailImport {
         }
         // The memo is forgotten when the feed is read in another way.
         nextSaveLeavesPartWay = plan.isFilling || memo.isEmpty
+        if !memo.isEmpty { detailGuard = DetailGuard(maxRemoval: settings.maxRemoval, approval: approval) }
         if !plan.wanted.isEmpty {
             monitor.enter(.importing)
             try await fetch(plan.wanted)
@@ -101,7 +104,7 @@ actor DetailImport {
         // About twenty saves a second, so that a kill costs next to no request.
         let batchSize = min(settings.batchSize, max(1, settings.details.maxRequests / 20), 500)
         do {
-            try await withThrowingTaskGroup(of: Answered.self) { group in
+            try await withThrowingTaskGroup(of: AnsweredFilm.self) { group in
                 var queue = films[...]
                 for film in queue.prefix(Self.connectionCount) { group.addTask { try await self.ask(for: film) } }
                 queue = queue.dropFirst(Self.connectionCount)
@@ -120,13 +123,14 @@ actor DetailImport {
         }
         waiting += badStreak
         try await saveWaiting(as: .catalogue)
+        try await save(detailGuard?.release() ?? [], as: .catalogue)
     }
 
-    private nonisolated func ask(for film: WantedFilm) async throws -> Answered {
+    private nonisolated func ask(for film: WantedFilm) async throws -> AnsweredFilm {
         (film, try await connections.borrow { try await $0.details(of: film, at: services.clock.now) })
     }
 
-    private func take(_ answered: Answered) throws {
+    private func take(_ answered: AnsweredFilm) throws {
         counts.read += 1
         switch answered.answer {
         case .found: break
@@ -144,14 +148,24 @@ actor DetailImport {
     }
 
     private func saveWaiting(as turn: BackgroundImporter.Turn) async throws {
-        guard !waiting.isEmpty else { return }
+        if let tally = detailGuard?.tally, !waiting.isEmpty {
+            let blanking = try await services.importer.take(.metadata, for: monitor) {
+                [waiting, feed = settings.name] in
+                try $0.blanking(by: waiting, feed: feed, addedTo: tally)
+            }
+            waiting = detailGuard?.admit(waiting, blanking: blanking) ?? []
+        }
+        try await save(waiting, as: turn)
+        waiting = []
+    }
+
+    private func save(_ answers: [AnsweredFilm], as turn: BackgroundImporter.Turn) async throws {
+        guard !answers.isEmpty else { return }
         if nextSaveLeavesPartWay { try await recorder.recordFirstWrite(of: settings.name, monitor: monitor) }
         nextSaveLeavesPartWay = false
-        let saved = try await services.importer.take(turn, for: monitor) { [waiting, rules, feed = settings.name] in
-            try $0.save(waiting, feed: feed, rules: rules)
+        counts += try await services.importer.take(turn, for: monitor) { [rules, feed = settings.name] in
+            try $0.save(answers, feed: feed, rules: rules)
         }
-        counts += saved
-        waiting = []
     }
 
     private func reject(_ film: WantedFilm, because cause: String) {

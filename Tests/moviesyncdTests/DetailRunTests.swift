@@ -117,4 +117,14 @@ import Testing
         tmdb.change { ($0.services[999], $0.changes) = ([], [999]) }
         #expect(try daemon.sync("details").counts.updated == 1)
     }
+
+    @Test func aFilmWhoseIdHasDiedIsFoundByItsIMDbID() throws {
+        let daemon = try daemon(
+            "[query known]\nmin-votes = 1000\n" + tmdb.feed(query: "known") + TestEngine.feeds("links"))
+        try daemon.folder.write("links", "imdb_id,tmdb_id\ntt1000,9000")
+        try daemon.sync("links")
+        tmdb.change { $0.missing = [4000] }
+        try daemon.sync("details")
+        #expect(try daemon.json("show", "tt1000")["overview"].string == "A plot in en-US.")
+    }
 }

@@ -21,18 +21,18 @@ package actor TMDBConnection {
     package nonisolated var unownedExecutor: UnownedSerialExecutor { executor.asUnownedSerialExecutor() }
 
     package func details(of film: WantedFilm, at now: Date) throws -> DetailAnswer {
-        if let id = film.ids.tmdb { return try details(at: String(id), of: film, at: now) }
-        guard let imdb = film.ids.imdb else { return .missing }
-        if takesIMDbIDs {
-            let answer = try details(at: imdb.description, of: film, at: now)
+        // An id can die while TMDB still has the film, so its word on a missing one is the search by IMDb id.
+        if let id = film.ids.tmdb.map(String.init) ?? (takesIMDbIDs ? film.ids.imdb?.description : nil) {
+            let answer = try details(at: id, of: film, at: now)
             guard case .missing = answer else { return answer }
         }
+        guard let imdb = film.ids.imdb else { return .missing }
         let (status, body) = try get("find/\(imdb)", query: "external_source=imdb_id")
         guard status == 200, case .array(let results)? = JSON(parsing: body)?["movie_results"] else {
             return Self.withoutFilm(status: status, body: body)
         }
-        guard let id = results.first?["id"].integer else { return .missing }
-        takesIMDbIDs = false
+        guard let id = results.first?["id"].integer, id != film.ids.tmdb else { return .missing }
+        if film.ids.tmdb == nil { takesIMDbIDs = false }
         return try details(
             at: String(id), of: WantedFilm(key: film.key, ids: ExternalIDs(imdb: imdb, tmdb: id)), at: now)
     }

@@ -96,4 +96,17 @@ import Testing
             #expect(waits == [2, 4, 8, 600])
         }
     }
+
+    @Test func aMessageThatWaitsOutlastsAnyNumberOfEvents() throws {
+        let hook = LoopbackServer { _ in .response(500) }
+        let daemon = try TestDaemon(feed: "films.json", "[notify hook]\nurl = \(hook.url)\nfeeds = yes")
+        try daemon.sync()
+        daemon.stop()
+        let flood = "INSERT INTO event (type, subject, time, bytes, data) VALUES ('query.left', 'q', 0, 40000000, '{}')"
+        try shell("sqlite3 state/movies.db \"\(flood)\"", in: daemon.folder)
+        try daemon.start()
+        try daemon.folder.write("films.json", films(1...2))
+        try daemon.sync()
+        #expect(try daemon.status.receivers[0].waiting == 2)
+    }
 }

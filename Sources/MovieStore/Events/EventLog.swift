@@ -3,7 +3,7 @@ import FoundationEssentials
 import MovieModel
 import SQLite
 
-/// The stored events. The oldest go when there are too many, or they take too much room.
+/// The stored events. The oldest go when there are too many, or they take too much room, unless a receiver has yet to get them.
 struct EventLog {
     private static var mostEvents: Int { 10_000 }
     private static var mostBytes: Int { 32 << 20 }
@@ -25,6 +25,7 @@ struct EventLog {
                 SELECT max(id) FROM (SELECT id, sum(bytes) OVER newer AS bytes, count(*) OVER newer AS events
                     FROM event WINDOW newer AS (ORDER BY id DESC))
                 WHERE bytes > ? OR events > ?)
+            AND NOT EXISTS (SELECT 1 FROM receiver WHERE last_event < event.id)
             """, Self.mostBytes, Self.mostEvents)
     }
 

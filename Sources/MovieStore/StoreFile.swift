@@ -12,7 +12,7 @@ struct StoreFile {
     let path: String
     var migrations: [Migration] = Migration.all
 
-    func open() throws -> Connection {
+    func open() throws -> (connection: Connection, wasMigrated: Bool) {
         do {
             try checkHeader()
             let connection = try Connection(path: path, readOnly: false)
@@ -23,7 +23,7 @@ struct StoreFile {
             // Debian turns this on, and it would write every page that is freed.
             try connection.execute("PRAGMA secure_delete = OFF")
             try migrate(connection, from: format)
-            return connection
+            return (connection, format < migrations.count)
         } catch let failure as Failure {
             throw (failure.code == .sql ? .corruptStore(failure.message) : failure).located(at: path)
         }

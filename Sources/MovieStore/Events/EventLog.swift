@@ -11,13 +11,15 @@ struct EventLog {
     let connection: Connection
 
     var lastID: Int {
-        get throws { try connection.integer("SELECT seq FROM sqlite_sequence WHERE name = 'event'") ?? 0 }
+        get throws { try connection.integer("SELECT max(id) FROM event") ?? 0 }
     }
 
-    func append(_ kind: Event.Kind, subject: String, at time: Date, data: JSON) throws {
+    func append(_ kind: Event.Kind, subject: String, at time: Date, data: JSON, numberedBy counter: EventCounter) throws
+    {
         let text = data.text
         try connection.run(
-            "INSERT INTO event (type, subject, time, bytes, data) VALUES (?, ?, ?, ?, ?)", kind.rawValue, subject,
+            "INSERT INTO event (id, type, subject, time, bytes, data) VALUES (?, ?, ?, ?, ?, ?)",
+            counter.next(after: lastID), kind.rawValue, subject,
             time.timeIntervalSince1970, text.utf8.count, text)
         try connection.run(
             """
@@ -30,7 +32,7 @@ struct EventLog {
     }
 
     /// Tells of each trouble once, however long it lasts, and then of its end.
-    func noteOutcome(of run: Run, feed: Int) throws {
+    func noteOutcome(of run: Run, feed: Int, numberedBy counter: EventCounter) throws {
         guard run.outcome != .interrupted else { return }
         let told = try connection.integer("SELECT troubles_told FROM feed WHERE id = ?", feed) ?? 0
         let (kind, troubles): (Event.Kind, Int) =
@@ -43,7 +45,7 @@ struct EventLog {
         try connection.run("UPDATE feed SET troubles_told = ? WHERE id = ?", troubles, feed)
         try append(
             kind, subject: run.feed, at: run.started + run.seconds,
-            data: ["feed": run.feed, "run": run.id, "error": run.error])
+            data: ["feed": run.feed, "run": run.id, "error": run.error], numberedBy: counter)
     }
 
     /// A kind that this release does not know is passed over.
@@ -66,9 +68,11 @@ extension StoreReader {
         try snapshot {
             let log = EventLog(connection: connection)
             let events = try log.events(where: "id > ? ORDER BY id LIMIT 10", id)
-            guard try id == 0 || (id <= log.lastID && events.first.map { $0.id == id + 1 } != false) else {
+            let isKnown = try connection.integer("SELECT 1 FROM event WHERE id IN (?1, ?1 + 1)", id) != nil
+            guard id == 0 || isKnown else {
                 throw Failure(
-                    .tokenInvalid, "the events after \(id) are no longer all kept, or that id is of another store",
+                    .tokenInvalid,
+                    "the events after \(id) are no longer all kept, or that id is of another store or from after a backup",
                     hint: "Read the saved queries afresh, and go on from --since now.")
             }
             return events

@@ -46,7 +46,8 @@ extension StoreWriter {
             let changes = try standings.follow(members, at: editor.history.age.seconds)
             for (kind, ids) in [(Event.Kind.left, changes.left), (.entered, changes.entered)] where !ids.isEmpty {
                 let data: JSON = ["query": name, "count": ids.count, "movies": try movies(ids, gone: gone), "ids": ids]
-                try EventLog(connection: connection).append(kind, subject: name, at: time, data: data)
+                try EventLog(connection: connection).append(
+                    kind, subject: name, at: time, data: data, numberedBy: eventCounter)
             }
             return true
         }
@@ -76,7 +77,7 @@ extension StoreWriter {
                 name, failure != nil)
             try EventLog(connection: connection).append(
                 failure == nil ? .queryRecovered : .queryFailed, subject: name, at: time,
-                data: ["query": name, "error": failure])
+                data: ["query": name, "error": failure], numberedBy: eventCounter)
         }
     }
 

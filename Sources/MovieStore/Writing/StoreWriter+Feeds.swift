@@ -34,7 +34,7 @@ extension StoreWriter {
             if let problems { try runTables.replaceProblems(of: feed, with: problems) }
             guard let run else { return }
             try runTables.save(run, feed: feed)
-            try EventLog(connection: connection).noteOutcome(of: run, feed: feed)
+            try EventLog(connection: connection).noteOutcome(of: run, feed: feed, numberedBy: eventCounter)
         }
     }
 

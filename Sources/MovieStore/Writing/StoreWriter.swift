@@ -16,6 +16,7 @@ package final class StoreWriter {
     let connection: Connection
     let editor: CatalogueEditor
     let settlement: Settlement
+    let eventCounter: EventCounter
     /// SQLite holds no lock on this file, so closing a second descriptor cannot drop one.
     private let wal: File
     private var imports: [String: (listings: ListingImport, people: PeopleImport)] = [:]
@@ -27,7 +28,10 @@ package final class StoreWriter {
         throws
     {
         self.path = path
-        connection = try StoreFile(path: path).open()
+        let opened = try StoreFile(path: path).open()
+        connection = opened.connection
+        eventCounter = EventCounter(
+            besideStore: path, lastID: try EventLog(connection: connection).lastID, isKnown: !opened.wasMigrated)
         try connection.execute(
             """
             PRAGMA temp_store_directory = '\(scratchFolder.replacing("'", with: "''"))';

@@ -20,6 +20,8 @@ struct StoreFile {
             let format = try checkContent(of: connection)
             connection.setCheckpointsOnClose(true)
             try connection.execute("PRAGMA page_size = 4096; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            // A backup has no WAL, and only a read makes one.
+            _ = try connection.integer("SELECT count(*) FROM sqlite_schema")
             // Debian turns this on, and it would write every page that is freed.
             try connection.execute("PRAGMA secure_delete = OFF")
             try migrate(connection, from: format)

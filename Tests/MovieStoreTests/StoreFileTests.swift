@@ -33,7 +33,7 @@ import Testing
             try StoreFile(
                 path: folder["state/movies.db"],
                 migrations: Migration.all + [Migration(name: "next") { connection, _ in try connection.execute(sql) }]
-            ).open()
+            ).open().connection
         }
         #expect(throws: Failure.self) { try open(adding: "DELETE FROM movie; nonsense") }
         let migrated = try open(adding: "ALTER TABLE movie ADD COLUMN later")

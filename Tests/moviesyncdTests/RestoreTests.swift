@@ -33,4 +33,11 @@ import Testing
         #expect(ids.count == 3 && ids.allSatisfy { $0 > 3 })
         for lost in ["2", "3"] { #expect(try daemon("events", "--since", lost).status == 5) }
     }
+
+    @Test func aLargeBackupStartsAtTheFirstTry() throws {
+        let daemon = try daemon()
+        try daemon("backup", daemon.folder["copy.db"])
+        try restore(daemon, after: "sqlite3 copy.db 'CREATE TABLE bulk AS SELECT zeroblob(34000000)'")
+        #expect(try daemon.status.movies == 2)
+    }
 }

@@ -19,6 +19,7 @@ package final class Engine: Sendable {
 
     private let importer: BackgroundImporter
     private let lock: File
+    private let loss: StoreLoss
     private let storePath: String
     private let scratchFolder: String
     private let current: Mutex<Configuration>
@@ -38,13 +39,16 @@ package final class Engine: Sendable {
         let scratch = "\(stateFolder)/scratch"
         let spool = "\(stateFolder)/spool"
         try MainContext.removeBackupCopy(in: scratch)
-        for folder in [scratch, spool] { try FileSystem.makeFolder(folder, mode: 0o700) }
+        try FileSystem.makeFolder(scratch, mode: 0o700)
+        loss = try StoreLoss(checking: stateFolder)
         storePath = "\(stateFolder)/movies.db"
         scratchFolder = scratch
         current = Mutex(configuration)
 
         let activity = Broadcast()
         importer = try BackgroundImporter(path: storePath, scratchFolder: scratch, clock: clock, activity: activity)
+        // Only now, since it is a sign that there has been a store.
+        try FileSystem.makeFolder(spool, mode: 0o700)
         importer.settings = configuration.daemon
         mainContext = try MainContext(
             path: storePath, scratchFolder: scratch, importer: importer)
@@ -54,6 +58,8 @@ package final class Engine: Sendable {
         didAddEvents = services.didAddEvents
         scheduler = try await Scheduler(services: services, activity: activity)
         notifier = Notifier(services: services, activity: activity)
+        try loss.forgetIfRestored(oldestRun: await scheduler.feeds.values.compactMap(\.lastRun?.started).min())
+        if let failure = loss.failure { Log().error(failure.description) }
         await scheduler.adoptAtStart(configuration)
         await Log().attempt("set up the notifications") { try await notifier.adopt(configuration.receivers) }
     }
@@ -132,7 +138,7 @@ package final class Engine: Sendable {
         let upkeepFailure = await scheduler.upkeepSetback?.failure
         status.databasePath = storePath
         status.databaseBytes = FileSystem.size(storePath) + FileSystem.size("\(storePath)-wal")
-        status.databaseError = damage ?? upkeepFailure
+        status.databaseError = damage ?? upkeepFailure ?? loss.failure
         status.isCheckingDatabase = isChecking
         status.port = port.status
         status.queries = await scheduler.queryStatuses

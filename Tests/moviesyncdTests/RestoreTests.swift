@@ -40,4 +40,25 @@ import Testing
         try restore(daemon, after: "sqlite3 copy.db 'CREATE TABLE bulk AS SELECT zeroblob(34000000)'")
         #expect(try daemon.status.movies == 2)
     }
+
+    @Test(arguments: [("rm state/movies.db*", true), (": >state/movies.db", false)])
+    func aStoreThatIsGoneIsNotReplacedInSilence(loss: String, restores: Bool) throws {
+        let daemon = try daemon()
+        try daemon("backup", daemon.folder["copy.db"])
+        daemon.stop()
+        try shell(loss, in: daemon.folder)
+        for _ in 0..<2 {
+            try daemon.start()
+            try daemon.sync()
+            #expect(try daemon("status", "--check").output.contains("movies.db was missing"))
+            daemon.stop()
+        }
+        if restores {
+            try restore(daemon)
+        } else {
+            try daemon.start()
+            try FileSystem.remove(daemon.folder["state/store-was-lost"])
+        }
+        #expect(try daemon.status.isHealthy)
+    }
 }

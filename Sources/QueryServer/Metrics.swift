@@ -34,6 +34,9 @@ struct Metrics {
             run.counts.json.members.map { ($0.key, $0.value.number ?? 0) }
         }
         gauge(
+            "unconfigured_feed_listings", "The listings of a feed that has left the configuration.",
+            status.unconfiguredFeeds.map { ("{feed=\"\($0.name)\"}", Double($0.listings)) })
+        gauge(
             "query_healthy", "Whether the saved query can answer, or only waits for work that is under way.",
             status.queries.map { ("{query=\"\($0.name)\"}", $0.error == nil ? 1 : 0) })
         func perReceiver(_ value: (ReceiverStatus) -> Int) -> [(String, Double)] {

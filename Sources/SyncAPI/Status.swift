@@ -23,12 +23,12 @@ package struct Status: Sendable, JSONRepresentable {
     package var feeds: [FeedStatus] = []
     package var queries: [QueryStatus] = []
     package var receivers: [ReceiverStatus] = []
-    /// Feeds that have left the configuration and still have data.
+    /// Feeds that have left the configuration and still have data, which nothing keeps fresh.
     package var unconfiguredFeeds: [(name: String, listings: Int)] = []
 
     package var isHealthy: Bool {
         let errors = [databaseError, configurationError, port?.error] + queries.map(\.error) + receivers.map(\.error)
-        return errors.allSatisfy { $0 == nil } && feeds.allSatisfy(\.isHealthy)
+        return errors.allSatisfy { $0 == nil } && feeds.allSatisfy(\.isHealthy) && unconfiguredFeeds.isEmpty
     }
 
     package init() {}

@@ -41,4 +41,17 @@ import Testing
         #expect(try daemon.sync().counts.added == 3)
         #expect(try daemon.sync().outcome == .notModified)
     }
+
+    @Test func aRenamedFeedsOldDataNeedsAttention() throws {
+        let daemon = try TestDaemon(feed: "films.json")
+        try daemon.folder.write("films.json", films(1...3))
+        try daemon.sync()
+        try daemon.configure("[feed movies]\nurl = films.json")
+        try daemon("reload")
+        let check = try daemon("status", "--check")
+        #expect(check.status == 1 && check.output.contains("syncctl remove films"))
+        #expect(try daemon.curl("/metrics").body.contains(#"moviesync_unconfigured_feed_listings{feed="films"} 3"#))
+        try daemon("remove", "films")
+        #expect(try daemon.status.isHealthy)
+    }
 }

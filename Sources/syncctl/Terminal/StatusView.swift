@@ -75,7 +75,12 @@ struct StatusView {
             receiver.error.map { paragraph("notify \(receiver.name), with \(receiver.waiting.grouped) waiting", $0) }
         }
         let queries = status.queries.compactMap { query in query.error.map { paragraph("query \(query.name)", $0) } }
-        return [damage, refusal, port].compactMap(\.self) + queries + receivers
+        let strays = status.unconfiguredFeeds.map { name, listings in
+            let cause = "it is no longer configured but has \(listings.counting("listing")), which still count"
+            return paragraph(
+                name, Failure(.configuration, cause, hint: "Configure it again, or run: syncctl remove \(name)"))
+        }
+        return [damage, refusal, port].compactMap(\.self) + strays + queries + receivers
             + status.feeds.compactMap { feed in
                 if let error = feed.error ?? feed.lastRun?.error { return paragraph(feed.name, error) }
                 let overdue = Failure(
@@ -96,9 +101,7 @@ struct StatusView {
                 + status.feeds.filter { $0.state == .paused }.map {
                     "\($0.name) is paused until: syncctl resume \($0.name)"
                 }
-                + status.unconfiguredFeeds.map {
-                    "\($0) is no longer configured but has \($1.counting("listing")): syncctl remove \($0)"
-                }
+
         ]
     }
 

@@ -98,6 +98,15 @@ package final class File: Sendable {
     /// Takes a lock that lasts until the file is closed; false if another process has it.
     package func lock() -> Bool { flock(descriptor, LOCK_EX | LOCK_NB) == 0 }
 
+    /// Waits for a lock on a folder, which lasts until the result is closed.
+    package static func locking(folder: String) throws -> File {
+        let file = try File(folder, flags: O_RDONLY | O_DIRECTORY, verb: "open")
+        while flock(file.descriptor, LOCK_EX) != 0 {
+            guard errno == EINTR else { throw Failure.system("cannot lock \(folder)") }
+        }
+        return file
+    }
+
     private func status() throws -> stat {
         var status = stat()
         guard fstat(descriptor, &status) == 0 else { throw Failure.system("cannot read \(path)") }

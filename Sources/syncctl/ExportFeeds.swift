@@ -22,17 +22,10 @@ struct ExportFeeds {
         var json: JSON { ["feed": feed, "action": action.rawValue] }
     }
 
-    private let prefix: String
-    private let flags: Arguments
-    private let daemon: DaemonClient
-    private let status: Status
-
-    init(prefix: String, flags: Arguments, daemon: DaemonClient) throws {
-        self.prefix = prefix
-        self.flags = flags
-        self.daemon = daemon
-        status = try daemon.status()
-    }
+    let prefix: String
+    let flags: Arguments
+    let daemon: DaemonClient
+    let status: Status
 
     func add(from path: String) throws -> [Outcome] {
         let settings = try FeedDraft(name: prefix, url: path, flags: flags).checked()
@@ -42,7 +35,6 @@ struct ExportFeeds {
         }
         let lists = try AccountExport(at: settings.url, settings: settings).lists
         let outcomes = try lists.map { Outcome(feed: name(of: $0), action: try action(for: $0)) }
-        try DaemonAccess(status).requireControl()
         // A reload that is going to fail should do so before anything is written.
         try daemon.reload()
         for (list, outcome) in zip(lists, outcomes) where outcome.action != .skipped { try write(list, as: outcome) }

@@ -35,6 +35,12 @@ struct SectionFile {
     func apply(
         _ keys: [(name: String, value: String)]?, isSecret: Bool = false, fault: (Status) -> Failure? = { _ in nil }
     ) throws -> Status {
+        try daemon.editingConfiguration { _ in try change(to: keys, isSecret: isSecret, fault: fault) }
+    }
+
+    private func change(to keys: [(name: String, value: String)]?, isSecret: Bool, fault: (Status) -> Failure?) throws
+        -> Status
+    {
         let earlier = FileSystem.exists(path) ? try File(reading: path).read(upTo: FileSystem.size(path)) : nil
         try set(keys.map(text), isSecret: isSecret)
         let refusal: Failure

@@ -28,26 +28,10 @@ extension Command {
         var draft = try FeedDraft(name: name, url: invocation.operands.dropFirst().first, flags: invocation.flags)
         let choice = try draft.chooseHowToRead()
         let settings = try draft.checked()
-        let status = try invocation.daemon.status()
+        let (status, copy) = try invocation.daemon.editingConfiguration { status in
+            (status, try install(draft, as: settings, status: status, daemon: invocation.daemon))
+        }
         let dropIn = DropIn(feed: name, status: status)
-        try DaemonAccess(status).requireControl()
-        if let other = dropIn.definition(in: status) {
-            throw Failure(
-                .conflict, "the feed \(name) is already defined in \(other)",
-                hint: "Edit that file, or choose another name.")
-        }
-        var copy: String?
-        do {
-            if !settings.isRemote, settings.reader != .folder, !settings.url.contains("{") {
-                copy = try dropIn.copyIfUnreadable(settings.url)
-            }
-            if let copy { draft.replaceURL(with: copy) }
-            try dropIn.write(draft)
-            try invocation.daemon.reload()
-        } catch {
-            try dropIn.delete()
-            throw error
-        }
         if let copy {
             Console.note("The service cannot read \(settings.url), so it was copied to \(copy).".printable)
             Console.note("To update the feed, replace that copy.")
@@ -71,6 +55,32 @@ extension Command {
         }
     }
 
+    /// Writes the drop-in and reloads. Returns the path of the copy, if the feed needed one.
+    private static func install(_ draft: FeedDraft, as settings: FeedSettings, status: Status, daemon: DaemonClient)
+        throws -> String?
+    {
+        let dropIn = DropIn(feed: draft.name, status: status)
+        if let other = dropIn.definition(in: status) {
+            throw Failure(
+                .conflict, "the feed \(draft.name) is already defined in \(other)",
+                hint: "Edit that file, or choose another name.")
+        }
+        var draft = draft
+        var copy: String?
+        do {
+            if !settings.isRemote, settings.reader != .folder, !settings.url.contains("{") {
+                copy = try dropIn.copyIfUnreadable(settings.url)
+            }
+            if let copy { draft.replaceURL(with: copy) }
+            try dropIn.write(draft)
+            try daemon.reload()
+        } catch {
+            try dropIn.delete()
+            throw error
+        }
+        return copy
+    }
+
     private static func keyNote(for settings: FeedSettings, status: Status) -> String? {
         let names = ([settings.url] + settings.headers.map(\.value)).flatMap { SecretTemplate($0)?.names ?? [] }
         let folder = Configuration.secretsFolder(beside: status.configurationPath)
@@ -84,8 +94,12 @@ extension Command {
             throw Failure(
                 .usage, "--all-lists needs the export", hint: "For example: syncctl add me export.zip --all-lists")
         }
-        let feeds = try ExportFeeds(prefix: invocation.operands[0], flags: invocation.flags, daemon: invocation.daemon)
-        let outcomes = try feeds.add(from: invocation.operands[1])
+        let outcomes = try invocation.daemon.editingConfiguration { status in
+            try ExportFeeds(
+                prefix: invocation.operands[0], flags: invocation.flags, daemon: invocation.daemon, status: status
+            )
+            .add(from: invocation.operands[1])
+        }
         invocation.present(["feeds": outcomes] as JSON) {
             outcomes.map { outcome in
                 switch outcome.action {

@@ -19,15 +19,8 @@ extension Command {
         let ids =
             invocation.operands[2] == "none"
             ? ExternalIDs() : try ids(of: invocation.operands[2], daemon: invocation.daemon)
-        let before = try movie(of: key, in: feed, daemon: invocation.daemon)
-        let earlier = try changeLink(of: key, in: feed, to: ids, daemon: invocation.daemon)
-        let after = try movie(of: key, in: feed, daemon: invocation.daemon)
-        if let wanted = ids.foremost, try invocation.daemon.movie(wanted)["id"] != after["id"] {
-            try changeLink(of: key, in: feed, to: earlier, daemon: invocation.daemon)
-            throw Failure(
-                .conflict,
-                "the listing's own ids make it \(before.shownID), or it has no title, so it cannot be linked",
-                hint: "Correct it in the feed.")
+        let after = try invocation.daemon.editingConfiguration { _ in
+            try link(key, in: feed, to: ids, daemon: invocation.daemon)
         }
         invocation.present(["feed": feed, "key": key, "link": ids.foremost ?? "none", "movie": after] as JSON) {
             let outcome = ids.isEmpty ? "joins no movie by its title" : "is \(after.shownID), \(after.titleAndYear)"
@@ -43,13 +36,31 @@ extension Command {
     ) { invocation in
         let feed = invocation.operands[0]
         let key = invocation.operands[1]
-        guard try changeLink(of: key, in: feed, to: nil, daemon: invocation.daemon) != nil else {
+        let earlier = try invocation.daemon.editingConfiguration { _ in
+            try changeLink(of: key, in: feed, to: nil, daemon: invocation.daemon)
+        }
+        guard earlier != nil else {
             throw Failure(
                 .notFound, "\(feed) has no link for \(key.quoted())", hint: "Its links are in conf.d/\(feed).links.")
         }
         invocation.present(["feed": feed, "key": key, "link": JSON.null] as JSON) {
             ["\(key.quoted()) is no longer linked."]
         }
+    }
+
+    /// Returns the listing's movie. A link that has no effect is taken back.
+    private static func link(_ key: String, in feed: String, to ids: ExternalIDs, daemon: DaemonClient) throws -> JSON {
+        let before = try movie(of: key, in: feed, daemon: daemon)
+        let earlier = try changeLink(of: key, in: feed, to: ids, daemon: daemon)
+        let after = try movie(of: key, in: feed, daemon: daemon)
+        if let wanted = ids.foremost, try daemon.movie(wanted)["id"] != after["id"] {
+            try changeLink(of: key, in: feed, to: earlier, daemon: daemon)
+            throw Failure(
+                .conflict,
+                "the listing's own ids make it \(before.shownID), or it has no title, so it cannot be linked",
+                hint: "Correct it in the feed.")
+        }
+        return after
     }
 
     private static func ids(of reference: String, daemon: DaemonClient) throws -> ExternalIDs {
@@ -86,7 +97,6 @@ extension Command {
         let status = try daemon.status()
         let feeds = status.feeds.map(\.name)
         guard feeds.contains(feed) else { throw Failure.noSuchFeed(feed, among: feeds) }
-        try DaemonAccess(status).requireControl()
         // A reload that is going to fail should do so before anything is written.
         try daemon.reload()
         let earlier = try LinkFile(feed: feed, beside: status.configurationPath).set(ids, for: key)

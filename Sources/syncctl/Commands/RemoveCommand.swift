@@ -15,12 +15,11 @@ extension Command {
                 + "feeds' values. For a feed that is defined elsewhere, it names the file to edit first.")
     ) { invocation in
         let name = invocation.operands[0]
-        let status = try invocation.daemon.status()
-        let dropIn = DropIn(feed: name, status: status)
-        if status.feeds.contains(where: { $0.name == name && $0.definedIn == dropIn.path }),
-            try dropIn.holdsOnlyItsFeed()
-        {
-            try DaemonAccess(status).requireControl()
+        try invocation.daemon.editingConfiguration { status in
+            let dropIn = DropIn(feed: name, status: status)
+            guard status.feeds.contains(where: { $0.name == name && $0.definedIn == dropIn.path }),
+                try dropIn.holdsOnlyItsFeed()
+            else { return }
             // A reload that is going to fail should do so while the drop-in is still there.
             try invocation.daemon.reload()
             if try !invocation.flags.isOn("force") {

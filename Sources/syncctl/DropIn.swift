@@ -1,22 +1,19 @@
 import Configuration
 import Encodings
-import Glibc
 import LinuxSystem
 import MovieModel
 import SyncAPI
 
-/// A feed's file in `conf.d`, and the copy of its data that may lie beside it.
+/// A feed's file in `conf.d`.
 struct DropIn {
     let path: String
     private let feed: String
-    private let copyFolder: String
     private let access: DaemonAccess
 
     init(feed: String, status: Status) {
         let folder = Configuration.dropInFolder(beside: status.configurationPath)
         self.feed = feed
         path = "\(folder)/\(feed).conf"
-        copyFolder = "\(folder)/\(feed).files"
         access = DaemonAccess(status)
     }
 
@@ -30,32 +27,11 @@ struct DropIn {
         try access.write(draft.text(), to: path, isSecret: draft.isSensitive)
     }
 
-    func delete() throws {
-        try FileSystem.remove(path)
-        try FileSystem.remove(copyFolder)
-    }
+    func delete() throws { try FileSystem.remove(path) }
 
     func holdsOnlyItsFeed() throws -> Bool {
         try !FileSystem.exists(path)
             || Section.parse(File(reading: path).read(upTo: FileSystem.size(path)), file: path).count <= 1
-    }
-
-    /// Copies a file, or a folder's files, that the daemon could not read where they are; returns the copy's path.
-    func copyIfUnreadable(_ source: String) throws -> String? {
-        guard let resolved = FileSystem.resolve(source) else { throw Failure.system("cannot read \(source)") }
-        guard [source, resolved].contains(where: access.isHidden) else { return nil }
-        let isFolder = FileSystem.isFolder(source)
-        let files =
-            isFolder
-            ? try FileSystem.names(in: source).map { "\(source)/\($0)" }.filter(Self.belongsToFolderFeed) : [source]
-        for file in files { try writeCopy(named: file.fileName) { try File(reading: file).forEachChunk($0.write) } }
-        return isFolder ? copyFolder : copy(named: source.fileName)
-    }
-
-    func copy(named name: String) -> String { "\(copyFolder)/\(name)" }
-
-    func writeCopy(named name: String, _ write: (File) throws -> Void) throws {
-        try access.write(to: copy(named: name), isSecret: true, write)
     }
 
     /// What a person has to do before the service can list a folder of films; nothing if it can already.
@@ -72,11 +48,6 @@ struct DropIn {
             "The service may not be able to read \(place). It needs to list that folder, and to pass those above it:",
             "  sudo setfacl -R -m u:\(user):rX -m d:u:\(user):rX '\(place)'",
         ] + (isSandboxed ? mount : [])
-    }
-
-    private static func belongsToFolderFeed(_ path: String) -> Bool {
-        ["movies.csv", "links.csv"].contains(path.fileName)
-            || IMDbPart.allCases.contains { [path.fileName, "\(path.fileName).gz"].contains($0.fileName) }
     }
 
 }

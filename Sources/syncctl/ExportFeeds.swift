@@ -56,8 +56,13 @@ struct ExportFeeds {
     private func action(for list: AccountExport.List) throws -> Outcome.Action {
         let feed = name(of: list)
         let dropIn = DropIn(feed: feed, status: status)
-        guard let place = dropIn.definition(in: status) else { return list.isEmpty ? .skipped : .added }
-        guard place == dropIn.path, FileSystem.exists(dropIn.copy(named: list.fileName)) else {
+        let copies = CopyFolder(feed: feed, status: status)
+        guard let place = dropIn.definition(in: status) else {
+            guard !list.isEmpty else { return .skipped }
+            try copies.requireFree(list.fileName)
+            return .added
+        }
+        guard place == dropIn.path, FileSystem.exists(copies[list.fileName]) else {
             throw Failure(
                 .conflict, "the feed \(feed) is already defined in \(place), and not from such an export",
                 hint: "Choose another name than \(prefix), or remove that feed.")
@@ -68,18 +73,19 @@ struct ExportFeeds {
     private func isFromExport(_ feed: String) -> Bool {
         let list = feed.dropFirst(prefix.count + 1)
         return ["csv", "json"].contains {
-            FileSystem.exists(DropIn(feed: feed, status: status).copy(named: "\(list).\($0)"))
+            FileSystem.exists(CopyFolder(feed: feed, status: status)["\(list).\($0)"])
         }
     }
 
     /// A feed that is there keeps its drop-in, which a person may have edited, unless keys are given for it.
     private func write(_ list: AccountExport.List, as outcome: Outcome) throws {
         let dropIn = DropIn(feed: outcome.feed, status: status)
+        let copies = CopyFolder(feed: outcome.feed, status: status)
         var keys = flags
         keys.pairs = list.keys.map { (FeedDraft.parameter.name, $0) } + flags.pairs
-        let draft = try FeedDraft(name: outcome.feed, url: dropIn.copy(named: list.fileName), flags: keys)
+        let draft = try FeedDraft(name: outcome.feed, url: copies[list.fileName], flags: keys)
         _ = try draft.checked()
-        try dropIn.writeCopy(named: list.fileName) { try list.content.withUnsafeBufferPointer($0.write) }
+        try copies.write(list.fileName) { try list.content.withUnsafeBufferPointer($0.write) }
         if outcome.action == .added || flags[FeedDraft.parameter.name] != nil { try dropIn.write(draft) }
     }
 }

@@ -19,4 +19,26 @@ import Testing
         }
         #expect(try rivals.count { try $0.finish().status == 0 } == 1)
     }
+
+    @Test func aFailedAddDeletesOnlyWhatItMade() throws {
+        let daemon = try TestDaemon()
+        let mine = try daemon.folder.write("conf.d/mine.files/list.csv", "title,year\nPier,2003")
+        try daemon.folder.write("conf.d/broken.conf", "nonsense")
+        #expect(try daemon("add", "mine", mine).status == 1)
+        #expect(try FileSystem.names(in: daemon.folder["conf.d"]) == ["broken.conf", "mine.files"])
+        #expect(FileSystem.exists(mine))
+    }
+
+    @Test func removeDeletesOnlyTheCopiesThatNoOtherFeedReads() throws {
+        let daemon = try TestDaemon()
+        let shared = try daemon.folder.write("conf.d/first.files/list.csv", "title,year\nPier,2003")
+        let own = try daemon.folder.write("conf.d/second.files/list.csv", "title,year\nTide,2010")
+        let notes = try daemon.folder.write("conf.d/third.files/notes.txt", "Mine")
+        for (feed, file) in [("first", shared), ("second", own), ("third", shared), ("fourth", shared)] {
+            try daemon("add", feed, file)
+        }
+        for feed in ["first", "second", "third"] { #expect(try daemon("remove", feed).status == 0) }
+        #expect(FileSystem.exists(shared) && FileSystem.exists(notes) && !FileSystem.exists(own.parentFolder))
+        #expect(try daemon.sync("fourth").counts.added == 1)
+    }
 }

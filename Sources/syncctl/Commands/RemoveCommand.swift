@@ -25,7 +25,12 @@ extension Command {
             if try !invocation.flags.isOn("force") {
                 try SavedQuery.requireNone(naming: name, among: invocation.daemon.savedQueries())
             }
+            let feeds = try Configuration(loading: status.configurationPath).feeds
             try dropIn.delete()
+            for feed in feeds where feed.name == name {
+                try CopyFolder(feed: name, status: status).deleteCopies(
+                    of: feed, sparing: feeds.filter { $0.name != name })
+            }
             try LinkFile(feed: name, beside: status.configurationPath).delete()
             try invocation.daemon.reload()
         }

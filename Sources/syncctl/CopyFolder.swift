@@ -1,0 +1,60 @@
+import Configuration
+import Encodings
+import Glibc
+import LinuxSystem
+import MovieModel
+import SyncAPI
+
+/// `conf.d/NAME.files`: copies of a feed's data. People put files there too, so each is deleted by name.
+struct CopyFolder {
+    let path: String
+    private let access: DaemonAccess
+
+    init(feed: String, status: Status) {
+        path = "\(Configuration.dropInFolder(beside: status.configurationPath))/\(feed).files"
+        access = DaemonAccess(status)
+    }
+
+    subscript(name: String) -> String { "\(path)/\(name)" }
+
+    /// The files to copy for a feed that the daemon could not read at `source`; none if it can.
+    func filesToCopy(from source: String) throws -> [String] {
+        guard let resolved = FileSystem.resolve(source) else { throw Failure.system("cannot read \(source)") }
+        guard [source, resolved].contains(where: access.isHidden) else { return [] }
+        let files = try Self.files(readAt: source)
+        for file in files { try requireFree(file.fileName) }
+        return files
+    }
+
+    func requireFree(_ name: String) throws {
+        guard FileSystem.exists(self[name]) else { return }
+        throw Failure(
+            .conflict, "\(self[name]) is in the way of the copy", hint: "Move it away, or choose another name.")
+    }
+
+    func write(_ name: String, _ write: (File) throws -> Void) throws {
+        try access.write(to: self[name], isSecret: true, write)
+    }
+
+    /// Deletes the copies that `feed` reads, unless one of `others` reads them too.
+    func deleteCopies(of feed: FeedSettings, sparing others: [FeedSettings]) throws {
+        guard let folder = FileSystem.resolve(path), !feed.isRemote, feed.reader != .folder else { return }
+        let needed = try others.filter { !$0.isRemote }.flatMap { try Self.files(readAt: $0.url) }
+            .compactMap(FileSystem.resolve)
+        let own = try Self.files(readAt: feed.url).filter { FileSystem.resolve($0.parentFolder) == folder }
+        try delete(own.filter { FileSystem.resolve($0).map(needed.contains) != true }.map(\.fileName))
+    }
+
+    /// The folder goes with its last file.
+    func delete(_ names: [String]) throws {
+        for name in names { try FileSystem.remove(self[name]) }
+        if !names.isEmpty, try FileSystem.names(in: path).isEmpty { try FileSystem.remove(path) }
+    }
+
+    /// The file itself, or those of MovieLens or IMDb in a folder.
+    private static func files(readAt source: String) throws -> [String] {
+        guard FileSystem.isFolder(source) else { return [source] }
+        let parts = IMDbPart.allCases.flatMap { [$0.fileName, String($0.fileName.dropLast(".gz".count))] }
+        return (["movies.csv", "links.csv"] + parts).map { "\(source)/\($0)" }.filter(FileSystem.exists)
+    }
+}

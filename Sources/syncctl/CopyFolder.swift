@@ -36,6 +36,19 @@ struct CopyFolder {
         try access.write(to: self[name], isSecret: true, write)
     }
 
+    /// Writes a copy, and keeps the one that it had as `NAME.earlier`.
+    /// One that was never imported, as when it was held, does not push out an earlier one.
+    func update(_ name: String, isImported: Bool, _ write: (File) throws -> Void) throws {
+        let incoming = "\(name).incoming"
+        try self.write(incoming, write)
+        let isWorthKeeping =
+            FileSystem.exists(self[name]) && (isImported || !FileSystem.exists(self[Self.earlier(name)]))
+        if isWorthKeeping, try Self.digest(of: self[incoming]) != Self.digest(of: self[name]) {
+            try self.write(Self.earlier(name)) { try File(reading: self[name]).forEachChunk($0.write) }
+        }
+        try FileSystem.move(self[incoming], to: self[name])
+    }
+
     /// Deletes the copies that `feed` reads, unless one of `others` reads them too.
     func deleteCopies(of feed: FeedSettings, sparing others: [FeedSettings]) throws {
         guard let folder = FileSystem.resolve(path), !feed.isRemote, feed.reader != .folder else { return }
@@ -47,7 +60,7 @@ struct CopyFolder {
 
     /// The folder goes with its last file.
     func delete(_ names: [String]) throws {
-        for name in names { try FileSystem.remove(self[name]) }
+        for name in names + names.map(Self.earlier) { try FileSystem.remove(self[name]) }
         if !names.isEmpty, try FileSystem.names(in: path).isEmpty { try FileSystem.remove(path) }
     }
 
@@ -56,5 +69,13 @@ struct CopyFolder {
         guard FileSystem.isFolder(source) else { return [source] }
         let parts = IMDbPart.allCases.flatMap { [$0.fileName, String($0.fileName.dropLast(".gz".count))] }
         return (["movies.csv", "links.csv"] + parts).map { "\(source)/\($0)" }.filter(FileSystem.exists)
+    }
+
+    private static func earlier(_ name: String) -> String { "\(name).earlier" }
+
+    private static func digest(of path: String) throws -> String {
+        let digest = Digest()
+        try File(reading: path).forEachChunk(digest.update)
+        return digest.text
     }
 }

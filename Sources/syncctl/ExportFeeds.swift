@@ -85,7 +85,10 @@ struct ExportFeeds {
         keys.pairs = list.keys.map { (FeedDraft.parameter.name, $0) } + flags.pairs
         let draft = try FeedDraft(name: outcome.feed, url: copies[list.fileName], flags: keys)
         _ = try draft.checked()
-        try copies.write(list.fileName) { try list.content.withUnsafeBufferPointer($0.write) }
+        let isImported = status.feeds.contains {
+            $0.name == outcome.feed && $0.state == .idle && $0.lastRun?.outcome.isSuccess == true
+        }
+        try copies.update(list.fileName, isImported: isImported) { try list.content.withUnsafeBufferPointer($0.write) }
         if outcome.action == .added || flags[FeedDraft.parameter.name] != nil { try dropIn.write(draft) }
     }
 }

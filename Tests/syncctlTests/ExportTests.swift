@@ -94,4 +94,21 @@ import Testing
         #expect(try daemon("add", "me", daemon.folder["moviesync.conf"], "--all-lists").status == 2)
         #expect(try daemon.status.feeds.count == 1)
     }
+
+    @Test func theLastImportedCopyOutlastsExportsThatAreHeld() throws {
+        let daemon = try TestDaemon()
+        func diary(years: ClosedRange<Int>) -> String {
+            let rows = years.flatMap { year in
+                (1...40).map { "Film \($0),2003,https://boxd.it/\(year)x\($0),\(year)-01-01\n" }
+            }
+            return "Name,Year,Letterboxd URI,Watched Date\n" + rows.joined()
+        }
+        for years in [2020...2024, 2020...2024, 2024...2024, 2023...2023] {
+            try daemon.folder.write("export/diary.csv", diary(years: years))
+            _ = try add("export", to: daemon)
+        }
+        #expect(try daemon.status.feeds.first?.lastRun?.outcome == .held)
+        let earlier = daemon.folder["conf.d/me-diary.files/diary.csv.earlier"]
+        #expect(try contents(of: earlier).text == diary(years: 2020...2024))
+    }
 }

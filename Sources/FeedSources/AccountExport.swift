@@ -10,7 +10,8 @@ package struct AccountExport {
         /// The end of its feed's name, such as `diary`.
         package fileprivate(set) var name: String
         package let fileName: String
-        package let content: [UInt8]
+        /// Writes its text, which is never in memory as a whole.
+        package let write: (File) throws -> Void
         package let isEmpty: Bool
         /// Its feed's keys, each as `key=value`.
         package let keys: [String]
@@ -72,12 +73,15 @@ package struct AccountExport {
     }
 
     private mutating func addLetterboxdList(_ file: FeedFile, named name: String, isSeen: Bool) throws {
-        let (content, count) = try located(at: file) {
-            (try file.text(settings), try file.recordCount(settings, upTo: 1))
+        let count = try located(at: file) {
+            // A damaged member should show before anything is written.
+            try file.forEachChunk(settings) { _ in }
+            return try file.recordCount(settings, upTo: 1)
         }
         lists.append(
             List(
-                name: name, fileName: "\(name).csv", content: content, isEmpty: count == 0,
+                name: name, fileName: "\(name).csv", write: { [settings] in try file.forEachChunk(settings, $0.write) },
+                isEmpty: count == 0,
                 keys: ["preset=letterboxd"] + (isSeen ? ["watched=yes"] : [])))
     }
 
@@ -118,17 +122,11 @@ package struct AccountExport {
 
     private mutating func addTraktList(_ pages: [FeedFile], named name: String, keys: [String] = []) throws {
         guard !pages.isEmpty else { return }
-        let records = try pages.flatMap { page in
-            try located(at: page) {
-                guard case .array(let records)? = JSON(parsing: try page.text(settings)) else {
-                    throw Failure(.malformed, "this is not a whole JSON array", hint: "Download the export again.")
-                }
-                return records
-            }
-        }
+        let arrays = try pages.map { page in try located(at: page) { try ArrayPage(page, settings: settings) } }
         lists.append(
             List(
-                name: name, fileName: "\(name).json", content: Array(records.json.text.utf8), isEmpty: records.isEmpty,
+                name: name, fileName: "\(name).json", write: { try ArrayPage.join(arrays, into: $0) },
+                isEmpty: arrays.allSatisfy(\.isEmpty),
                 keys: ["match=best", "priority=-10"] + keys))
     }
 

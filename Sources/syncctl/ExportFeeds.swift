@@ -88,7 +88,7 @@ struct ExportFeeds {
         let isImported = status.feeds.contains {
             $0.name == outcome.feed && $0.state == .idle && $0.lastRun?.outcome.isSuccess == true
         }
-        try copies.update(list.fileName, isImported: isImported) { try list.content.withUnsafeBufferPointer($0.write) }
+        try copies.update(list.fileName, isImported: isImported, list.write)
         if outcome.action == .added || flags[FeedDraft.parameter.name] != nil { try dropIn.write(draft) }
     }
 }

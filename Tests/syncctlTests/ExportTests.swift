@@ -111,4 +111,21 @@ import Testing
         let earlier = daemon.folder["conf.d/me-diary.files/diary.csv.earlier"]
         #expect(try contents(of: earlier).text == diary(years: 2020...2024))
     }
+
+    @Test func pagesAreJoinedAsTheyAreWrittenOrRefused() throws {
+        let daemon = try TestDaemon()
+        let row = #"{"rating":8.0,"type":"movie","movie":{"title":"Pier","year":2003,"ids":{"trakt":1}}}"#
+        let rows = Array(repeating: row, count: 5000).joined(separator: ",\n")
+        for (page, text) in ["\u{FEFF} [\(rows)]\n", "[ ]", "[\(row)]"].enumerated() {
+            try daemon.folder.write("export/ratings-movies-\(page).json", text)
+        }
+        _ = try add("export", to: daemon)
+        #expect(try contents(of: daemon.folder["conf.d/me-ratings.files/ratings.json"]).text == "[\(rows),\(row)]")
+        for broken in ["[\(row),", "[\(row),[1]", "{}"] {
+            try daemon.folder.write("export/ratings-movies-2.json", broken)
+            #expect(
+                try daemon("add", "me", daemon.folder["export"], "--all-lists").errors.contains("ratings-movies-2.json")
+            )
+        }
+    }
 }

@@ -71,15 +71,13 @@ package struct FeedFile: Sendable {
             try TextSource(LimitedSource(unpacked, limit: settings.maxSize), encoding: settings.encoding))
     }
 
-    /// All its text, for a file that is known to be small.
-    package func text(_ settings: FeedSettings) throws -> [UInt8] {
+    /// Hands over all its text, a piece at a time.
+    package func forEachChunk(_ settings: FeedSettings, _ body: (Bytes) throws -> Void) throws {
         let window = try open(settings)
-        var text: [UInt8] = []
         repeat {
-            text += window.bytes
+            try body(window.bytes)
             window.consume(window.bytes.count)
         } while try window.extend()
-        return text
     }
 
     /// The files in a zip, nearest the top first; none for any other packing.

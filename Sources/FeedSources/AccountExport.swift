@@ -93,7 +93,7 @@ package struct AccountExport {
         func pages(of list: String) -> [FeedFile] {
             let numbered = stems.compactMap { stem, file -> (page: Int, file: FeedFile)? in
                 guard let end = stem.ranges(of: list).last?.upperBound else { return nil }
-                return (end == stem.endIndex ? 0 : Int(stem[end...]).map(abs)).map { ($0, file) }
+                return (end == stem.endIndex ? 0 : Int(stem[end...].trimmingPrefix("-"))).map { ($0, file) }
             }
             return numbered.sorted { $0.page < $1.page }.map(\.file)
         }

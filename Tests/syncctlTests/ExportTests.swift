@@ -128,4 +128,11 @@ import Testing
             )
         }
     }
+
+    @Test func anyNumberMayEndAMembersName() throws {
+        let daemon = try TestDaemon()
+        try daemon.folder.write("export/ratings-movies\(Int.min).json", "[]")
+        try daemon.folder.write("export/ratings-movies.json", "[]")
+        #expect(try daemon("add", "me", daemon.folder["export"], "--all-lists").status == 0)
+    }
 }

@@ -61,7 +61,7 @@ package final class Engine: Sendable {
         try loss.forgetIfRestored(oldestRun: await scheduler.feeds.values.compactMap(\.lastRun?.started).min())
         if let failure = loss.failure { Log().error(failure.description) }
         await scheduler.adoptAtStart(configuration)
-        await Log().attempt("set up the notifications") { try await notifier.adopt(configuration.receivers) }
+        await notifier.adopt(configuration.receivers)
     }
 
     package var configuration: Configuration { current.withLock { $0 } }
@@ -98,7 +98,8 @@ package final class Engine: Sendable {
             do {
                 let configuration = try Configuration(loading: configurationPath)
                 let changedFeeds = try await scheduler.adopt(configuration)
-                try await notifier.adopt(configuration.receivers)
+                // Nothing from here on can fail, so a configuration is applied whole or not at all.
+                await notifier.adopt(configuration.receivers)
                 importer.settings = configuration.daemon
                 current.withLock { $0 = configuration }
                 didReload.post()

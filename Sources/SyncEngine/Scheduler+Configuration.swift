@@ -8,6 +8,7 @@ extension Scheduler {
     /// The daemon starts even if the store cannot take the feeds yet, since it can still answer.
     func adoptAtStart(_ configuration: Configuration) async {
         savedQueries = configuration.queries
+        receiverNames = configuration.receivers.map(\.name)
         await schedule(configuration.feeds)
         await storeClockCorrections()
         do {
@@ -21,7 +22,9 @@ extension Scheduler {
     func adopt(_ configuration: Configuration) async throws -> [String] {
         let settings = configuration.feeds
         // This comes first, so that no feed runs without its row.
-        let changed = try await register(settings)
+        let receivers = configuration.receivers.map(\.name)
+        let changed = try await register(settings, receivers: receivers)
+        receiverNames = receivers
         let added = settings.map(\.name).filter { feeds[$0]?.settings == nil }
         for name in added { feeds[name, default: ScheduledFeed()].isJustAdded = true }
         savedQueries = configuration.queries
@@ -53,10 +56,11 @@ extension Scheduler {
     func catchUp() async { try? await settle(shownFor: Array(feeds.keys)) }
 
     func registerFeedsIfOwed() async throws {
-        if !areFeedsRegistered { _ = try await register(feeds.sorted { $0.key < $1.key }.compactMap(\.value.settings)) }
+        guard !areFeedsRegistered else { return }
+        _ = try await register(feeds.sorted { $0.key < $1.key }.compactMap(\.value.settings), receivers: receiverNames)
     }
 
-    private func register(_ settings: [FeedSettings]) async throws -> [String] {
+    private func register(_ settings: [FeedSettings], receivers: [String]) async throws -> [String] {
         let rules = settings.map {
             (
                 name: $0.name,
@@ -65,7 +69,7 @@ extension Scheduler {
                     isWatched: $0.isWatched)
             )
         }
-        let changed = try await importer.take(.metadata) { try $0.register(rules) }
+        let changed = try await importer.take(.metadata) { try $0.register(rules, receivers: receivers) }
         areFeedsRegistered = true
         return changed
     }

@@ -21,7 +21,8 @@ package actor Scheduler {
     var feeds: [String: ScheduledFeed] = [:]
     /// Why the store does not yet follow the configuration, and the uptime at which that is tried again.
     var upkeepSetback: (failure: Failure, retryAt: Duration)?
-    /// False while the store may lack a configured feed's row or rules.
+    var receiverNames: [String] = []
+    /// False while the store may lack a configured feed's row or rules, or a receiver's place.
     var areFeedsRegistered: Bool = false
     var savedQueries: [SavedQuery] = []
     var queryTroubles: [String: QueryTrouble] = [:]

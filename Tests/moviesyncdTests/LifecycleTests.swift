@@ -97,4 +97,14 @@ import Testing
             try daemon.json("runs").elements.map { $0["outcome"].string } == ["imported", "interrupted"]
                 && daemon.status.movies == 20_000)
     }
+
+    @Test func aReloadThatCannotBeStoredChangesNothing() throws {
+        let daemon = try TestDaemon(feed: "films.json")
+        let refusal = "CREATE TRIGGER full BEFORE INSERT ON receiver BEGIN SELECT RAISE(ABORT, 'no room'); END"
+        try #require(try execute("sqlite3", "-cmd", ".timeout 10000", daemon.store, refusal).status == 0)
+        try daemon.configure("[feed other]\nurl = other.json\n[notify phone]\nurl = http://127.0.0.1:9/\nfeeds = yes")
+        #expect(try daemon("reload").status == 1)
+        #expect(try daemon.status.feeds.map(\.name) == ["films"])
+        #expect(try daemon.outsideQuery("SELECT name FROM feed") == "films")
+    }
 }

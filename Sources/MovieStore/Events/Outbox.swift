@@ -6,14 +6,12 @@ import SQLite
 
 extension StoreWriter {
     /// A receiver that is new starts after the last event, and those that are not named are forgotten.
-    package func register(receivers names: [String]) throws {
+    func register(receivers names: [String]) throws {
         let known = try connection.all("SELECT name FROM receiver") { $0.string(0) ?? "" }
         guard Set(known) != Set(names) else { return }
-        try connection.transaction(writing: true) {
-            try connection.run("DELETE FROM receiver WHERE name NOT IN (SELECT value FROM json_each(?))", names.json)
-            let last = try EventLog(connection: connection).lastID
-            for name in names { try connection.run("INSERT OR IGNORE INTO receiver VALUES (?, ?)", name, last) }
-        }
+        try connection.run("DELETE FROM receiver WHERE name NOT IN (SELECT value FROM json_each(?))", names.json)
+        let last = try EventLog(connection: connection).lastID
+        for name in names { try connection.run("INSERT OR IGNORE INTO receiver VALUES (?, ?)", name, last) }
     }
 
     package func noteDelivery(to receiver: String, through event: Int) throws {

@@ -6,11 +6,13 @@ import SQLite
 extension StoreWriter {
     private var runTables: RunTables { RunTables(connection: connection) }
 
-    /// Makes feeds known, all or none, and returns those whose rules have changed. It writes only what is new.
+    /// Makes feeds and receivers known, all or none, and returns the feeds whose rules have changed.
+    /// It writes only what is new.
     @discardableResult
-    package func register(_ feeds: [(name: String, rules: MergeRules)]) throws -> [String] {
+    package func register(_ feeds: [(name: String, rules: MergeRules)], receivers: [String] = []) throws -> [String] {
         try connection.transaction(writing: true) {
-            try feeds.filter { try register($0.name, rules: $0.rules) }.map(\.name)
+            try register(receivers: receivers)
+            return try feeds.filter { try register($0.name, rules: $0.rules) }.map(\.name)
         }
     }
 

@@ -18,8 +18,7 @@ package actor Notifier {
     }
 
     /// A receiver whose section is as it was keeps its courier, and with it its wait.
-    func adopt(_ receivers: [ReceiverSettings]) async throws {
-        try await services.importer.take(.metadata) { try $0.register(receivers: receivers.map(\.name)) }
+    func adopt(_ receivers: [ReceiverSettings]) {
         couriers = receivers.map { settings in
             couriers.first { $0.settings == settings } ?? Courier(settings, services: services, activity: activity)
         }

@@ -4,7 +4,7 @@ import MovieModel
 
 /// `conf.d/FEED.links`: the matches that a person has decided. Each line has an id or `none`, a space and a key.
 package struct LinkFile {
-    private let path: String
+    package let path: String
 
     package init(feed: String, beside configurationPath: String) {
         path = "\(Configuration.dropInFolder(beside: configurationPath))/\(feed).links"
@@ -25,18 +25,11 @@ package struct LinkFile {
         return links
     }
 
-    /// Keeps the other lines as they are, and returns the link that the key had.
-    package func set(_ ids: ExternalIDs?, for key: String) throws -> ExternalIDs? {
-        let earlier = try read()[key]
-        guard earlier != ids else { return earlier }
+    /// Its text with that link, or with nil without one. The other lines stay as they are.
+    package func text(setting ids: ExternalIDs?, for key: String) throws -> String {
         var kept = try lines().filter { !$0.isEmpty && ($0.hasPrefix("#") || Self.parts(of: $0).key != key) }
         if let ids { kept.append("\(ids.foremost ?? "none") \(key)") }
-        try FileSystem.makeFolder(path.parentFolder)
-        try FileSystem.replace(path) { file in
-            try file.setMode(0o644)
-            try kept.map { "\($0)\n" }.joined().withBytes(file.write)
-        }
-        return earlier
+        return kept.map { "\($0)\n" }.joined()
     }
 
     package func delete() throws { try FileSystem.remove(path) }

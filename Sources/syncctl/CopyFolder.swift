@@ -33,7 +33,7 @@ struct CopyFolder {
     }
 
     func write(_ name: String, _ write: (File) throws -> Void) throws {
-        try access.write(to: self[name], isSecret: true, write)
+        try access.write(to: self[name], write)
     }
 
     /// Writes a copy, and keeps the one that it had as `NAME.earlier`.

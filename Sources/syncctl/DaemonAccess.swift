@@ -23,19 +23,16 @@ struct DaemonAccess {
         }
     }
 
-    func write(_ text: String, to path: String, isSecret: Bool) throws {
-        try write(to: path, isSecret: isSecret) { try text.withBytes($0.write) }
-    }
+    func write(_ text: String, to path: String) throws { try write(to: path) { try text.withBytes($0.write) } }
 
-    /// Whatever the umask, the daemon can read the file. Others can too, unless it is secret.
-    func write(to path: String, isSecret: Bool, _ write: (File) throws -> Void) throws {
+    /// Only the daemon's user can read the file, whatever the umask. Its group is for readers, who get no keys.
+    func write(to path: String, _ write: (File) throws -> Void) throws {
         try FileSystem.makeFolder(path.parentFolder)
         try FileSystem.replace(path, mode: 0o600) { file in
-            let isForAnother = isSecret && user != geteuid()
-            let (owner, group) = group.map { (uid_t.max, $0) } ?? (user, gid_t.max)
-            guard !isForAnother || fchown(file.descriptor, owner, group) == 0,
-                fchmod(file.descriptor, isSecret ? 0o640 : 0o644) == 0
-            else { throw Failure.system("cannot share \(file.path) with the daemon") }
+            guard user == geteuid() || fchown(file.descriptor, user, gid_t.max) == 0 else {
+                throw Failure.system("cannot give \(file.path) to the daemon")
+            }
+            try file.setMode(0o600)
             try write(file)
         }
     }

@@ -24,7 +24,7 @@ struct DropIn {
     }
 
     func write(_ draft: FeedDraft) throws {
-        try access.write(draft.text(), to: path, isSecret: draft.isSensitive)
+        try access.write(draft.text(), to: path)
     }
 
     func delete() throws { try FileSystem.remove(path) }

@@ -40,11 +40,6 @@ struct FeedDraft {
 
     var preset: Preset? { settings.last { $0.key == "preset" }.flatMap { Preset.named($0.value) } }
 
-    /// Whether a key or a password may have been written into it.
-    var isSensitive: Bool {
-        settings.contains { $0.key == "header" || ($0.key == "url" && $0.value.contains { $0 == "?" || $0 == "@" }) }
-    }
-
     func checked() throws -> FeedSettings {
         do {
             return try FeedSettings(name: name, place: Self.place, own: settings)

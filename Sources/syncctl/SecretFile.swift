@@ -20,7 +20,7 @@ struct SecretFile {
 
     var exists: Bool { FileSystem.exists(path) }
 
-    func set(_ value: String) throws { try access.write("\(value)\n", to: path, isSecret: true) }
+    func set(_ value: String) throws { try access.write("\(value)\n", to: path) }
 
     /// Returns the token, which has 128 random bits.
     func setToNewToken() throws -> String {

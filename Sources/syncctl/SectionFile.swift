@@ -33,16 +33,16 @@ struct SectionFile {
     /// If the daemon refuses that, or `fault` finds one in its status, the file is put back as it was.
     @discardableResult
     func apply(
-        _ keys: [(name: String, value: String)]?, isSecret: Bool = false, fault: (Status) -> Failure? = { _ in nil }
+        _ keys: [(name: String, value: String)]?, fault: (Status) -> Failure? = { _ in nil }
     ) throws -> Status {
-        try daemon.editingConfiguration { _ in try change(to: keys, isSecret: isSecret, fault: fault) }
+        try daemon.editingConfiguration { _ in try change(to: keys, fault: fault) }
     }
 
-    private func change(to keys: [(name: String, value: String)]?, isSecret: Bool, fault: (Status) -> Failure?) throws
+    private func change(to keys: [(name: String, value: String)]?, fault: (Status) -> Failure?) throws
         -> Status
     {
         let earlier = FileSystem.exists(path) ? try File(reading: path).read(upTo: FileSystem.size(path)) : nil
-        try set(keys.map(text), isSecret: isSecret)
+        try set(keys.map(text))
         let refusal: Failure
         do {
             let status = try daemon.reload()
@@ -51,7 +51,7 @@ struct SectionFile {
         } catch let failure as Failure where failure.code == .configuration {
             refusal = failure
         }
-        try set(earlier.map { String(decoding: $0, as: UTF8.self) }, isSecret: isSecret)
+        try set(earlier.map { String(decoding: $0, as: UTF8.self) })
         try daemon.reload()
         throw refusal
     }
@@ -63,9 +63,9 @@ struct SectionFile {
             .conflict, "\(heading) is defined in \(definedIn)", hint: "Edit that file, and run: syncctl reload")
     }
 
-    private func set(_ text: String?, isSecret: Bool) throws {
+    private func set(_ text: String?) throws {
         guard let text else { return try FileSystem.remove(path) }
-        try access.write(text, to: path, isSecret: isSecret)
+        try access.write(text, to: path)
     }
 
     private func text(of keys: [(name: String, value: String)]) throws -> String {

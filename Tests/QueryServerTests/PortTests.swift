@@ -115,7 +115,7 @@ import WebPage
         let daemon = try TestDaemon("[daemon]\nlisten = 127.0.0.1:0\nlisten-token = ${secret:web}")
         #expect(try daemon.status.port?.error?.code == .secret)
         try shell("echo sesame | \(Child.programs)/syncctl --socket socket secret web", in: daemon.folder)
-        #expect(FileSystem.status(daemon.folder["secrets/web"]).map { $0.st_mode & 0o777 } == 0o640)
+        #expect(FileSystem.status(daemon.folder["secrets/web"]).map { $0.st_mode & 0o777 } == 0o600)
         #expect(try daemon.curlPort("/v1/status?token=sesame").status == 200)
     }
 

@@ -21,7 +21,9 @@ extension Command {
             throw Failure(
                 .usage, "\(path) is the live store, or no ordinary file", hint: "Name another file for the copy.")
         }
-        try FileSystem.replace(path) { try invocation.daemon.receive("GET", "/v1/backup", onBody: $0.write) }
+        try FileSystem.replace(path, mode: 0o600) {
+            try invocation.daemon.receive("GET", "/v1/backup", onBody: $0.write)
+        }
         let size = FileSystem.size(path)
         invocation.present(["path": path, "bytes": size] as JSON) { ["Wrote \(path) (\(size.asByteSize))."] }
     }

@@ -99,7 +99,10 @@ extension Command {
         guard feeds.contains(feed) else { throw Failure.noSuchFeed(feed, among: feeds) }
         // A reload that is going to fail should do so before anything is written.
         try daemon.reload()
-        let earlier = try LinkFile(feed: feed, beside: status.configurationPath).set(ids, for: key)
+        let file = LinkFile(feed: feed, beside: status.configurationPath)
+        let earlier = try file.read()[key]
+        guard earlier != ids else { return earlier }
+        try DaemonAccess(status).write(file.text(setting: ids, for: key), to: file.path)
         try daemon.reload()
         return earlier
     }

@@ -33,7 +33,7 @@ extension Command {
             guard earlier != nil else {
                 throw Failure(.notFound, "there is no receiver \(name)", hint: "syncctl status --json lists them.")
             }
-            try file.apply(nil, isSecret: true)
+            try file.apply(nil)
             return invocation.present(["receiver": name, "removed": true] as JSON) { ["Deleted the receiver \(name)."] }
         }
         let service: ReceiverSettings.Service = try flags.choice("type") ?? .webhook
@@ -44,7 +44,7 @@ extension Command {
         guard keys.contains(where: { $0.0 == "queries" || $0.0 == "feeds" }) else {
             throw Failure(.usage, "it would have nothing to tell", hint: "Add --query NAME, --feeds or both.")
         }
-        try file.apply(keys, isSecret: true)
+        try file.apply(keys)
         invocation.present(["receiver": name, "file": file.path] as JSON) {
             ["Saved in \(file.path).", "Try it with: sudo syncctl test-notify \(name)"]
         }

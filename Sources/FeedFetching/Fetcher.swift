@@ -69,7 +69,7 @@ package final class Fetcher {
     /// Calls `fetch` with today's location, and with yesterday's if the url has a date and today's file is missing.
     package func atLatestLocation(_ fetch: (Location) throws -> Snapshot) throws -> Snapshot {
         func location(on day: Date) -> Location {
-            Location(url: secrets.url, asWritten: settings.url, isRemote: settings.isRemote, day: day)
+            Location(url: secrets.url, of: settings, day: day)
         }
         try FileSystem.makeFolder(spool.folder, mode: 0o700)
         do {

@@ -1,20 +1,18 @@
+import Configuration
 import FoundationEssentials
 import Glibc
+import LinuxSystem
 
 /// Where a feed is on one day.
 package struct Location {
     /// An address or a path, with its secrets and dates filled in.
     package private(set) var url: String
-    /// What messages call the file. It comes from the url as written, which has no secret in it.
+    /// What messages and the store call the file. Any part of an address may be a key, so a download has its feed's name.
     package let fileName: String
 
-    init(url: String, asWritten written: String, isRemote: Bool, day: Date) {
+    init(url: String, of feed: FeedSettings, day: Date) {
         self.url = url.fillingDates(with: day)
-        var path = written.fillingDates(with: day)[...]
-        if isRemote { path = path.prefix { $0 != "?" && $0 != "#" } }
-        // In an address, a password may stand before an at sign.
-        let separators = isRemote ? "/@" : "/"
-        fileName = String(path.split(whereSeparator: separators.contains).last ?? "feed")
+        fileName = feed.isRemote ? feed.name : feed.url.fillingDates(with: day).fileName
     }
 
     /// With one more parameter in its query.

@@ -11,6 +11,8 @@ package struct Secrets: Sendable {
     /// The secrets that a preset would have sent, had they been there.
     private(set) var missing: [String] = []
     private var values: [String] = []
+    /// The longer parts of the address's path. Any may be a key, and a server's error may quote it.
+    private var pathParts: [Substring] = []
     private let folders: [String]
 
     /// A text with its secrets filled in.
@@ -50,6 +52,9 @@ package struct Secrets: Sendable {
         {
             noteLiteral(authority[..<at].split(separator: ":").last)
         }
+        if url.hasPrefix("http") {
+            pathParts = url.prefix { $0 != "?" }.split(separator: "/").dropFirst(2).filter { $0.count >= 8 }
+        }
         values.sort { $0.count > $1.count }
     }
 
@@ -60,7 +65,7 @@ package struct Secrets: Sendable {
 
     /// A message may quote only the start of a value, so the start of a secret is hidden too.
     package func redact(_ text: String) -> String {
-        values.reduce(text) { text, secret in
+        (values + pathParts.map(String.init)).reduce(text) { text, secret in
             let start = secret.prefix(6)
             var result = ""
             var rest = text[...]

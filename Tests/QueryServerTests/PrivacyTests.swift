@@ -22,4 +22,20 @@ import Testing
             #expect(mode(of: daemon.folder[file]) == 0o600, "\(file)")
         }
     }
+
+    @Test func aKeyInAPathIsKeptNowhere() throws {
+        let server = LoopbackServer { request in
+            request.target.hasPrefix("/list")
+                ? .ok("title,year\nPier,soon\nTide,2010")
+                : .ok("Error: cannot GET \(request.target)")
+        }
+        let daemon = try TestDaemon(
+            "[feed good]\nurl = \(server.url)/list/sesame42x\n[feed bad]\nurl = \(server.url)/sesame42x/list.csv")
+        try daemon.sync()
+        #expect(try daemon.status.feeds.filter { !$0.isHealthy }.map { $0.name } == ["bad"])
+        try daemon("backup", daemon.folder["copy.db"])
+        daemon.stop()
+        #expect(try !contents(of: daemon.folder["copy.db"]).text.contains("sesame"))
+        #expect(try !daemon.log.readToEnd().text.contains("sesame"))
+    }
 }

@@ -141,6 +141,12 @@ package enum IMDbPart: String, CaseIterable, Sendable {
 
 /// The keys of `[daemon]`.
 package struct DaemonSettings: Sendable, Equatable {
+    /// Who may read beside root and the daemon's user.
+    package enum Readers: String, CaseIterable, Sendable {
+        case group, everyone
+    }
+
+    package var readers: Readers = .group
     package var maxWAL: Int = 256 << 20
     package var keepRemovals: Duration = .seconds(90 * 86400)
     package var queryTimeout: Duration = .seconds(30)

@@ -44,6 +44,9 @@ extension DaemonSettings {
         Key("keep-removals", "How long the history remembers a removal or merge, in running time. Default 90d.") {
             $0.keepRemovals = try $1.duration()
         },
+        Key("readers", "Who may read the socket and the store: the daemon's group, or everyone. Default group.") {
+            $0.readers = try $1.choice()
+        },
         Key("listen", "An address and port for reading over HTTP, such as 127.0.0.1:8087. Default off.") {
             $0.listen = PortAddress($1.value)
             guard $0.listen != nil || $1.isOff else {

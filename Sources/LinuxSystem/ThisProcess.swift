@@ -37,6 +37,10 @@ package enum ThisProcess {
         }
     }
 
+    /// The name of the group that it runs in.
+    package static let groupName: String =
+        getgrgid(getegid()).map { String(cString: $0.pointee.gr_name) } ?? String(getegid())
+
     /// Returns freed memory to the system, where it would otherwise stay resident.
     package static func releaseFreedMemory() { malloc_trim(0) }
 

@@ -31,7 +31,7 @@ package final class ListeningSocket: Sendable {
             try FileSystem.remove(path)
         }
         let file = try UnixSocket.make(path)
-        // Anyone may read; control is decided by the peer's credentials.
+        // Anyone may connect, and the peer's credentials decide what it is given.
         guard try UnixSocket.withAddress(path, { Glibc.bind(file.descriptor, $0, $1) }) == 0,
             chmod(path, 0o666) == 0, listen(file.descriptor, SOMAXCONN) == 0
         else { throw Failure.system("cannot listen on \(path)") }
@@ -40,14 +40,6 @@ package final class ListeningSocket: Sendable {
 }
 
 package enum UnixSocket {
-    /// The user at the other end, as the kernel knows it.
-    package static func peerUser(of descriptor: Int32) -> UInt32? {
-        // The fields of `struct ucred`, which Swift does not import.
-        var credentials: (pid: pid_t, uid: uid_t, gid: gid_t) = (0, 0, 0)
-        var length = socklen_t(MemoryLayout.size(ofValue: credentials))
-        return getsockopt(descriptor, SOL_SOCKET, SO_PEERCRED, &credentials, &length) == 0 ? credentials.uid : nil
-    }
-
     package static func hasHungUp(_ descriptor: Int32) -> Bool {
         var events = pollfd(fd: descriptor, events: 0, revents: 0)
         return poll(&events, 1, 0) > 0

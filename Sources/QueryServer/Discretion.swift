@@ -1,7 +1,7 @@
 import Encodings
 import MovieModel
 
-// The port's clients learn what went wrong, and no path on this machine or address of a feed.
+// Outsiders learn what went wrong, and no path on this machine or address of a feed.
 
 extension Failure {
     /// Only the messages that are known to name no place are kept.
@@ -22,7 +22,7 @@ extension Failure {
         case .diskFull: cause = "the disk is full"
         default: cause = "something went wrong in the daemon"
         }
-        return Failure(code, cause, hint: "On the daemon's machine, syncctl status has the details.")
+        return Failure(code, cause, hint: "On the daemon's machine, sudo syncctl status has the details.")
     }
 }
 

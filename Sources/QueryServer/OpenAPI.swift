@@ -38,8 +38,9 @@ enum OpenAPI {
     private static func audience(of route: Route) -> String {
         switch route.access {
         case .owner: "Only for root and the daemon's own user."
-        case .local: "For whoever can open the socket."
-        case .published: "For whoever can open the socket, and on the port."
+        case .local: "For the socket's readers."
+        case .published: "For the socket's readers, and on the port."
+        case .anyone: "For whoever can open the socket, and on the port."
         }
     }
 

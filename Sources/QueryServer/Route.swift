@@ -8,8 +8,10 @@ import SyncEngine
 struct Route: Sendable {
     enum Access {
         /// Whoever can open the socket, and the port's clients.
+        case anyone
+        /// The socket's readers, and the port's clients.
         case published
-        /// Whoever can open the socket.
+        /// The socket's readers.
         case local
         /// Root and the daemon's own user.
         case owner
@@ -65,12 +67,13 @@ struct Call: Sendable {
     /// The feed or movie in the path.
     let subject: String
     var arguments: Arguments
-    let isOnPort: Bool
+    /// Whether the client is one of the port's, or a user who may not read.
+    let isOutsider: Bool
 
     func reply(_ value: some JSONRepresentable, status: Int = 200) { exchange.reply(value.json, status: status) }
 
     /// For an answer that may name files and servers.
-    func discreet(_ value: some JSONRepresentable) -> JSON { isOnPort ? value.json.discreet : value.json }
+    func discreet(_ value: some JSONRepresentable) -> JSON { isOutsider ? value.json.discreet : value.json }
 
     func reply(_ body: Exchange.Body, as type: ContentType) {
         exchange.respond(Exchange.Head(status: 200, contentType: type.rawValue), body)

@@ -25,8 +25,9 @@ package struct Router: Sendable {
     }
 
     package func answer(_ exchange: Exchange) async {
+        let isReader = gate == nil && mayRead(exchange.request.peer)
         do {
-            try await dispatch(exchange)
+            try await dispatch(exchange, isReader: isReader)
         } catch {
             let failure = error is CancellationError ? Failure(.interrupted, "the daemon is stopping") : Failure(error)
             let status = Self.status(for: failure.code)
@@ -34,7 +35,7 @@ package struct Router: Sendable {
                 Log().error("\(exchange.request.method) \(exchange.request.path.prefix(100)): \(failure)")
             }
             guard !exchange.hasResponded else { return exchange.close() }
-            let shown = gate == nil ? failure : failure.discreet
+            let shown = isReader ? failure : failure.discreet
             exchange.reply(shown.json, status: status, headers: Self.headers(for: status, of: exchange.request))
         }
     }
@@ -48,26 +49,38 @@ package struct Router: Sendable {
         }
     }
 
-    private func checkAccess(to route: Route, by request: Request) throws {
-        if gate != nil, route.access != .published {
+    private func mayRead(_ peer: Peer?) -> Bool {
+        guard engine.configuration.daemon.readers != .everyone else { return true }
+        return peer.map { $0.isOwner || $0.isMember(of: getegid()) } ?? false
+    }
+
+    private func checkAccess(_ access: Route.Access, by peer: Peer?, isReader: Bool) throws {
+        switch access {
+        case .local where gate != nil, .owner where gate != nil:
             throw Failure(.forbidden, "the port is only for reading, and has no SQL", hint: "Use the socket.")
-        }
-        if route.access == .owner, request.user != 0, request.user != geteuid() {
+        case .owner where peer?.isOwner != true:
             throw Failure(.forbidden, "only root and the daemon's own user may do this", hint: "Try again with sudo.")
+        case .published where gate == nil && !isReader, .local where !isReader:
+            let group = ThisProcess.groupName
+            throw Failure(
+                .forbidden, "only the members of the group \(group) may read the catalogue",
+                hint: "To join it: sudo usermod -aG \(group) \(peer?.userName ?? "USER")")
+        default: return
         }
     }
 
-    private func dispatch(_ exchange: Exchange) async throws {
+    private func dispatch(_ exchange: Exchange, isReader: Bool) async throws {
         let request = exchange.request
         if ["GET", "HEAD"].contains(request.method), let file = PageFile.byPath[request.path] {
             // The page has no data of its own, and it is what asks for the token.
             try gate?.admit(request, needsToken: false)
+            try checkAccess(.published, by: request.peer, isReader: isReader)
             let head = Exchange.Head(status: 200, contentType: file.contentType, headers: PageFile.headers)
             return exchange.respond(head, .whole(file.bytes))
         }
         try gate?.admit(request, needsToken: true)
         let (route, subject) = try Self.route(for: request)
-        try checkAccess(to: route, by: request)
+        try checkAccess(route.access, by: request.peer, isReader: isReader)
         let query = request.query.filter { gate == nil || $0.name != PortGate.tokenParameter }
         guard request.body.count <= request.maximumBody else {
             throw Failure(
@@ -82,7 +95,7 @@ package struct Router: Sendable {
         }
         let call = Call(
             engine: engine, context: context, exchange: exchange, subject: subject,
-            arguments: Arguments(query, areFlags: false), isOnPort: gate != nil)
+            arguments: Arguments(query, areFlags: false), isOutsider: !isReader)
         // Control goes through to its end. A read ends when its client has gone.
         guard route.access != .owner else { return try await route.handle(call) }
         try await race {

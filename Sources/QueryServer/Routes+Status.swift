@@ -5,7 +5,7 @@ import SyncAPI
 extension Route {
     static let status: [Route] = [
         Route(
-            method: "GET", path: "/v1/status", summary: "The daemon and each feed", access: .published,
+            method: "GET", path: "/v1/status", summary: "The daemon and each feed", access: .anyone,
             response: (.json, .schema("Status"))
         ) {
             $0.reply($0.discreet(try await $0.engine.status(reading: $0.context)))
@@ -28,7 +28,7 @@ extension Route {
             call.reply(call.discreet(try await call.context.read { try $0.problems(feed: call.subject) }))
         },
         Route(
-            method: "GET", path: "/metrics", summary: "Metrics for Prometheus", access: .published,
+            method: "GET", path: "/metrics", summary: "Metrics for Prometheus", access: .anyone,
             response: (.metrics, .type("string"))
         ) {
             $0.reply(.whole(Array(Metrics(try await $0.engine.status(reading: $0.context)).text.utf8)), as: .metrics)

@@ -61,7 +61,9 @@ struct Invocation: Sendable {
 
     /// The feeds that were named, or else all of them.
     func feeds() throws -> [String] {
-        let known = try daemon.status().feeds.filter { !$0.definedIn.isEmpty }.map(\.name)
+        let status = try daemon.status()
+        // A user who may not read is told no paths, and should get the daemon's refusal.
+        let known = status.feeds.filter { !$0.definedIn.isEmpty || status.configurationPath.isEmpty }.map(\.name)
         if let unknown = operands.first(where: { !known.contains($0) }) {
             throw Failure.noSuchFeed(unknown, among: known)
         }

@@ -18,7 +18,7 @@ struct DaemonAccess {
     func requireControl() throws {
         guard geteuid() == 0 || geteuid() == user else {
             throw Failure(
-                .forbidden, "only root and the daemon's own user may change its configuration",
+                .forbidden, "only root and the daemon's own user may do this",
                 hint: "Try again with sudo.")
         }
     }

@@ -5,6 +5,7 @@ import MovieModel
 import SyncAPI
 import Testing
 
+@testable import QueryServer
 @testable import TestSupport
 
 @Suite struct PrivacyTests {
@@ -37,5 +38,38 @@ import Testing
         daemon.stop()
         #expect(try !contents(of: daemon.folder["copy.db"]).text.contains("sesame"))
         #expect(try !daemon.log.readToEnd().text.contains("sesame"))
+    }
+
+    private static let needsRoot: ConditionTrait = .enabled(if: geteuid() == 0, "only root can act as another user")
+    private let stranger = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+    private let member = ["setpriv", "--reuid=65534", "--regid=65534", "--groups=\(getegid())"]
+
+    @Test(needsRoot) func aStrangerGetsOnlyADiscreetStatus() throws {
+        let daemon = try TestDaemon(feed: "hidden-name.json")
+        try daemon.sync()
+        for route in Router.routes {
+            let path = route.path.replacing("{name}", with: "films").replacing("{id}", with: "1")
+            let answer = try daemon.curl(path, ["-X", route.method, "--max-time", "5"], through: stranger)
+            #expect(answer.status == (["/v1/status", "/metrics"].contains(path) ? 200 : 403), "\(path)")
+            #expect(!answer.body.contains("hidden-") && !answer.body.contains(daemon.folder.path), "\(path)")
+        }
+        let syncctl = stranger + ["\(Child.programs)/syncctl", "--socket", daemon.socket]
+        #expect(try Child(syncctl + ["list"]).finish().errors.contains("sudo usermod -aG root nobody"))
+        for words in [["list"], ["unmatched"], ["unmatched", "films"], ["sync"], ["queries"], ["remove", "films"]] {
+            #expect(try Child(syncctl + words).finish().status == 6, "\(words)")
+        }
+    }
+
+    @Test(needsRoot, arguments: ["group", "everyone"]) func aReaderMayNotControl(readers: String) throws {
+        let daemon = try TestDaemon("[daemon]\nreaders = \(readers)\n[feed films]\nurl = films.json")
+        let reader = readers == "group" ? member : stranger
+        #expect(try daemon.curl("/v1/movies", through: reader).status == 200)
+        let control = [
+            "POST /v1/feeds/films/sync", "POST /v1/feeds/films/pause", "POST /v1/feeds/films/resume", "POST /v1/reload",
+            "DELETE /v1/feeds/films", "GET /v1/backup",
+        ]
+        for words in control.map({ $0.split(separator: " ").map(String.init) }) {
+            #expect(try daemon.curl(words[1], ["-X", words[0]], through: reader).status == 403)
+        }
     }
 }

@@ -75,21 +75,4 @@ import Testing
         }
     }
 
-    @Test(.enabled(if: geteuid() == 0, "only root can act as another user")) func othersMayReadButNotControl() throws {
-        let daemon = try TestDaemon(feed: "films.json")
-        let nobody = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
-        for path in ["/v1/status", "/v1/movies", "/metrics"] {
-            #expect(try daemon.curl(path, through: nobody).status == 200)
-        }
-        let control = [
-            "POST /v1/feeds/films/sync", "POST /v1/feeds/films/pause", "POST /v1/feeds/films/resume", "POST /v1/reload",
-            "DELETE /v1/feeds/films", "GET /v1/backup",
-        ]
-        for words in control.map({ $0.split(separator: " ").map(String.init) }) {
-            #expect(try daemon.curl(words[1], ["-X", words[0]], through: nobody).status == 403)
-        }
-        #expect(
-            try Child(nobody + ["sqlite3", "-readonly", daemon.store, "SELECT count(*) FROM movies"]).finish().output
-                == "0\n")
-    }
 }

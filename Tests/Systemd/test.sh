@@ -21,9 +21,10 @@ logged() { grep -m1 -- "$1" < <(timeout 60 journalctl -u moviesync -f -n all -o 
 status_has() { syncctl status --json | jq -e "$1"; }
 property() { systemctl show moviesync --value -p "$1"; }
 as_ordinary() { setpriv --reuid=ordinary --regid=ordinary --clear-groups "$@"; }
+as_installer() { setpriv --reuid=installer --regid=installer --clear-groups "$@"; }
 exits() { "${@:2}"; (($? == $1)); }
 
-installs() { dpkg -i /test/moviesync.deb && systemctl is-active moviesync.service moviesync.socket; }
+installs() { SUDO_USER=installer dpkg -i /test/moviesync.deb && systemctl is-active moviesync.service moviesync.socket; }
 runs_unprivileged() { [[ $(stat -c %U "/proc/$(property MainPID)") == moviesync ]]; }
 verifies() { [[ -z $(systemd-analyze verify moviesync.service moviesync.socket 2>&1 | tee /dev/stderr) ]]; }
 activates() { systemctl stop moviesync.service && syncctl status && systemctl is-active moviesync.service; }
@@ -98,6 +99,7 @@ migrates() {
 }
 
 useradd --create-home ordinary
+useradd installer
 echo '/:reader:sesame-42' >/tmp/private.conf
 busybox httpd -p 127.0.0.1:8080 -h /test
 busybox httpd -p 127.0.0.1:8081 -h /test -c /tmp/private.conf
@@ -105,6 +107,7 @@ busybox httpd -p 127.0.0.1:8081 -h /test -c /tmp/private.conf
 check 'installing starts the service' installs
 check 'it runs as its own user' runs_unprivileged
 check 'an ordinary user sees the status at once' as_ordinary syncctl status --check
+check 'the user who installed it queries with no new login' as_installer syncctl list
 check 'systemd-analyze verify is silent' verifies
 check "the exposure is at most 1.5:$(systemd-analyze security moviesync | tail -n 1 | cut -d: -f2)" \
   systemd-analyze security --threshold=15 moviesync
@@ -123,9 +126,9 @@ check 'it is restarted after SIGKILL' survives KILL
 check 'the watchdog restarts it when it hangs' survives STOP
 check 'that was the only time that the watchdog fired' test "$(journalctl -u moviesync | grep -c 'Watchdog timeout')" = 1
 check 'a bad configuration is not retried' stays_down_on_bad_configuration
-check 'an ordinary user searches' as_ordinary syncctl search matrix
+check 'the user who installed it searches' as_installer syncctl search matrix
 check 'an ordinary user opens the store' reads_the_store
-for command in sync pause reload 'add imdb --set url=http://127.0.0.1:8080/' 'remove web' 'backup /tmp/copy.db' \
+for command in list 'search matrix' queries sync pause reload 'add imdb --set url=http://127.0.0.1:8080/' 'remove web' 'backup /tmp/copy.db' \
   'save mine' 'listen off' 'secret web'; do
   # shellcheck disable=SC2086 # the words of a command
   check "an ordinary user may not $command" exits 6 as_ordinary syncctl $command

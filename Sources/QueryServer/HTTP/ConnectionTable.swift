@@ -34,8 +34,6 @@ final class ConnectionTable: Sendable {
 
     func closed(_ descriptor: Int32) { state.withLock { $0.entries[descriptor] = nil } }
 
-    func peer(of descriptor: Int32) -> Int? { state.withLock { $0.entries[descriptor]?.peer } }
-
     /// Notes what a connection is busy with, or with nil that it is idle. Returns false if it may not go on.
     @discardableResult
     func set(_ exchange: Exchange?, on descriptor: Int32) -> Bool {

@@ -12,11 +12,11 @@ package struct Request: Sendable {
     let host: String?
     let authorization: String?
     /// Nil on the port, and if the kernel would not say.
-    let user: UInt32?
+    let peer: Peer?
     var body: [UInt8] = []
 
     /// Only matching takes a long list: the file names of a whole library. A stranger gets no such room.
-    var maximumBody: Int { path == "/v1/match" && user != nil ? 2 << 20 : 64 << 10 }
+    var maximumBody: Int { path == "/v1/match" && peer != nil ? 2 << 20 : 64 << 10 }
 }
 
 /// One request and its response, between libmicrohttpd's thread and the task that answers.

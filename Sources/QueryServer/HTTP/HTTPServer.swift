@@ -25,7 +25,7 @@ package final class HTTPServer: Sendable {
 
     package init(socket: ListeningSocket) {
         listener = socket.file
-        connections = ConnectionTable(limit: 512) { UnixSocket.peerUser(of: $0).map(Int.init) }
+        connections = ConnectionTable(limit: 512) { Peer(of: $0).map { Int($0.user) } }
         knowsUsers = true
     }
 
@@ -108,11 +108,11 @@ package final class HTTPServer: Sendable {
         func header(_ name: String) -> String? {
             MHD_lookup_connection_value(connection, .HEADER_KIND, name).map { String(cString: $0) }
         }
-        let user = knowsUsers ? connections.peer(of: mhd_descriptor(connection)).map(UInt32.init) : nil
+        let peer = knowsUsers ? Peer(of: mhd_descriptor(connection)) : nil
         return Request(
             method: method, path: path, query: query, takesChunks: version != "HTTP/1.0", host: header("Host"),
             authorization: header("Authorization"),
-            user: user)
+            peer: peer)
     }
 
     /// Hands a whole request to its task, and later that task's response to libmicrohttpd.

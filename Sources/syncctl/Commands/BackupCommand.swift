@@ -13,7 +13,9 @@ extension Command {
             details: "FILE is replaced only once the copy is whole and has passed SQLite's integrity check.")
     ) { invocation in
         let path = invocation.operands[0].absolutePath()
-        let store = try invocation.daemon.status().databasePath
+        let status = try invocation.daemon.status()
+        try DaemonAccess(status).requireControl()
+        let store = status.databasePath
         let liveFiles = ["", "-wal", "-shm"].map { FileSystem.resolve(store + $0) ?? store + $0 }
         let isLive = liveFiles.contains(FileSystem.resolve(path) ?? path)
         let isSpecial = FileSystem.exists(path) && !FileSystem.isRegularFile(path)

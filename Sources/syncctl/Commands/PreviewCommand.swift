@@ -25,7 +25,8 @@ extension Command {
         // It needs no daemon, but one that runs knows where its secrets are.
         let needsSecret = ([settings.url] + settings.headers.map(\.value)).contains { $0.contains("${") }
         let configurationPath = needsSecret ? try? invocation.daemon.status().configurationPath : nil
-        settings.secretsFolder = Configuration.secretsFolder(beside: configurationPath ?? Configuration.defaultPath)
+        let knownPath = configurationPath.flatMap { $0.isEmpty ? nil : $0 }
+        settings.secretsFolder = Configuration.secretsFolder(beside: knownPath ?? Configuration.defaultPath)
         let limit = try invocation.flags.limit(default: 20)
         settings.enoughRecords = limit == .max ? nil : limit
         let preview = try read(settings, limit: limit)

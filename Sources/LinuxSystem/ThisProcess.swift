@@ -20,6 +20,8 @@ package enum ThisProcess {
 
     /// Sets the limits and allocator options under which a long-running process stays small and alive.
     package static func prepareToServe() {
+        // What it writes is about a person, so no file is open to others before it is meant to be.
+        umask(0o027)
         // Both would kill the process where a failed write says the same.
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)

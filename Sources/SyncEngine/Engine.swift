@@ -49,6 +49,7 @@ package final class Engine: Sendable {
         importer = try BackgroundImporter(path: storePath, scratchFolder: scratch, clock: clock, activity: activity)
         // Only now, since it is a sign that there has been a store.
         try FileSystem.makeFolder(spool, mode: 0o700)
+        Self.share(storePath, with: configuration.daemon.readers)
         importer.settings = configuration.daemon
         mainContext = try MainContext(
             path: storePath, scratchFolder: scratch, importer: importer)
@@ -101,6 +102,7 @@ package final class Engine: Sendable {
                 // Nothing from here on can fail, so a configuration is applied whole or not at all.
                 await notifier.adopt(configuration.receivers)
                 importer.settings = configuration.daemon
+                Self.share(storePath, with: configuration.daemon.readers)
                 current.withLock { $0 = configuration }
                 didReload.post()
                 configurationError.withLock { $0 = nil }
@@ -155,5 +157,13 @@ package final class Engine: Sendable {
             try $0.runs(feed: feed, limit: min(limit, 1 << 20) + 100)
         }
         return Array(await scheduler.correcting(stored, feed: feed).prefix(limit))
+    }
+
+    /// SQLite gives a WAL that it makes later the permissions of the store.
+    private static func share(_ store: String, with readers: DaemonSettings.Readers) {
+        for file in [store, "\(store)-wal", "\(store)-shm"] {
+            guard chmod(file, readers == .everyone ? 0o644 : 0o640) != 0, errno != ENOENT else { continue }
+            Log().warning(Failure.system("cannot set the permissions of \(file)").description)
+        }
     }
 }

@@ -72,4 +72,17 @@ import Testing
             #expect(try daemon.curl(words[1], ["-X", words[0]], through: reader).status == 403)
         }
     }
+
+    @Test func theStoreIsClosedUnlessEveryoneMayRead() throws {
+        let daemon = try TestDaemon()
+        var modes: [mode_t?] { ["", "-wal", "-shm"].map { mode(of: daemon.store + $0) } }
+        #expect(modes == [0o640, 0o640, 0o640])
+        try daemon.configure("[daemon]\nreaders = everyone")
+        try daemon("reload")
+        #expect(modes == [0o644, 0o644, 0o644])
+        daemon.stop()
+        try daemon.configure("")
+        try daemon.start()
+        #expect(modes == [0o640, 0o640, 0o640])
+    }
 }

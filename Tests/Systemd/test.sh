@@ -87,7 +87,20 @@ stays_down_on_bad_configuration() {
     rm /etc/moviesync/conf.d/later.conf && systemctl reset-failed moviesync && systemctl start moviesync
 }
 
-reads_the_store() { [[ $(as_ordinary sqlite3 -readonly /var/lib/moviesync/movies.db 'SELECT count(*) FROM movies') == 37 ]]; }
+reads_the_store() {
+  [[ $(setpriv --reuid=installer --regid=installer --init-groups sqlite3 -readonly /var/lib/moviesync/movies.db \
+    'SELECT count(*) FROM movies') == 37 ]]
+}
+
+# Nothing that an ordinary user can read or ask for names a film, a file or an address of a feed.
+shows_nothing_personal() {
+  {
+    as_ordinary syncctl status --json
+    as_ordinary find /var/lib/moviesync /etc/moviesync/conf.d /etc/moviesync/secrets -type f ! -name later.conf -exec cat {} +
+  } >/tmp/seen 2>/dev/null
+  grep -q '"healthy"' /tmp/seen && ! grep -a 'North Pier\|mine.csv\|127.0.0.1:808[01]' /tmp/seen
+}
+
 upgrades() { installs && status_has '.movies == 37'; }
 removes() { dpkg -r moviesync && ! systemctl is-active moviesync.service moviesync.socket && reads_the_store; }
 
@@ -95,7 +108,7 @@ migrates() {
   systemctl stop moviesync.socket moviesync.service && rm -r /etc/moviesync/conf.d/* /var/lib/moviesync/movies.db* &&
     gzip -dc /test/movies.db.gz | install -o moviesync -g moviesync -m 644 /dev/stdin /var/lib/moviesync/movies.db &&
     systemctl reset-failed moviesync && systemctl start moviesync && logged 'the store has format 3' &&
-    status_has '.movies == 40'
+    status_has '.movies == 40' && [[ $(stat -c %a /var/lib/moviesync/movies.db) == 640 ]]
 }
 
 useradd --create-home ordinary
@@ -127,7 +140,8 @@ check 'the watchdog restarts it when it hangs' survives STOP
 check 'that was the only time that the watchdog fired' test "$(journalctl -u moviesync | grep -c 'Watchdog timeout')" = 1
 check 'a bad configuration is not retried' stays_down_on_bad_configuration
 check 'the user who installed it searches' as_installer syncctl search matrix
-check 'an ordinary user opens the store' reads_the_store
+check 'that user opens the store' reads_the_store
+check 'an ordinary user sees nothing personal' shows_nothing_personal
 for command in list 'search matrix' queries sync pause reload 'add imdb --set url=http://127.0.0.1:8080/' 'remove web' 'backup /tmp/copy.db' \
   'save mine' 'listen off' 'secret web'; do
   # shellcheck disable=SC2086 # the words of a command

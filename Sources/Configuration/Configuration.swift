@@ -38,10 +38,10 @@ package struct Configuration: Sendable {
         self.path = path
         let daemonSettings = sections.filter { $0.heading == .daemon }.flatMap(\.settings)
         for setting in daemonSettings { try DaemonSettings.keys.key(for: setting).apply(&daemon, setting) }
-        if daemon.listen?.isLoopback == false, daemon.listenToken == nil,
+        if daemon.listen?.isLoopback == false, daemon.listenToken == .notNeeded,
             let listen = daemonSettings.last(where: { $0.key == "listen" })
         {
-            throw listen.failure("an address beyond loopback needs a token", hint: "Add listen-token = ${secret:web}.")
+            throw listen.failure("an address beyond loopback needs a token", hint: "Take out listen-token = none.")
         }
         let defaults = sections.filter { $0.heading == .defaults }.flatMap(\.settings)
         var unused = FeedSettings(name: "")

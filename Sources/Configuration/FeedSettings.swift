@@ -146,14 +146,22 @@ package struct DaemonSettings: Sendable, Equatable {
         case group, everyone
     }
 
+    /// What the port's clients have to give.
+    package enum Token: Sendable, Equatable {
+        /// One that the daemon makes and keeps.
+        case own
+        /// It may have a `${secret:…}`.
+        case given(String)
+        case notNeeded
+    }
+
     package var readers: Readers = .group
     package var maxWAL: Int = 256 << 20
     package var keepRemovals: Duration = .seconds(90 * 86400)
     package var queryTimeout: Duration = .seconds(30)
     /// Nil for no port.
     package var listen: PortAddress?
-    /// It may have a `${secret:…}`.
-    package var listenToken: String?
+    package var listenToken: Token = .own
 
     package init() {}
 }

@@ -55,9 +55,10 @@ extension DaemonSettings {
         },
         Key(
             "listen-token",
-            "What the port's clients have to give, best as ${secret:NAME}. It is needed beyond loopback."
+            "The port's token, best as ${secret:NAME}, or on loopback none. By default the daemon makes one."
         ) {
-            $0.listenToken = try $1.secretText()
+            $0.listenToken =
+                $1.value.lowercased() == "none" ? .notNeeded : try $1.secretText().map { .given($0) } ?? .own
         },
     ]
 }

@@ -24,7 +24,7 @@ package struct Section {
     let heading: Heading
     let file: String
     let place: String
-    var settings: [Setting] = []
+    package var settings: [Setting] = []
 
     package static func parse(_ bytes: [UInt8], file: String) throws -> [Section] {
         var sections: [Section] = []

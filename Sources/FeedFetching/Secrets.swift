@@ -21,6 +21,11 @@ package struct Secrets: Sendable {
         return try secrets.fill(template, encoding: \.self)
     }
 
+    /// 128 random bits.
+    package static func newToken() -> String {
+        (0..<16).map { _ in UInt8.random(in: 0...255) }.withUnsafeBufferPointer(\.hexadecimal)
+    }
+
     package init(for settings: FeedSettings) throws {
         try self.init(url: settings.url, headers: settings.headers, folder: settings.secretsFolder)
     }

@@ -15,7 +15,7 @@ struct PortGate: Sendable {
             guard request.host.map(PortAddress.isLocal(host:)) != false else {
                 throw Failure(
                     .forbidden, "without a token, the port answers only to localhost and loopback addresses",
-                    hint: "Ask for one of those, or set listen-token.")
+                    hint: "Ask for one of those, or take out listen-token = none.")
             }
             return
         }

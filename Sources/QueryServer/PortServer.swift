@@ -1,5 +1,4 @@
 import Configuration
-import FeedFetching
 import LinuxSystem
 import MovieModel
 import Signing
@@ -11,7 +10,7 @@ package struct PortServer: Sendable {
     private struct Plan: Equatable {
         let address: PortAddress
         /// A secret that cannot be read keeps the port shut.
-        let token: Result<SecretKey, Failure>?
+        let token: Result<String?, Failure>
     }
 
     /// At boot the address may not be up yet.
@@ -42,7 +41,8 @@ package struct PortServer: Sendable {
             } catch let failure as Failure {
                 if exchange(&lastFailure, with: failure) != failure { Log().error(failure.description) }
                 engine.port.set(
-                    PortStatus(url: plan.address.url, needsToken: plan.token != nil, error: failure), asOf: reload)
+                    PortStatus(url: plan.address.url, needsToken: plan.token != .success(nil), error: failure),
+                    asOf: reload)
                 try await race {
                     try await engine.didReload.wait(after: reload)
                 } against: {
@@ -54,22 +54,19 @@ package struct PortServer: Sendable {
 
     private var plan: Plan? {
         let configuration = engine.configuration
-        let token = configuration.daemon.listenToken.map { template in
-            Result {
-                SecretKey(
-                    try Secrets.filling(template, folder: Configuration.secretsFolder(beside: configuration.path)).utf8)
-            }
-            .mapError { Failure($0).located(at: "listen-token") }
+        return configuration.daemon.listen.map { address in
+            let token = Result { try PortToken.read(configuration, stateFolder: engine.stateFolder) }
+            return Plan(address: address, token: token.mapError { Failure($0).located(at: "listen-token") })
         }
-        return configuration.daemon.listen.map { Plan(address: $0, token: token) }
     }
 
     /// Returns when a reload has changed the plan.
     private func serve(_ served: Plan, since first: Int) async throws {
-        let gate = PortGate(token: try served.token?.get())
+        let token = try served.token.get()
+        let gate = PortGate(token: token.map { SecretKey($0.utf8) })
         let (socket, address) = try served.address.listen()
         let router = Router(engine: engine, context: try engine.makeGuestContext(), gate: gate)
-        let status = PortStatus(url: address.url, needsToken: served.token != nil)
+        let status = PortStatus(url: address.url, needsToken: token != nil, token: token)
         Log().info("the port is open at \(address.url)")
         try await race {
             try await HTTPServer(port: socket).run(onListening: {}, answer: router.answer)

@@ -11,6 +11,13 @@ extension Route {
             $0.reply($0.discreet(try await $0.engine.status(reading: $0.context)))
         },
         Route(
+            method: "GET", path: "/v1/port", summary: "The port's address and token",
+            response: (.json, .schema("Port"))
+        ) { call in
+            let port = call.engine.port.status
+            call.reply(["url": port?.url, "token": port?.token, "error": port?.error] as JSON)
+        },
+        Route(
             method: "GET", path: "/v1/runs", summary: "Past runs, newest first", access: .published,
             parameters: [Parameter("feed", "FEED", "Only this feed's")] + Parameter.limits,
             response: (.json, .list(of: .schema("Run")))

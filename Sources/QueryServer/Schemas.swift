@@ -142,6 +142,7 @@ enum Schemas {
                 ])),
             "unconfigured_feeds": JSON.list(of: .record(["name": text, "listings": integer])),
         ]),
+        "Port": .record(["url": text.orNull, "token": text.orNull, "error": error.orNull]),
         "MatchRequest": .record(["inputs": JSON.list(of: [:])]),
         "Match": .record([
             "input": [:] as JSON, "confidence": JSON.choice(Verdict.Confidence.allCases.map(\.rawValue)),

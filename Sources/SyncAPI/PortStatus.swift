@@ -5,10 +5,13 @@ package struct PortStatus: Sendable, JSONRepresentable {
     /// Such as `http://127.0.0.1:8087`.
     package let url: String
     package let needsToken: Bool
+    /// It is no part of `json`, since the status is for anyone.
+    package var token: String?
     /// Why it is not open.
     package var error: Failure?
 
-    package init(url: String, needsToken: Bool, error: Failure? = nil) {
+    package init(url: String, needsToken: Bool, token: String? = nil, error: Failure? = nil) {
+        self.token = token
         self.url = url
         self.needsToken = needsToken
         self.error = error

@@ -20,6 +20,7 @@ package final class Engine: Sendable {
     private let importer: BackgroundImporter
     private let lock: File
     private let loss: StoreLoss
+    package let stateFolder: String
     private let storePath: String
     private let scratchFolder: String
     private let current: Mutex<Configuration>
@@ -42,6 +43,7 @@ package final class Engine: Sendable {
         try FileSystem.makeFolder(scratch, mode: 0o700)
         loss = try StoreLoss(checking: stateFolder)
         storePath = "\(stateFolder)/movies.db"
+        self.stateFolder = stateFolder
         scratchFolder = scratch
         current = Mutex(configuration)
 

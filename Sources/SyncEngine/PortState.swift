@@ -13,7 +13,7 @@ package final class PortState: Sendable {
     private let state: Mutex<State> = Mutex(State())
     private let changed: Broadcast = Broadcast()
 
-    var status: PortStatus? { state.withLock { $0.status } }
+    package var status: PortStatus? { state.withLock { $0.status } }
 
     package func set(_ status: PortStatus?, asOf reload: Int?) {
         state.withLock { $0 = State(status: status, reload: reload) }

@@ -13,6 +13,15 @@ struct DaemonClient: Sendable {
 
     func status() throws -> Status { Status(json: try request("GET", "/v1/status")) }
 
+    /// Nil if none is configured.
+    func port() throws -> PortStatus? {
+        let port = try request("GET", "/v1/port")
+        let token = port["token"].string
+        return port["url"].string.map {
+            PortStatus(url: $0, needsToken: token != nil, token: token, error: Failure(json: port["error"]))
+        }
+    }
+
     func savedQueries() throws -> [SavedQuery] {
         try request("GET", "/v1/queries", [("brief", "true")]).elements.map(SavedQuery.init)
     }

@@ -22,10 +22,4 @@ struct SecretFile {
 
     func set(_ value: String) throws { try access.write("\(value)\n", to: path) }
 
-    /// Returns the token, which has 128 random bits.
-    func setToNewToken() throws -> String {
-        let token = (0..<16).map { _ in UInt8.random(in: 0...255) }.withUnsafeBufferPointer(\.hexadecimal)
-        try set(token)
-        return token
-    }
 }

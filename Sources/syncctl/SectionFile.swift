@@ -56,6 +56,13 @@ struct SectionFile {
         throw refusal
     }
 
+    /// The keys that the file has now.
+    func keys() throws -> [(name: String, value: String)] {
+        guard FileSystem.exists(path) else { return [] }
+        let sections = try Section.parse(File(reading: path).read(upTo: FileSystem.size(path)), file: path)
+        return sections.flatMap(\.settings).map { ($0.key, $0.value) }
+    }
+
     /// Throws if the section is in a file that a person wrote.
     func requireOwn(_ definedIn: String?) throws {
         guard let definedIn, definedIn != path else { return }

@@ -46,6 +46,7 @@ IMDB = {
 CONFIGURATION = """
 [daemon]
 listen = 127.0.0.1:{port}
+listen-token = none
 {keys}
 [defaults]
 interval = manual

@@ -46,6 +46,7 @@ import Testing
         let document = try #require(JSON(parsing: daemon.curl("/v1/openapi.json").body))
         let calls = [
             "post /v1/reload", "get /v1/status", "get /v1/runs", "get /v1/feeds/{name}/problems old", "get /metrics",
+            "get /v1/port",
             "get /v1/openapi.json",
             "get /v1/movies?limit=2", "get /v1/movies?format=stevenlu", "get /v1/search?q=pier",
             "get /v1/movies/{id} tt1", "get /v1/movies/{id} tt10000000",

@@ -39,7 +39,7 @@ import WebPage
         return try daemon.curlPort(path + query, ["-X", route.method] + body + options)
     }
 
-    @Test(arguments: ["", "listen-token = sesame-42"])
+    @Test(arguments: ["listen-token = none", "listen-token = sesame-42"])
     func everyRouteIsEitherPublishedOrRefused(keys: String) throws {
         let (daemon, feedPort) = try daemon(keys)
         for route in Router.routes {
@@ -49,8 +49,9 @@ import WebPage
             for secret in [daemon.folder.path, "hidden-", ":\(feedPort)", "sesame"] {
                 #expect(!answer.body.contains(secret), "\(name)")
             }
-            let stranger = keys.isEmpty ? ["-H", "Host: localhost.example.org"] : []
-            #expect(try ask(route, of: daemon, stranger).status == (keys.isEmpty ? 403 : 401), "\(name)")
+            let isOpen = keys.hasSuffix("none")
+            let stranger = isOpen ? ["-H", "Host: localhost.example.org"] : []
+            #expect(try ask(route, of: daemon, stranger).status == (isOpen ? 403 : 401), "\(name)")
         }
         #expect(try daemon.status.feeds.filter { $0.state == .paused }.isEmpty)
     }
@@ -64,7 +65,7 @@ import WebPage
             #expect(answer.body.contains("Referrer-Policy: no-referrer"), "\(path)")
         }
         #expect(PageFile.byPath.values.map(\.bytes.count).reduce(0, +) < 100_000)
-        #expect(try daemon("").daemon.curlPort("/", ["-H", "Host: example.org"]).status == 403)
+        #expect(try daemon("listen-token = none").daemon.curlPort("/", ["-H", "Host: example.org"]).status == 403)
     }
 
     @Test func theTokenComesInThreeWaysAndIsNeverLogged() throws {
@@ -75,13 +76,13 @@ import WebPage
             #expect(try daemon.curlPort("/v1/movies", ["-H", "Authorization: bearer \(token)"]).status == status)
         }
         #expect(try daemon.curlPort("/nowhere").body.contains("WWW-Authenticate: Basic"))
-        #expect(try !daemon("queries").output.contains("sesame"))
+        #expect(try !daemon("status", "--json").output.contains("sesame"))
         daemon.stop()
         #expect(try !daemon.log.readToEnd().text.contains("sesame"))
     }
 
     @Test func itOpensMovesAndClosesWithAReload() throws {
-        let daemon = try TestDaemon()
+        let daemon = try TestDaemon("[daemon]\nlisten-token = none")
         #expect(try daemon.status.port == nil)
         let url = try #require(daemon.json("listen", "127.0.0.1:0")["url"].string)
         try daemon("reload")
@@ -94,7 +95,7 @@ import WebPage
     }
 
     @Test func aTakenPortLeavesTheOldOneOpen() throws {
-        let (daemon, taken) = (try TestDaemon(), LoopbackServer())
+        let (daemon, taken) = (try TestDaemon("[daemon]\nlisten-token = none"), LoopbackServer())
         try daemon("listen", "127.0.0.1:0")
         #expect(try daemon("listen", String(taken.port)).errors.contains("cannot listen"))
         #expect(try daemon.curlPort("/v1/status").status == 200)
@@ -109,7 +110,7 @@ import WebPage
     }
 
     @Test func withoutItsTokenItStaysShut() throws {
-        let open = try TestDaemon("[daemon]\nlisten = 192.0.2.1:8087", starts: false)
+        let open = try TestDaemon("[daemon]\nlisten = 192.0.2.1:8087\nlisten-token = none", starts: false)
         #expect(try Child(open.command + ["--check"]).finish().errors.contains("needs a token"))
 
         let daemon = try TestDaemon("[daemon]\nlisten = 127.0.0.1:0\nlisten-token = ${secret:web}")
@@ -120,7 +121,7 @@ import WebPage
     }
 
     @Test func itsClientsDoNotCrowdOutTheSockets() throws {
-        let daemon = try TestDaemon("[daemon]\nlisten = 127.0.0.1:0")
+        let daemon = try TestDaemon("[daemon]\nlisten = 127.0.0.1:0\nlisten-token = none")
         let watcher = try daemon.spawn(["watch", "--json"])
         _ = try watcher.output.nextJSON()
         let port = try #require(daemon.status.port?.url.split(separator: ":").last)
@@ -134,5 +135,31 @@ import WebPage
         #expect(try shell(script, in: daemon.folder).json == .array([]))
         #expect(try daemon.curlPort("/v1/status").status == 200)
         watcher.stop()
+    }
+
+    @Test func withNoTokenSetTheDaemonMakesOneAndKeepsIt() throws {
+        let (daemon, _) = try daemon("")
+        #expect(try daemon.curlPort("/v1/movies").status == 401)
+        let token = try #require(daemon.json("listen")["token"].string)
+        #expect(try token.count == 32 && daemon("queries").output.contains("&token=\(token)"))
+        daemon.stop()
+        #expect(try !daemon.log.readToEnd().text.contains(token))
+        try daemon.start()
+        #expect(try daemon.curlPort("/v1/movies?token=\(token)").status == 200)
+        #expect(FileSystem.status(daemon.folder["state/port-token"]).map { $0.st_mode & 0o777 } == 0o600)
+    }
+
+    @Test(arguments: ["", "moviesync.conf", "conf.d/listen.daemon.conf"]) func listenKeepsTheToken(file: String) throws
+    {
+        let daemon = try TestDaemon()
+        if !file.isEmpty { try daemon.folder.write(file, "[daemon]\nlisten-token = sesame-42") }
+        let token = try #require(daemon.json("listen", "127.0.0.1:0")["token"].string)
+        #expect(file.isEmpty || token == "sesame-42")
+        for address in ["0.0.0.0:0", "off", "127.0.0.1:0"] {
+            try daemon("listen", address)
+            guard address != "off" else { continue }
+            #expect(try daemon.curlPort("/v1/movies").status == 401)
+            #expect(try daemon.curlPort("/v1/movies?token=\(token)").status == 200)
+        }
     }
 }

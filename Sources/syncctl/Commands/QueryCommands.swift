@@ -27,10 +27,10 @@ extension Command {
         } catch let failure as Failure where failure.code == .notReady {
             // The summary below says so.
         }
-        let status = try file.apply(
+        try file.apply(
             filters.map { ($0.name.replacing("_", with: "-"), $0.value == "true" ? "yes" : $0.value) })
         let summary = try daemon.request("GET", "/v1/queries", [("name", name)])[0]
-        let view = QueryView(queries: [summary], status: status)
+        let view = QueryView(queries: [summary], port: try daemon.port())
         invocation.present(view.json[0]) { ["Saved in \(file.path).", ""] + view.lines }
     }
 
@@ -55,7 +55,7 @@ extension Command {
         Syntax("queries", summary: "Show each saved query's count and addresses", examples: ["syncctl queries"])
     ) { invocation in
         let queries = try invocation.daemon.request("GET", "/v1/queries").elements
-        let view = QueryView(queries: queries, status: try invocation.daemon.status())
+        let view = QueryView(queries: queries, port: try invocation.daemon.port())
         invocation.present(view) { view.lines }
         if queries.isEmpty, !invocation.wantsJSON {
             Console.note("There are none yet. Try: syncctl save best --min-rating 8 --min-votes 50000")

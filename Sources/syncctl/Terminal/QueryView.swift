@@ -1,11 +1,12 @@
 import Encodings
+import FeedFetching
 import MovieModel
 import SyncAPI
 
 /// Saved queries, with the addresses that their readers poll.
 struct QueryView: JSONRepresentable {
     let queries: [JSON]
-    let status: Status
+    let port: PortStatus?
 
     /// Each format gains its `url`, which is null without a port.
     var json: JSON {
@@ -24,17 +25,13 @@ struct QueryView: JSONRepresentable {
             (queries.map(paragraph) + (queries.isEmpty || portNote.isEmpty ? [] : [portNote])).joined(separator: [""]))
     }
 
-    /// The token is not for every local user to see, so its place is only marked.
     private func address(of format: JSON) -> String? {
-        status.port.map { $0.url + format["path"].plain + ($0.needsToken ? "&token=TOKEN" : "") }
+        port.map { $0.url + format["path"].plain + ($0.token.map { "&token=\($0.percentEncoded)" } ?? "") }
     }
 
     private var portNote: [String] {
-        guard let port = status.port else {
-            return ["Other programs need a port. To open one: sudo syncctl listen 127.0.0.1:8087"]
-        }
-        if let error = port.error { return ["The port is not open: \(error)".printable] }
-        return port.needsToken ? ["TOKEN stands for the port's token."] : []
+        guard let port else { return ["Other programs need a port. To open one: sudo syncctl listen 127.0.0.1:8087"] }
+        return port.error.map { ["The port is not open: \($0)".printable] } ?? []
     }
 
     private func paragraph(for query: JSON) -> [String] {

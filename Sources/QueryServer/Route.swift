@@ -73,7 +73,9 @@ struct Call: Sendable {
     func reply(_ value: some JSONRepresentable, status: Int = 200) { exchange.reply(value.json, status: status) }
 
     /// For an answer that may name files and servers.
-    func discreet(_ value: some JSONRepresentable) -> JSON { isOutsider ? value.json.discreet : value.json }
+    func discreet(_ value: some JSONRepresentable, as disclosure: Disclosure) -> JSON {
+        isOutsider ? disclosure.apply(to: value.json) : value.json
+    }
 
     func reply(_ body: Exchange.Body, as type: ContentType) {
         exchange.respond(Exchange.Head(status: 200, contentType: type.rawValue), body)

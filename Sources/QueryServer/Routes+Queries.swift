@@ -20,7 +20,7 @@ extension Route {
             for query in call.engine.savedQueries where [nil, query.name].contains(call.arguments["name"]) {
                 rows.append(isBrief ? query.json : try await call.summary(of: query))
             }
-            call.reply(call.discreet(rows))
+            call.reply(call.discreet(rows, as: .query))
         },
         Route(
             method: "GET", path: "/v1/queries/{name}", summary: "A saved query's movies", access: .published,

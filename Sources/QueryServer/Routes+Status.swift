@@ -8,7 +8,7 @@ extension Route {
             method: "GET", path: "/v1/status", summary: "The daemon and each feed", access: .anyone,
             response: (.json, .schema("Status"))
         ) {
-            $0.reply($0.discreet(try await $0.engine.status(reading: $0.context)))
+            $0.reply($0.discreet(try await $0.engine.status(reading: $0.context), as: .status))
         },
         Route(
             method: "GET", path: "/v1/port", summary: "The port's address and token",
@@ -25,14 +25,15 @@ extension Route {
             let limit = try call.arguments.limit(default: 20)
             call.reply(
                 call.discreet(
-                    try await call.engine.runs(feed: call.arguments["feed"], limit: limit, reading: call.context)))
+                    try await call.engine.runs(feed: call.arguments["feed"], limit: limit, reading: call.context),
+                    as: .run))
         },
         Route(
             method: "GET", path: "/v1/feeds/{name}/problems", summary: "A feed's bad records and conflicting ids",
             access: .published,
             response: (.json, .list(of: .schema("Problem")))
         ) { call in
-            call.reply(call.discreet(try await call.context.read { try $0.problems(feed: call.subject) }))
+            call.reply(call.discreet(try await call.context.read { try $0.problems(feed: call.subject) }, as: .problem))
         },
         Route(
             method: "GET", path: "/metrics", summary: "Metrics for Prometheus", access: .anyone,

@@ -43,7 +43,7 @@ extension Route {
         while true {
             let seen = call.engine.didAddEvents.generation
             let events = try await call.context.read { [last] in try $0.events(after: last) }
-            try await body.append(events.flatMap { call.discreet($0).line })
+            try await body.append(events.flatMap { call.discreet($0, as: .event).line })
             last = events.last?.id ?? last
             guard events.isEmpty else { continue }
             guard follows else { return try await body.finish() }

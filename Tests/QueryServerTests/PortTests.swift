@@ -162,4 +162,24 @@ import WebPage
             #expect(try daemon.curlPort("/v1/movies?token=\(token)").status == 200)
         }
     }
+
+    @Test func aMemberThatIsNotListedIsNotShown() {
+        let status: JSON = ["movies": 2, "home": "/srv", "feeds": [["name": "a", "url": "http://a/key"] as JSON]]
+        #expect(Disclosure.status.apply(to: status).text == #"{"movies":2,"feeds":[{"name":"a"}]}"#)
+    }
+
+    @Test func thePortsAnswersHaveEveryMemberOfTheSockets() throws {
+        func names(_ value: JSON) -> Set<String> {
+            let own = value.members.flatMap { member in [member.key] + names(member.value).map { "\(member.key).\($0)" }
+            }
+            return Set(own + value.elements.flatMap(names))
+        }
+        let (daemon, _) = try daemon("listen-token = none")
+        for path in ["/v1/status", "/v1/runs", "/v1/feeds/films/problems", "/v1/queries", "/v1/events"] {
+            let onSocket = try daemon.curl(path).body.split(separator: "\n").first ?? ""
+            let onPort = try daemon.curlPort(path).body.split(separator: "\r\n\r\n")[1].split(separator: "\n")[0]
+            let expected = names(try #require(JSON(parsing: String(onSocket))))
+            #expect(expected.subtracting(names(try #require(JSON(parsing: String(onPort))))).isEmpty, "\(path)")
+        }
+    }
 }

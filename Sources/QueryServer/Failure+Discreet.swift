@@ -1,4 +1,3 @@
-import Encodings
 import MovieModel
 
 // Outsiders learn what went wrong, and no path on this machine or address of a feed.
@@ -23,28 +22,5 @@ extension Failure {
         default: cause = "something went wrong in the daemon"
         }
         return Failure(code, cause, hint: "On the daemon's machine, sudo syncctl status has the details.")
-    }
-}
-
-extension JSON {
-    /// For the status, runs, problems, queries and events, in which these names always mean the same.
-    var discreet: JSON {
-        switch self {
-        case .array(let elements): .array(elements.map(\.discreet))
-        case .object(let members): .object(members.map { Member($0.key, Self.discreet($0.value, named: $0.key)) })
-        default: self
-        }
-    }
-
-    private static func discreet(_ value: JSON, named name: String) -> JSON {
-        guard value != .null else { return value }
-        switch name {
-        case "error": return Failure(json: value).map(\.discreet).json
-        case "defined_in", "file": return .string("")
-        // A route is no secret, and a file is.
-        case "path": return value.string?.hasPrefix("/v1/") == true ? value : .string("")
-        case "movies": return value
-        default: return value.discreet
-        }
     }
 }

@@ -82,11 +82,6 @@ package struct Router: Sendable {
         let (route, subject) = try Self.route(for: request)
         try checkAccess(route.access, by: request.peer, isReader: isReader)
         let query = request.query.filter { gate == nil || $0.name != PortGate.tokenParameter }
-        guard request.body.count <= request.maximumBody else {
-            throw Failure(
-                .requestTooLarge, "the request is larger than \(request.maximumBody >> 10) KiB",
-                hint: "Send less at a time.")
-        }
         let names = route.parameters.map(\.name)
         if let unknown = query.first(where: { !names.contains($0.name) })?.name {
             throw Failure(

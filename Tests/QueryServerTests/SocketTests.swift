@@ -75,4 +75,11 @@ import Testing
         }
     }
 
+    @Test(arguments: ["Content-Length: 9000000000\r\n\r\n", "Transfer-Encoding: chunked\r\n\r\nFFFFFFF\r\n"])
+    func aBodyThatIsTooLargeIsRefusedBeforeItsEnd(framing: String) throws {
+        let daemon = try TestDaemon()
+        let start = "POST /v1/sql HTTP/1.1\r\nHost: localhost\r\n\(framing)" + String(repeating: "x", count: 70_000)
+        let answer = try Channel(connectingTo: daemon.socket, sending: start).read(through: "at a time")
+        #expect(answer.hasPrefix("HTTP/1.1 413"))
+    }
 }

@@ -11,6 +11,7 @@ package struct Request: Sendable {
     let takesChunks: Bool
     let host: String?
     let authorization: String?
+    let declaredLength: Int
     /// Nil on the port, and if the kernel would not say.
     let peer: Peer?
     var body: [UInt8] = []

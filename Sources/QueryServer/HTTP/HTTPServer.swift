@@ -7,12 +7,16 @@ import MovieModel
 /// HTTP on a listening socket, with libmicrohttpd. Each request is answered by a task of its own.
 package final class HTTPServer: Sendable {
     private static let maximumHead: Int = 32 << 10
+    /// Some clients look for an answer only once they have sent everything, so this much of a refused body is read.
+    private static let mostDropped: Int = 4 << 20
     private static let idleSeconds: UInt32 = 30
 
     /// A request on its way in. Only libmicrohttpd's thread touches it.
     private final class Call {
         var request: Request
         var exchange: Exchange?
+        /// The bytes of the body that have come since it was refused; nil while it has not been.
+        var dropped: Int?
 
         init(_ request: Request) { self.request = request }
     }
@@ -66,15 +70,14 @@ package final class HTTPServer: Sendable {
                     let request = server.request(
                         String(cString: method), String(cString: path), version: String(cString: version),
                         on: connection)
-                    slot.pointee = Unmanaged.passRetained(Call(request)).toOpaque()
+                    let call = Call(request)
+                    slot.pointee = Unmanaged.passRetained(call).toOpaque()
+                    if request.declaredLength > request.maximumBody { HTTPServer.refuse(call, on: connection) }
                     return .YES
                 }
                 guard uploadSize.pointee > 0 else { return server.advance(call, on: connection) ? .YES : .NO }
-                // One byte over the limit is enough to refuse it; the rest is dropped as it comes.
-                let room = call.request.maximumBody + 1 - call.request.body.count
-                call.request.body += Bytes(upload, count: uploadSize.pointee).prefix(room)
-                uploadSize.pointee = 0
-                return .YES
+                let piece = Bytes(upload, count: exchange(&uploadSize.pointee, with: 0))
+                return HTTPServer.take(piece, for: call, on: connection) ? .YES : .NO
             },
             { context, connection, slot, _ in
                 slot?.pointee.map { Unmanaged<Call>.fromOpaque($0).takeRetainedValue() }?.exchange?.close()
@@ -112,11 +115,40 @@ package final class HTTPServer: Sendable {
         return Request(
             method: method, path: path, query: query, takesChunks: version != "HTTP/1.0", host: header("Host"),
             authorization: header("Authorization"),
+            declaredLength: header("Content-Length").map { Int($0) ?? .max } ?? 0,
             peer: peer)
+    }
+
+    /// Returns false once the connection is to be closed.
+    private static func take(_ piece: Bytes, for call: Call, on connection: OpaquePointer) -> Bool {
+        if let dropped = call.dropped {
+            call.dropped = dropped + piece.count
+            return dropped < mostDropped
+        }
+        call.request.body += piece
+        if call.request.body.count > call.request.maximumBody { refuse(call, on: connection) }
+        return true
+    }
+
+    /// libmicrohttpd sends no response while a body is coming in, so this one is written past it.
+    private static func refuse(_ call: Call, on connection: OpaquePointer) {
+        call.dropped = 0
+        let failure = Failure(
+            .requestTooLarge, "the request is larger than \(call.request.maximumBody >> 10) KiB",
+            hint: "Send less at a time.")
+        let body = failure.json.line
+        let head =
+            "HTTP/1.1 413 Content Too Large\r\nConnection: close\r\nContent-Type: application/json\r\n"
+            + "Content-Length: \(body.count)\r\n\r\n"
+        let descriptor = mhd_descriptor(connection)
+        // If the client has gone, there is nobody to tell.
+        _ = (Array(head.utf8) + body).withUnsafeBufferPointer { File.write($0, to: descriptor) }
+        shutdown(descriptor, Int32(SHUT_WR))
     }
 
     /// Hands a whole request to its task, and later that task's response to libmicrohttpd.
     private func advance(_ call: Call, on connection: OpaquePointer) -> Bool {
+        guard call.dropped == nil else { return false }
         let exchange = call.exchange ?? Exchange(call.request, connection: connection)
         if call.exchange == nil {
             call.exchange = exchange

@@ -57,11 +57,20 @@ struct VideoFiles {
     /// Media servers mark an extra with a word after a dash. "The Interview" has none.
     private static func isExtra(_ name: String) -> Bool {
         let stem = name[..<(name.lastIndex(of: ".") ?? name.endIndex)].lowercased()
-        let words = stem.split { !$0.isLetter }
         let marks: Vocabulary =
             "trailer, sample, featurette, behindthescenes, deleted, deletedscene, interview, scene, short, clip, extra, other"
         let afterDash = stem.lastIndex(of: "-").map { stem[$0...].dropFirst().filter { !$0.isNumber } }
         let isMarked = afterDash.map { marks.words.contains(String($0)) } ?? false
-        return isMarked || words.last == "sample" || words.last == "trailer" || stem.hasPrefix("sample-")
+        return isMarked || stem.hasPrefix("sample-") || endsInMark(stem)
+    }
+
+    /// A release's "trailer" follows the film's year, and a title's own comes before it.
+    private static func endsInMark(_ stem: String) -> Bool {
+        let words = stem.split { !$0.isLetter && !$0.isNumber }
+        guard let last = words.lastIndex(where: { $0.contains(where: \.isLetter) }),
+            ["sample", "trailer"].contains(words[last].filter(\.isLetter))
+        else { return false }
+        func isYear(_ word: Substring) -> Bool { Int(word).map((1880...2100).contains) ?? false }
+        return words[..<last].contains(where: isYear) || !words[last...].contains(where: isYear)
     }
 }

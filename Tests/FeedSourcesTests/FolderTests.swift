@@ -65,4 +65,16 @@ import Testing
         try daemon.sync()
         #expect(try daemon.status.movies == 1)
     }
+
+    @Test func aTitleMayEndLikeAnExtra() async throws {
+        try await TestEngine.run(TestEngine.feeds("owned\npreset = folder")) { engine in
+            let files = [
+                "The Long, Long Trailer (1954).mkv", "Free.Sample.2012.mkv", "Tide (2010) trailer.mkv",
+                "Salt (1990) Trailer 2.mp4", "Ferry trailer.mkv", "sample.mkv", "Pier.2003.sample.1080.mkv",
+            ]
+            for file in files { try engine.folder.write("owned/\(file)", "") }
+            try await engine.sync("owned")
+            #expect(try await engine.list("sort=title").map(\.title) == ["Free Sample", "The Long, Long Trailer"])
+        }
+    }
 }

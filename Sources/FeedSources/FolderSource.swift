@@ -5,6 +5,9 @@ import MovieModel
 
 /// The films in a folder, told by the names of its video files. No file is opened.
 struct FolderSource: ListReadingSource {
+    /// The key in the memo of the folders that had films at the last import.
+    private static let shelvesKey: String = "shelves"
+
     func fetch(from location: Location, with fetcher: Fetcher, last: LastImport) throws -> Snapshot {
         let root = location.url
         let hint = "Nothing was removed. Check that it is mounted, and that the service may read it."
@@ -19,7 +22,26 @@ struct FolderSource: ListReadingSource {
         let records = films.distinct(by: \.identity).map(\.record)
         var snapshot = Snapshot(files: [try fetcher.keep(records.json.text, name: location.fileName)])
         snapshot.gap = walk.unreadable.first.map { Gap("\($0.quoted(limit: 200)) cannot be read", isLasting: true) }
+        let known = last.memo[Self.shelvesKey].flatMap { JSON(parsing: $0) }?.strings ?? []
+        let emptied = walk.empty.filter(Set(known).contains)
+        if let shelf = emptied.first {
+            let cause = "\(shelf.quoted(limit: 200)) had films and is now empty, as if its disk were not mounted"
+            snapshot.gap = snapshot.gap ?? Gap(cause, isLasting: true)
+        }
+        let shelves = Self.shelves(of: films.compactMap { $0.record["file"].string })
+        snapshot.memo[Self.shelvesKey] = shelves.union(snapshot.gap == nil ? [] : known).sorted().json.text
         return snapshot
+    }
+
+    /// The folders that hold films, without those that are one film's own, which stay behind empty when it is deleted.
+    private static func shelves(of paths: [String]) -> Set<String> {
+        var shelves: Set<String> = []
+        for path in paths {
+            var folder = path.parentFolder
+            if FilmName(folder.fileName).readings.first?.year != nil { folder = folder.parentFolder }
+            while folder != ".", shelves.insert(folder).inserted { folder = folder.parentFolder }
+        }
+        return shelves
     }
 
     /// The parts and copies of a film have the same identity.

@@ -7,7 +7,7 @@ import MovieModel
 protocol ListReadingSource: FeedSource {}
 
 extension ListReadingSource {
-    var revision: Int { 2 }
+    var revision: Int { 3 }
     var keepsFiles: Bool { false }
 
     func open(_ snapshot: Snapshot, in spool: Spool, last: LastImport, context: ReadContext) throws -> FeedContents {

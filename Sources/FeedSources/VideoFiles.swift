@@ -8,6 +8,8 @@ struct VideoFiles {
     /// The folders that could not be listed and the links that lead nowhere, behind which there may be films.
     private(set) var unreadable: [String] = []
 
+    /// The folders that have nothing in them, as a mount point has while its disk is away.
+    private(set) var empty: [String] = []
     private let root: String
     /// Links can lead in a circle.
     private var visited: Set<String> = []
@@ -21,6 +23,7 @@ struct VideoFiles {
         try Task.checkCancellation()
         guard let place = FileSystem.resolve(([root] + folder).joined(separator: "/")), visited.insert(place).inserted
         else { return }
+        if names.allSatisfy(Self.isHousekeeping) { empty.append(folder.joined(separator: "/")) }
         for name in names where !Self.isHousekeeping(name) {
             let path = (folder + [name]).joined(separator: "/")
             if FileSystem.isFolder("\(root)/\(path)") {

@@ -77,4 +77,17 @@ import Testing
             #expect(try await engine.list("sort=title").map(\.title) == ["Free Sample", "The Long, Long Trailer"])
         }
     }
+
+    @Test func anEmptiedSubfolderRemovesNothingUntilItIsGone() async throws {
+        try await withFolder { engine async throws in
+            try shell("mv owned/Shorts/* .", in: engine.folder)
+            for number in 1...4 {
+                try engine.folder.write("owned/Ferry \(number) (2020).mkv", "")
+                #expect(try await engine.sync("owned").gap?.contains("Shorts") == true)
+                #expect(try await engine.list("feed=owned").count == 4 + number)
+            }
+            try shell("rmdir owned/Shorts; rm 'owned/Tide (2010)'/*; mkdir owned/New", in: engine.folder)
+            #expect(try await engine.sync("owned").counts.removed == 2)
+        }
+    }
 }

@@ -3,7 +3,7 @@ import SQLite
 /// The store knows which feeds it has only a part of.
 enum Format3 {
     static let migration: Migration = Migration(name: "settled lists") { connection, _ in
-        try connection.execute(partWay + failingQueries)
+        try connection.execute(partWay + failingQueries + unmatchedListings)
     }
 
     /// Format 2 forgot a feed's digests before its first write, and also when it held an import.
@@ -18,5 +18,11 @@ enum Format3 {
     private static let failingQueries: String = """
         -- Whether an event has told that the query cannot answer, and none yet that it can.
         ALTER TABLE saved_query ADD COLUMN is_failing INTEGER NOT NULL DEFAULT 0;
+        """
+
+    private static let unmatchedListings: String = """
+        -- Format 2 did not count listings that had met only each other as unmatched.
+        UPDATE sought SET is_owed = 1;
+
         """
 }

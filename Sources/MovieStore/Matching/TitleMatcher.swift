@@ -151,15 +151,12 @@ struct TitleMatcher {
         }.map(\.listing)
         let leader = alike.first { feeds.addsMovies($0.reference.feed) }
         let members = Set(leader == nil ? [] : alike.map(\.reference))
-        let spansFeeds = Set(members.map(\.feed)).count > 1
         for (seeker, reason, kind) in left {
             let reference = seeker.listing.reference
             let isMember = members.contains(reference)
             let target = isMember && reference != leader?.reference ? leader : nil
-            // Having met another feed's listing is a match, unless a known movie may be the better one.
-            tie(
-                seeker.listing, to: target.map { [$0] },
-                because: isMember && spansFeeds && kind == .noMatch ? nil : (reason, kind))
+            // They are still unmatched, since that movie is only what they say of it themselves.
+            tie(seeker.listing, to: target.map { [$0] }, because: (reason, kind))
         }
     }
 

@@ -51,4 +51,12 @@ import Testing
             #expect(try await engine.show("tt1")["tmdb_id"].integer == 5)
         }
     }
+
+    @Test func anAnswerInWhichQLeverFailsIsNotImported() throws {
+        let answer =
+            "wikidata_id,imdb_id,tmdb_id\nQ1,tt1,5\nQ2,tt2,6\n\n !!!!>># An error has occurred while exporting, sorry\nOut of memory"
+        let server = LoopbackServer { _ in .ok(answer) }
+        let daemon = try TestDaemon(feed: server.url, "preset = wikidata")
+        #expect(try daemon.sync().error?.code == .cutShort)
+    }
 }

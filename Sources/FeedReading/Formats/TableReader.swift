@@ -24,6 +24,8 @@ package final class TableReader: RecordReader {
         while try scanner.next(into: record) {
             guard let last = record.cells.lastIndex(where: { !$0.bytes.trimmed.isEmpty }) else { continue }
             let first = record.cells[0].bytes.trimmed
+            // QLever ends an answer that has failed with such a line, under status 200.
+            if first.hasPrefix("!!!!>>#") { throw brokenOff(since: "failed") }
             if first.hasPrefix("```") || isHeader(record) || isRule(record) { continue }
             if record.defect == nil, record.cells.count != columns.count { judgeWidth(of: record, filled: last + 1) }
             if record.defect != nil || record.oddity != nil { try refuseStackTrace(in: record) }
@@ -41,9 +43,12 @@ package final class TableReader: RecordReader {
             $0.bytes.find("SPARQL-QUERY: queryStr=") != nil
                 || $0.bytes.find("java.util.concurrent.TimeoutException") != nil
         }
-        guard hasTrace else { return }
-        throw Failure(
-            .cutShort, "the server's query timed out, and its answer breaks off at line \(line)",
+        if hasTrace { throw brokenOff(since: "timed out") }
+    }
+
+    private func brokenOff(since cause: String) -> Failure {
+        Failure(
+            .cutShort, "the server's query \(cause), and its answer breaks off at line \(line)",
             hint: "Nothing was removed. If it goes on, give the url of another SPARQL endpoint.")
     }
 

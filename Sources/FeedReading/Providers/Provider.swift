@@ -38,6 +38,7 @@ extension Sample {
         if names.contains("const"), !names.isDisjoint(with: ["position", "created", "daterated"]) {
             return IMDbExport()
         }
+        if names.contains("incinemas") || names.contains("qualityprofileid") { return Radarr() }
         if names.contains("ratingkey") { return MediaServer(runtimeUnit: .milliseconds) }
         if format == .xml, names.contains("uniqueid") { return MediaServer(runtimeUnit: .minutes) }
         return format == .rss ? Syndication() : nil
@@ -84,5 +85,14 @@ struct MediaServer: Provider {
         case "mediaduration", "mediapartduration": return [:]
         default: return proposals
         }
+    }
+}
+
+struct Radarr: Provider {
+    let ratingScale: Int? = nil
+
+    /// Its `releaseDate` is the day on which it starts to look for a download.
+    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
+        name.plain == "releasedate" ? [:] : proposals
     }
 }

@@ -6,6 +6,8 @@ package struct Entry: Sendable, Equatable {
     package var rating: Double?
     /// As `YYYY-MM-DD`.
     package var watched: String?
+    /// Whether it is a viewing whose day is not known.
+    package var isSeen: Bool = false
     package var position: Int?
     /// The day of a rating that belongs to no viewing.
     package var ratedOn: String?
@@ -19,7 +21,7 @@ package struct Entry: Sendable, Equatable {
 
     package init() {}
 
-    package var isEmpty: Bool { rating == nil && watched == nil && position == nil }
+    package var isEmpty: Bool { rating == nil && watched == nil && position == nil && !isSeen }
 
     /// Reads `Facts.entries`.
     package static func list(_ encoded: Bytes?) -> [Entry] {
@@ -34,11 +36,14 @@ package struct Entry: Sendable, Equatable {
         ratedOn = values[3].string
         row = values[4].string
         feed = values[5].integer
+        isSeen = values[6].boolean ?? false
     }
 
     /// Values are only ever added to its end.
     fileprivate var stored: JSON {
-        var values = [rating.json, watched.json, position.json, ratedOn.json, row.json, feed.json]
+        var values = [
+            rating.json, watched.json, position.json, ratedOn.json, row.json, feed.json, isSeen ? true.json : .null,
+        ]
         while values.last == .null { values.removeLast() }
         return .array(values)
     }
@@ -74,6 +79,7 @@ extension [Entry] {
             var kept = entry
             kept.position = nil
             if kept.isEmpty || entry.row.map(rows.contains) == true { return nil }
+            if entry.isSeen, entry.rating == nil { return shown.contains(where: \.isSeen) ? nil : kept }
             guard let day = entry.watched else { return hasStandingRating ? nil : kept }
             let hasRowNames = entry.row != nil && !rows.isEmpty
             return !hasRowNames && days.contains(day) ? nil : kept

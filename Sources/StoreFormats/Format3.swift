@@ -3,7 +3,7 @@ import SQLite
 /// The store knows which feeds it has only a part of.
 enum Format3 {
     static let migration: Migration = Migration(name: "settled lists") { connection, _ in
-        try connection.execute(partWay + failingQueries + unmatchedListings)
+        try connection.execute(partWay + failingQueries + unmatchedListings + viewingsWithoutADay)
     }
 
     /// Format 2 forgot a feed's digests before its first write, and also when it held an import.
@@ -23,6 +23,11 @@ enum Format3 {
     private static let unmatchedListings: String = """
         -- Format 2 did not count listings that had met only each other as unmatched.
         UPDATE sought SET is_owed = 1;
+
+        """
+
+    private static let viewingsWithoutADay: String = """
+        ALTER TABLE entry ADD COLUMN is_seen INTEGER NOT NULL DEFAULT 0;
 
         """
 }

@@ -18,7 +18,7 @@ final class Mapper {
     let log: FileLog
     let hasCleanText: Bool
     private let plans: [ColumnPlan]
-    private let provider: (any Provider)?
+    let provider: (any Provider)?
     let format: FeedSettings.Format
     private let usesDecimalComma: Bool
     private let kinds: KindSet

@@ -11,6 +11,9 @@ protocol Provider {
     var allowsGuesses: Bool { get }
     /// Whether its titles and names are as they should be, with no markup, year or kind in them.
     var hasCleanText: Bool { get }
+    /// The instant that it writes for a viewing whose day is not known.
+    var unknownDay: String? { get }
+
     /// Corrects the fields that a column's name proposes.
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals
     /// The kind of a record that has no column for it.
@@ -23,6 +26,7 @@ extension Provider {
     var runtimeUnit: FeedSettings.RuntimeUnit? { nil }
     var allowsGuesses: Bool { false }
     var hasCleanText: Bool { false }
+    var unknownDay: String? { nil }
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
         proposals
     }
@@ -39,6 +43,7 @@ extension Sample {
             return IMDbExport()
         }
         if names.contains("incinemas") || names.contains("qualityprofileid") { return Radarr() }
+        if Trakt.wrote(names) { return Trakt() }
         if names.contains("ratingkey") { return MediaServer(runtimeUnit: .milliseconds) }
         if format == .xml, names.contains("uniqueid") { return MediaServer(runtimeUnit: .minutes) }
         return format == .rss ? Syndication() : nil

@@ -16,7 +16,9 @@ extension Conditions {
         if filter.watched != nil || filter.minMyRating != nil {
             warn("What you have seen or rated is never unwatched.", hint: "Leave out one of the two filters.")
         }
-        add("NOT EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND coalesce(rating, watched) IS NOT NULL)")
+        add(
+            "NOT EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND (is_seen OR coalesce(rating, watched) IS NOT NULL))"
+        )
         let feeds = try connection.integers("SELECT id FROM feed WHERE is_watched")
         if !feeds.isEmpty { add("NOT \(Self.isListed(by: feeds))") }
         try warnIfUnknown(.seen, "No feed says what you have seen.")

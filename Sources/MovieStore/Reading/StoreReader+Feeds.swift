@@ -48,7 +48,9 @@ extension StoreReader {
         case .digitalDate: try hasDetail("digital_date")
         case .ownRating: try exists("entry WHERE number = 0 AND rating IS NOT NULL")
         case .viewings: try exists("entry WHERE watched IS NOT NULL")
-        case .seen: try knows(.ownRating) || knows(.viewings) || exists("feed WHERE is_watched")
+        case .seen:
+            try knows(.ownRating) || knows(.viewings) || exists("feed WHERE is_watched")
+                || exists("entry WHERE is_seen")
         }
     }
 

@@ -9,7 +9,7 @@ struct EntryTable {
 
     init(logs: WriteLogs) throws {
         let log = logs.newLog()
-        put = try log.prepare("INSERT OR FAIL INTO entry VALUES (?, ?, ?, ?, ?, ?)")
+        put = try log.prepare("INSERT OR FAIL INTO entry VALUES (?, ?, ?, ?, ?, ?, ?)")
         delete = try log.prepare("DELETE FROM entry WHERE movie = ?")
     }
 
@@ -21,7 +21,7 @@ struct EntryTable {
             entry.watched.withValue { day in
                 put(
                     row: movie, .integer(number), Value(entry.feed ?? row.owner?.feed), Value(entry.position),
-                    Value(entry.rating), day)
+                    Value(entry.rating), day, .integer(entry.isSeen ? 1 : 0))
             }
         }
     }

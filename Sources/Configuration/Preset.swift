@@ -58,7 +58,7 @@ package struct Preset: Sendable, JSONRepresentable {
             summary: "Posters, plots and services from TMDB for a saved query's films; set query, and the secret tmdb",
             download: "about 75 kB a film",
             terms:
-                "Non-commercial use, with attribution to TMDB and JustWatch. Nothing may be kept for over six months.",
+                "Non-commercial use, with attribution to TMDB and JustWatch. Nothing may be kept for over six months, or used for machine learning.",
             lines: [
                 "url = https://api.themoviedb.org/3/", "reader = tmdb-details",
                 "header = Authorization: Bearer ${secret:tmdb}",
@@ -67,7 +67,8 @@ package struct Preset: Sendable, JSONRepresentable {
         Preset(
             name: "trakt", summary: "A public list from Trakt's API; the secret trakt holds your client id",
             download: "about 2 kB a film",
-            terms: "Public lists, for personal tools only: Trakt forbids passing its lists on to others.",
+            terms:
+                "Public lists, for personal tools only: Trakt forbids passing its lists on to others. A client id needs a paid account; the export does not.",
             lines: [
                 "url = https://api.trakt.tv/movies/trending?extended=full&limit=100",
                 "header = Content-Type: application/json", "header = trakt-api-version: 2",

@@ -27,6 +27,7 @@ package struct Notice: Sendable {
 
     func request(for service: ReceiverSettings.Service) -> (body: String, headers: [String]) {
         let body: JSON
+        var headers = ["Content-Type: application/json"]
         switch service {
         case .ntfy:
             // The title has only our own words and a name from the configuration, so it is safe in a header.
@@ -37,17 +38,19 @@ package struct Notice: Sendable {
             let title = "**\(Self.withoutMarkdown(message.title))**\n"
             let text = message.body(within: 2000 - title.utf8.count, escaping: Self.withoutMarkdown)
             body = ["content": title + text, "allowed_mentions": ["parse": [String]()] as JSON]
+            headers.append("User-Agent: DiscordBot (moviesync, \(Product.version))")
         case .slack:
             let text = message.body(within: 3000) {
                 $0.replacing("&", with: "&amp;").replacing("<", with: "&lt;").replacing(">", with: "&gt;")
             }
             body = ["text": "\(message.title)\n\(text)", "mrkdwn": false, "unfurl_links": false]
         case .gotify:
-            body = ["title": message.title, "message": message.body(within: 4096)]
+            // At the default of 0, Android shows no alert.
+            body = ["title": message.title, "message": message.body(within: 4096), "priority": 5]
         case .apprise:
             body = ["title": message.title, "body": message.body(within: 4096), "format": "text"]
         }
-        return (body.text, ["Content-Type: application/json"])
+        return (body.text, headers)
     }
 
     /// The colon is escaped too, so that an address in a title is no link.

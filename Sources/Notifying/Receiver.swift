@@ -61,11 +61,23 @@ package struct Receiver: Sendable {
 
     private func diagnosis(of notice: Notice) -> Diagnosis { Diagnosis(settings: settings, isTest: notice.isTest) }
 
-    /// People give Gotify's own address as often as that of its messages.
     private func address(from url: String) -> String {
         let path = url.prefix { $0 != "?" }
-        guard settings.service == .gotify, !path.hasSuffix("/message") else { return url }
-        return path + (path.hasSuffix("/") ? "message" : "/message") + url.dropFirst(path.count)
+        let query = url.dropFirst(path.count)
+        func adding(_ name: String, _ value: String) -> String {
+            let isGiven = query.dropFirst().split(separator: "&").contains { $0.hasPrefix(name) }
+            return isGiven ? url : "\(url)\(query.isEmpty ? "?" : "&")\(name)=\(value)"
+        }
+        switch settings.service {
+        // People give Gotify's own address as often as that of its messages.
+        case .gotify where !path.hasSuffix("/message"):
+            return path + (path.hasSuffix("/") ? "message" : "/message") + query
+        // Otherwise Discord answers before it has the message, and says nothing if it loses it.
+        case .discord: return adding("wait", "true")
+        // Otherwise the targets that have a tag get nothing.
+        case .apprise: return adding("tag", "all")
+        default: return url
+        }
     }
 
     private func webhookHeaders(for notice: Notice, body: String, at time: Date) throws -> [String] {

@@ -92,4 +92,13 @@ import Testing
         #expect(try send(event, as: .apprise, status: 204).answer.failure?.code == .httpStatus)
         #expect(try send(event, as: .webhook, status: 302).answer.failure?.code == .httpStatus)
     }
+
+    @Test func eachServiceIsAskedAsItWants() throws {
+        let event = event(titles: ["Pier"])
+        let discord = try send(event, as: .discord).request
+        #expect(discord.target == "/hidden?wait=true")
+        #expect(discord.headers["user-agent"]?.hasPrefix("DiscordBot (") == true)
+        #expect(try send(event, as: .apprise).request.target == "/hidden?tag=all")
+        #expect(try JSON(parsing: send(event, as: .gotify).request.body)?["priority"].integer == 5)
+    }
 }

@@ -14,6 +14,12 @@ struct Diagnosis {
             : "The messages wait, and it will be tried again."
     }
 
+    /// Apprise's working targets have had the message, and would get it again at every try.
+    func isPartial(_ status: Int) -> Bool { status == 424 && settings.service == .apprise }
+
+    /// Discord bans those who go on using a webhook that has been deleted.
+    func isGone(_ status: Int) -> Bool { status == 410 || (status == 404 && settings.service == .discord) }
+
     func failure(forStatus status: Int) -> Failure? {
         let hint: String
         switch status {
@@ -22,7 +28,10 @@ struct Diagnosis {
         case 200..<300: return nil
         case 300..<400: hint = "No redirect is followed. Make its target the url."
         case 401, 403: hint = "Check its key or header."
-        case 410:
+        case _ where isPartial(status):
+            hint =
+                "One of Apprise's targets failed, or none has the tag; its log says which. The message is not sent again."
+        case _ where isGone(status):
             hint =
                 "It wants no more. Nothing is sent until its section changes, a test succeeds or the daemon restarts."
         case 429, 500...: hint = outageHint

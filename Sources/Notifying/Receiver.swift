@@ -13,6 +13,10 @@ package struct Receiver: Sendable {
         /// The start of the answer. It may quote the address, so it is only for whoever may read the configuration.
         package var body: String?
         package var retryAfter: Duration?
+        /// Whether the message has gone as far as it can, though there is a failure.
+        package var isFinal: Bool = false
+        /// Whether the receiver wants no more messages at all.
+        package var isGone: Bool = false
         /// It never has any part of the address.
         package var failure: Failure?
 
@@ -53,10 +57,11 @@ package struct Receiver: Sendable {
         var text: [UInt8] = []
         let response = try HTTPClient().perform(request) { _, bytes in text += bytes.prefix(500 - text.count) }
         let wait = response.retryAfter(now: time).flatMap { $0 > 0 ? Duration.seconds(min($0, 6 * 3600)) : nil }
+        let diagnosis = diagnosis(of: notice)
         return Answer(
             status: response.status, body: secrets.redact(String(decoding: text, as: UTF8.self).trimmed),
-            retryAfter: wait,
-            failure: diagnosis(of: notice).failure(forStatus: response.status))
+            retryAfter: wait, isFinal: diagnosis.isPartial(response.status), isGone: diagnosis.isGone(response.status),
+            failure: diagnosis.failure(forStatus: response.status))
     }
 
     private func diagnosis(of notice: Notice) -> Diagnosis { Diagnosis(settings: settings, isTest: notice.isTest) }

@@ -109,4 +109,31 @@ import Testing
         try daemon.sync()
         #expect(try daemon.status.receivers[0].waiting == 2)
     }
+
+    @Test func whatAppriseHasPartlyDeliveredIsNotSentAgain() throws {
+        let server = LoopbackServer { _ in .response(424) }
+        let daemon = try TestDaemon(feed: "films.csv")
+        for (number, rows) in [ratings(6), ratings(8), ratings(8, 9)].enumerated() {
+            try daemon.folder.write("films.csv", rows)
+            try daemon.sync()
+            guard number == 0 else { continue }
+            try daemon("save", "good", "--min-rating", "7")
+            try daemon("notify", "all", server.url, "--type", "apprise", "--query", "good")
+        }
+        server.waitForRequests(2)
+        try #require(server.requests.map { $0.body.contains("Tide") } == [false, true])
+        try daemon.waitForStatus { $0.receivers[0].waiting == 0 && !$0.isHealthy }
+        server.answer { _ in .ok("") }
+        try daemon("test-notify", "all")
+        #expect(try daemon.status.isHealthy)
+    }
+
+    @Test func aDiscordWebhookThatIsGoneIsLeftAlone() throws {
+        let server = LoopbackServer { _ in .response(404) }
+        let daemon = try TestDaemon(
+            feed: "missing.csv", "[notify chat]\ntype = discord\nurl = \(server.url)\nfeeds = yes")
+        try daemon.sync()
+        try daemon.waitForStatus { $0.receivers[0].error != nil }
+        #expect(try #require(daemon.status.receivers[0].nextTry) > Date.now + 86400)
+    }
 }

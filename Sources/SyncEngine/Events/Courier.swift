@@ -23,6 +23,8 @@ actor Courier {
     private var lastStatus: ReceiverStatus
     /// The last event that it is done with, which on a full disk the store may not know.
     private var place: Int = 0
+    /// Why the last message was given up, if it was.
+    private var lastingFailure: Failure?
     private var failures: Int = 0
     private var refusals: Int = 0
 
@@ -58,7 +60,9 @@ actor Courier {
 
     func test() async throws -> Receiver.Answer {
         let answer = try await send(Notice(testing: settings.name, at: services.clock.now))
-        if answer.failure == nil { didRecover.post() }
+        guard answer.failure == nil else { return answer }
+        if lastingFailure.take() != nil { lastStatus.error = nil }
+        didRecover.post()
         return answer
     }
 
@@ -68,7 +72,7 @@ actor Courier {
             try $0.outbox(of: settings, after: place)
         }
         guard let event = outbox.next else {
-            if let end = outbox.end { await move(to: end) }
+            if let end = outbox.end { await move(to: end, leaving: lastingFailure) }
             return try await services.didAddEvents.wait(after: seen)
         }
         let answer = try await send(Notice(event))
@@ -78,24 +82,24 @@ actor Courier {
             return await move(to: event.id)
         }
         if [400, 413, 422].contains(answer.status) { refusals += 1 }
-        guard refusals < Self.mostRefusals else {
-            Log().error("notify \(settings.name): event \(event.id) is given up, since \(failure.message) each time")
-            await move(to: event.id)
-            lastStatus.error = failure
-            return
+        guard refusals < Self.mostRefusals, !answer.isFinal else {
+            Log().error("notify \(settings.name): event \(event.id) is not sent again, though \(failure.message)")
+            return await move(to: event.id, leaving: failure)
         }
-        try await wait(after: failure, atLeast: answer.status == 410 ? .seconds(10 * 365 * 86400) : answer.retryAfter)
+        try await wait(after: failure, atLeast: answer.isGone ? .seconds(10 * 365 * 86400) : answer.retryAfter)
     }
 
     private func send(_ notice: Notice) async throws -> Receiver.Answer {
         try await thread.run { [settings, now = services.clock.now] in try Receiver(settings).send(notice, at: now) }
     }
 
-    private func move(to event: Int) async {
+    /// A failure shows until a message gets through.
+    private func move(to event: Int, leaving failure: Failure? = nil) async {
         place = event
         failures = 0
         refusals = 0
-        lastStatus.error = nil
+        lastStatus.error = failure
+        lastingFailure = failure
         lastStatus.nextTry = nil
         await Log().attempt("record a notification") {
             try await services.importer.take(.metadata) { [settings] in

@@ -82,4 +82,14 @@ import Testing
         let answer = try Channel(connectingTo: daemon.socket, sending: start).read(through: "at a time")
         #expect(answer.hasPrefix("HTTP/1.1 413"))
     }
+
+    @Test func severalIDsAreNotAnsweredWithOneMovie() throws {
+        let daemon = try TestDaemon(feed: "films.csv")
+        try daemon.folder.write("films.csv", "imdb_id,tmdb_id,title\ntt0000001,1,Pier\ntt0000002,2,Tide")
+        try daemon.sync()
+        for ids in ["tt0000001,tt0000002", "tmdb:1,tmdb:2", "tt0000001%20tmdb:2"] {
+            #expect(try daemon.curl("/v1/movies/\(ids)").status == 400, "\(ids)")
+        }
+        #expect(try daemon.curl("/v1/movies/tt0000001%7Ctt0000002").status == 404)
+    }
 }

@@ -74,16 +74,23 @@ package struct FilmName: Sendable {
     /// From tags such as `{imdb-tt0133093}` and `[tmdbid-603]`, from addresses, and from bare ids.
     private static func ids(in text: String) -> ExternalIDs {
         if let id = ExternalIDs(parsing: text), !isVideo(text) { return id }
-        var ids = ExternalIDs()
+        var imdb: Set<IMDbID> = []
+        var tmdb: Set<Int> = []
         let words = text.lowercased().split { !$0.isLetter && !$0.isNumber }
         for (index, word) in words.enumerated() {
-            if word.hasPrefix("tt"), word.count >= 9, let id = String(word).withBytes({ IMDbID($0) }) { ids.imdb = id }
+            if word.hasPrefix("tt"), word.count >= 9, let id = String(word).withBytes({ IMDbID($0) }) {
+                imdb.insert(id)
+            }
             if word == "tmdb" || word == "tmdbid", index + 1 < words.count,
                 let id = String(words[index + 1]).withBytes(ExternalIDs.tmdb(_:))
             {
-                ids.tmdb = id
+                tmdb.insert(id)
             }
         }
+        // Of two ids of one kind, either may be the film's.
+        var ids = ExternalIDs()
+        if imdb.count == 1 { ids.imdb = imdb.first }
+        if tmdb.count == 1 { ids.tmdb = tmdb.first }
         return ids
     }
 }

@@ -15,6 +15,10 @@ extension StoreReader {
 
     /// The one movie that an id or a title means. A title is taken to be of `kind`, or of one like it.
     func movie(called reference: String, kind: Kind? = nil) throws -> Int? {
+        let words = reference.split { $0 == "," || $0 == ";" || $0 == "+" || $0.isWhitespace }
+        guard reference.hasPrefix("feed:") || words.count(where: { ExternalIDs(parsing: String($0)) != nil }) < 2 else {
+            throw Failure(.usage, "\(reference.quoted()) has several ids", hint: "Ask for one at a time.")
+        }
         let known = try movies(known: reference)
         let isID = reference.hasPrefix("feed:") || Int(reference) != nil || ExternalIDs(parsing: reference) != nil
         let isTitle = known.isEmpty && !isID

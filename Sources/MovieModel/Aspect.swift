@@ -54,10 +54,10 @@ extension MovieFilter {
             (.year, years != nil), (.genres, !(genres + excludedGenres).isEmpty), (.kind, !kinds.isEmpty),
             (.people, !people.isEmpty), (.directors, !directors.isEmpty), (.cast, !actors.isEmpty),
             (.rating, minRating != nil), (.votes, (minVotes ?? 0) > 0), (.runtime, maxRuntime != nil),
-            (.ownRating, minMyRating != nil), (.viewings, watched != nil), (.seen, isUnwatched),
+            (.ownRating, minMyRating != nil), (.viewings, watched != nil), (.seen, isUnwatched != nil),
             (.episodes, series != nil || season != nil), (.language, !languages.isEmpty),
             (.countries, !countries.isEmpty), (.certification, !certifications.isEmpty),
-            (.services, !services.isEmpty), (.digitalDate, isOutDigitally),
+            (.services, !services.isEmpty), (.digitalDate, isOutDigitally != nil),
         ]
         return uses.filter(\.1).map(\.0)
     }

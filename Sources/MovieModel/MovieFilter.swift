@@ -16,7 +16,7 @@ package struct MovieFilter: Sendable, Hashable {
     package var minMyRating: Double?
     /// The days, as `YYYY-MM-DD`, on one of which a movie was seen.
     package var watched: ClosedRange<String>?
-    package var isUnwatched: Bool = false
+    package var isUnwatched: Bool?
     /// Whatever `show` takes.
     package var series: String?
     package var season: Int?
@@ -25,7 +25,7 @@ package struct MovieFilter: Sendable, Hashable {
     package var countries: [String] = []
     package var certifications: [String] = []
     package var services: [String] = []
-    package var isOutDigitally: Bool = false
+    package var isOutDigitally: Bool?
 
     package init() {}
 
@@ -36,7 +36,7 @@ package struct MovieFilter: Sendable, Hashable {
         filter.countries = []
         filter.certifications = []
         filter.services = []
-        filter.isOutDigitally = false
+        filter.isOutDigitally = nil
         return filter
     }
 }

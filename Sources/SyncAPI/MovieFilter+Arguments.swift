@@ -48,12 +48,12 @@ extension MovieFilter {
         watched = try arguments.value(
             "watched", expecting: "a year, a month or a day of the calendar, or a range such as 2023-06..2023-08-15",
             Self.days)
-        isUnwatched = try arguments.isOn("unwatched")
+        isUnwatched = try arguments.yesOrNo("unwatched")
         languages = arguments.list("language").map(Codes.language)
         countries = arguments.list("country").map(Codes.country)
         certifications = arguments.list("certification")
         services = arguments.list("service")
-        isOutDigitally = try arguments.isOn("out_digitally")
+        isOutDigitally = try arguments.yesOrNo("out_digitally")
         series = arguments["series"]
         season = try arguments.count("season")
 

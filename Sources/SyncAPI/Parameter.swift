@@ -70,9 +70,11 @@ package struct Arguments: Sendable {
         return value
     }
 
-    package func isOn(_ name: String) throws -> Bool {
+    package func isOn(_ name: String) throws -> Bool { try yesOrNo(name) ?? false }
+
+    func yesOrNo(_ name: String) throws -> Bool? {
         let meanings = ["": true, "true": true, "1": true, "yes": true, "false": false, "0": false, "no": false]
-        return try value(name, expecting: "true or false") { meanings[$0.lowercased()] } ?? false
+        return try value(name, expecting: "true or false") { meanings[$0.lowercased()] }
     }
 
     package func count(_ name: String) throws -> Int? {

@@ -100,4 +100,15 @@ import Testing
             """
         #expect(try shell(script, in: daemon.folder).output.contains(" icanon"))
     }
+
+    @Test func aFilterSetToNoGivesTheOthers() throws {
+        let daemon = try TestDaemon(feed: "films.csv", "field.digital_date = digital")
+        try daemon.folder.write("films.csv", "title,digital,my rating\nFerry,,\nPier,2003-01-01,\nTide,2099-01-01,8")
+        try daemon.sync()
+        func titles(_ flag: String) throws -> [String?] {
+            try daemon.json("list", flag, "--sort", "title").elements.map { $0["title"].string }
+        }
+        #expect(try titles("--out-digitally") == ["Pier"] && titles("--out-digitally=no") == ["Ferry", "Tide"])
+        #expect(try titles("--unwatched") == ["Ferry", "Pier"] && titles("--unwatched=no") == ["Tide"])
+    }
 }

@@ -18,8 +18,9 @@ extension Conditions {
                 to: Subset(sql: "SELECT movie FROM detail WHERE services IS NOT NULL", arguments: []), ifFewerThan: 5000
             )
         }
-        guard filter.isOutDigitally else { return }
-        add("EXISTS (SELECT 1 FROM detail WHERE movie = m.id AND digital_date <= date('now', 'localtime'))")
+        guard let isOut = filter.isOutDigitally else { return }
+        let hasCome = "EXISTS (SELECT 1 FROM detail WHERE movie = m.id AND digital_date <= date('now', 'localtime'))"
+        add(isOut ? hasCome : "NOT \(hasCome)")
         if try !exists("SELECT 1 FROM detail WHERE digital_date IS NOT NULL") {
             warn("No movie has a digital date.", hint: try reader.remedy(for: .digitalDate))
         }

@@ -12,15 +12,15 @@ extension Conditions {
             try requireEntry(where: "watched BETWEEN ? AND ?", days.lowerBound, days.upperBound)
             try warnIfUnknown(.viewings, "No feed has days of viewing.")
         }
-        guard filter.isUnwatched else { return }
-        if filter.watched != nil || filter.minMyRating != nil {
+        guard let isUnwatched = filter.isUnwatched else { return }
+        if isUnwatched, filter.watched != nil || filter.minMyRating != nil {
             warn("What you have seen or rated is never unwatched.", hint: "Leave out one of the two filters.")
         }
-        add(
-            "NOT EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND (is_seen OR coalesce(rating, watched) IS NOT NULL))"
-        )
         let feeds = try connection.integers("SELECT id FROM feed WHERE is_watched")
-        if !feeds.isEmpty { add("NOT \(Self.isListed(by: feeds))") }
+        let hasEntry =
+            "EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND (is_seen OR coalesce(rating, watched) IS NOT NULL))"
+        let isSeen = feeds.isEmpty ? hasEntry : "(\(hasEntry) OR \(Self.isListed(by: feeds)))"
+        add(isUnwatched ? "NOT \(isSeen)" : isSeen)
         try warnIfUnknown(.seen, "No feed says what you have seen.")
     }
 

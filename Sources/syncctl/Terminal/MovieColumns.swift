@@ -39,7 +39,9 @@ struct MovieColumns {
             add(.init("COUNTRIES", minimum: 9)) { $0["countries"].strings.joined(separator: ", ") }
         }
         if asks(about: \.certifications) { add(.init("AGE")) { $0["certification"].plain } }
-        if query.filters.contains(where: \.isOutDigitally) { add(.init("DIGITAL")) { $0["digital_date"].plain } }
+        if query.filters.contains(where: { $0.isOutDigitally != nil }) {
+            add(.init("DIGITAL")) { $0["digital_date"].plain }
+        }
         if showsServices { add(.init("SERVICES", minimum: 12)) { $0["services"].strings.joined(separator: ", ") } }
         add(.init("GENRES", minimum: 6)) { $0["genres"].strings.joined(separator: ", ") }
     }

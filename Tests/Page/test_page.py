@@ -124,6 +124,10 @@ class PageTests(unittest.TestCase):
         self.browser.back()
         self.until(lambda: self.run_script("scrollY"), scrolled)
 
+    def test_saved_queries_that_name_each_other_are_shown(self):
+        self.open("#/?query=one", keys="[query one]\nquery = two\n[query two]\nquery = one\nmin-rating = 8.5")
+        self.until(lambda: "Harbour" in self.find("main").text, True)
+
     def test_a_saved_query_keeps_its_limit_and_has_addresses(self):
         self.open("?token=sesame#/queries", keys="listen-token = sesame")
         address = self.find(".address input").get_attribute("value")

@@ -120,10 +120,16 @@ class Results {
  * @type {(parameters: URLSearchParams, signal: AbortSignal) => Promise<number>}
  */
 async function ownLimit(parameters, signal) {
-  const name = parameters.get("query");
-  if (parameters.has("limit") || !name) return Number(parameters.get("limit")) || Infinity;
+  if (parameters.has("limit") || !parameters.has("query")) return Number(parameters.get("limit")) || Infinity;
   /** @type {SavedQuery[]} */
-  const [saved] = await get(`v1/queries?${new URLSearchParams({ name, brief: "true" })}`, signal);
-  const filters = saved?.filters.map((filter) => [filter.name, filter.value]) ?? [];
-  return ownLimit(new URLSearchParams(filters), signal);
+  const saved = await get("v1/queries?brief=true", signal);
+  // A set has each name once, so this ends also where saved queries name each other.
+  const names = new Set(parameters.getAll("query"));
+  for (const name of names) {
+    const filters = saved.find((query) => query.name === name)?.filters ?? [];
+    const limit = filters.filter((filter) => filter.name === "limit").pop();
+    if (limit) return Number(limit.value) || Infinity;
+    for (const filter of filters) if (filter.name === "query") names.add(filter.value);
+  }
+  return Infinity;
 }

@@ -81,7 +81,7 @@ interface SavedQuery {
   count: number | null;
   error: Failure | null;
   warnings: string[];
-  formats: { reader: string; path: string; rows: number; left_out: number; hint: string | null }[];
+  formats: { reader: string; path: string; rows: number; left_out: number; hint: string | null; error: SavedQuery["error"] }[];
 }
 
 interface Feed {

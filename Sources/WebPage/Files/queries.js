@@ -23,7 +23,7 @@ function panel(query) {
     element("p", { class: "facts" }, dotted(query.count !== null && counted(query.count, "title"), ...filters)),
     trouble(query.error),
     ...query.warnings.map(warning),
-    ...query.formats.map(addressRow),
+    ...query.formats.map((format) => addressRow(query.error ? { ...format, error: null } : format)),
   );
 }
 
@@ -45,6 +45,6 @@ function addressRow(format) {
     { class: "address" },
     element("label", {}, dotted(format.reader, counted(format.rows, "title")), field),
     button,
-    missed && element("p", { class: "facts" }, missed),
+    format.error ? trouble(format.error) : missed && element("p", { class: "facts" }, missed),
   );
 }

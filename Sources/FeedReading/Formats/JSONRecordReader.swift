@@ -29,6 +29,9 @@ package final class JSONRecordReader: RecordReader {
     static var textColumn: String { "(text)" }
 
     private static var root: Int { -1 }
+    /// Nil unless this record has a path for which no column is left.
+    private var unreadPathsAtTop: Int?
+
     private static var maximumCells: Int { 200_000 }
 
     package init(_ window: InputWindow, shape: JSONLayout.Shape) throws {
@@ -77,6 +80,7 @@ package final class JSONRecordReader: RecordReader {
                 keyArena.reset()
                 record.append(Record.Cell(keyArena.copy(key)), column: column)
             }
+            if let unread = unreadPathsAtTop.take() { record.noteUnreadPaths(atTop: unread) }
             if record.cells.count >= Self.maximumCells { record.defect = "the record has too many values" }
         } catch let failure as Failure where shape == .lines && [.malformed, .cutShort].contains(failure.code) {
             // What came before the fault may hold the record's key.
@@ -164,7 +168,10 @@ package final class JSONRecordReader: RecordReader {
 
     private func addColumn(under parent: Int, hash: UInt64, path: (String) -> String) -> Int? {
         // The top level has room of its own, so that keys of nested objects cannot crowd out a title.
-        guard columns.count < Record.maximumColumns + (parent == Self.root ? 200 : 0) else { return nil }
+        guard columns.count < Record.maximumColumns + (parent == Self.root ? 200 : 0) else {
+            unreadPathsAtTop = (unreadPathsAtTop ?? 0) + (parent == Self.root ? 1 : 0)
+            return nil
+        }
         let prefix = parent == Self.root ? "" : columns[parent]
         let name = path(prefix)
         guard name.utf8.count < 500 else { return nil }

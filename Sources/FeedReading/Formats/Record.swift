@@ -138,6 +138,21 @@ package final class Record {
         append(line.slice(from: start))
     }
 
+    /// Past the last column, the rest of a line is one cell. That is empty if it has only delimiters.
+    func dropRest(ifOnly delimiter: UInt8) {
+        if count > Self.maximumColumns, storage[count - 1].bytes.allSatisfy({ $0 == delimiter }) { count -= 1 }
+    }
+
+    /// For a record with paths for which there is no column left. Those at its top may be its title or its id.
+    func noteUnreadPaths(atTop: Int) {
+        let limit = Self.maximumColumns.grouped
+        if atTop > 0, count + atTop > Self.maximumColumns {
+            defect = "the record has more than \(limit) paths"
+        } else {
+            oddity = "the file has more than \(limit) paths, and the later ones are not read"
+        }
+    }
+
     /// Columns beyond these are not read, so that no file can fill the memory with their names.
     static var maximumColumns: Int { 2000 }
 }

@@ -41,6 +41,7 @@ final class RowScanner {
         }
         guard quoting, text.find(.quote) != nil else {
             record.split(text, at: delimiter)
+            record.dropRest(ifOnly: delimiter)
             finishRow(length: length, lines: 1)
             return true
         }

@@ -14,6 +14,13 @@ package final class TableReader: RecordReader {
         let header = Record()
         for _ in 0..<layout.rowsToSkip + (hasHeader ? 1 : 0) { _ = try scanner.next(into: header) }
         var names = layout.names ?? header.cells.map { $0.bytes.trimmed.string }
+        // A spreadsheet may end its rows in thousands of empty cells.
+        guard !names.dropFirst(Record.maximumColumns).joined().contains(where: { $0.isLetter || $0.isNumber }) else {
+            throw Failure(
+                .tooLarge, "the file has more than \(Record.maximumColumns.grouped) columns",
+                hint: "Leave out those that are not needed.")
+        }
+        names = Array(names.prefix(Record.maximumColumns))
         while names.last == "" { names.removeLast() }
         columns = names
     }

@@ -8,6 +8,7 @@ final class XMLRecordReader: RecordReader, XMLListener {
     private struct Item {
         let line: Int
         var cells: [(column: Int, text: String)] = []
+        var unreadPaths: Int = 0
     }
 
     private struct OpenElement {
@@ -50,6 +51,7 @@ final class XMLRecordReader: RecordReader, XMLListener {
         arena.reset()
         record.reset()
         for (column, text) in item.cells { record.append(Record.Cell(arena.copy(text)), column: column) }
+        if item.unreadPaths > 0 { record.noteUnreadPaths(atTop: item.unreadPaths) }
         return true
     }
 
@@ -111,6 +113,7 @@ final class XMLRecordReader: RecordReader, XMLListener {
             columnsByName[path] = columns.count
             columns.append(path)
         }
-        if let column = columnsByName[path], !value.isEmpty { item?.cells.append((column, value)) }
+        guard !value.isEmpty else { return }
+        if let column = columnsByName[path] { item?.cells.append((column, value)) } else { item?.unreadPaths += 1 }
     }
 }

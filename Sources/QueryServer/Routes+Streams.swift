@@ -24,7 +24,8 @@ extension Route {
         let query = try MovieQuery(call.arguments, saved: call.engine.savedQueries)
         let request = ListRequest(query)
         if request.mustBeSettled { try await call.engine.read(request, in: call.context) { _ in } }
-        try await call.context.watch(query, check: { try call.engine.requireReady(request, in: $0) }) { live in
+        let check: @Sendable (StoreReader) throws -> Void = { try call.engine.requireReady(request, in: $0) }
+        try await call.context.watch(query, check: check) { live in
             var result = try await live.result(differingFrom: nil)
             call.beginStream(of: .lines)
             while true {

@@ -120,9 +120,10 @@ extension FeedSettings {
         Key("key", shapesData: true, "The column that identifies a record in this feed.") { $0.key = $1.text },
         Key("field.NAME", shapesData: true, "The column or path (a.b, a[].b) for a movie field; empty for none.") {
             let name = String($1.key.dropFirst("field.".count))
+            let names = Field.mapped.map(\.name)
             guard let field = Field(name: name) else {
                 let hint =
-                    name.suggestion(from: Field.names) ?? "The fields are \(Field.names.joined(separator: ", "))."
+                    name.suggestion(from: names) ?? "The fields are \(names.joined(separator: ", "))."
                 throw $1.failure("unknown field", hint: hint)
             }
             $0.fields[field] = $1.value

@@ -30,7 +30,7 @@ package struct Preview: JSONRepresentable {
                 entry.encoded.withUnsafeBufferPointer { bytes in
                     let facts = Facts(encoded: bytes)
                     var movie = Movie(id: nil, facts: facts, credits: Credit.list(facts.credits, name: name), feeds: [])
-                    movie.position = movie.position(in: nil)
+                    movie.place(in: nil)
                     return movie
                 }
             }

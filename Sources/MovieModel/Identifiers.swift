@@ -99,7 +99,7 @@ package struct ExternalIDs: Hashable, Sendable {
 
 extension Bytes {
     /// One to ten digits after any zeros. Tables of numbers write `862.0` once a column has a gap.
-    fileprivate var idNumber: Int? {
+    package var idNumber: Int? {
         let endsInPointZero = count > 2 && self[count - 2] == "." && self[count - 1] == "0"
         guard let number = slice(0, endsInPointZero ? count - 2 : count).wholeNumber,
             number > 0, number < 10_000_000_000

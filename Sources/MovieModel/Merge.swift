@@ -10,6 +10,10 @@ package struct Merge {
     /// The credits that lost, each as a person and a role, so that the film stays in those people's filmographies.
     package private(set) var losingCredits: Bytes?
 
+    /// Those that have no rule of their own.
+    private static let plainFields: FieldSet = FieldSet(of: Field.allCases.filter(\.isStored))
+        .subtracting(FieldSet(.credits, .entries, .extra)).subtracting(.episode)
+
     private let listings: [Facts]
     private let notesSources: Bool
     private var ratingSource: Int?
@@ -22,34 +26,18 @@ package struct Merge {
     ) {
         self.listings = listings
         notesSources = notingSources
-        facts.ids = ExternalIDs(
-            imdb: first(Field.imdbID.name) { $0.ids.imdb }, tmdb: first(Field.tmdbID.name) { $0.ids.tmdb },
-            wikidata: first(Field.wikidataID.name) { $0.ids.wikidata })
-        facts.kind = first(Field.kind.name) { $0.kind }
-        facts.title = first(Field.title.name) { $0.title }
-        facts.originalTitle = first(Field.originalTitle.name) { $0.originalTitle }
-        facts.year = first(Field.year.name) { $0.year }
-        facts.releaseDate = first(Field.releaseDate.name) { $0.releaseDate }
-        facts.runtimeMinutes = first(Field.runtimeMinutes.name) { $0.runtimeMinutes }
-        facts.genres = first(Field.genres.name) { $0.genres }
+        for index in listings.indices {
+            let gaps = Self.plainFields.intersection(listings[index].present).subtracting(facts.present)
+            facts.copy(gaps, from: listings[index])
+            if notesSources { sources += gaps.fields.map { ($0.name, index) } }
+        }
         facts.credits = mergeCredits(in: arena)
-        facts.overview = first(Field.overview.name) { $0.overview }
-        facts.posterURL = first(Field.posterURL.name) { $0.posterURL }
         facts.scores = mergeScores(priority: priority)
-        facts.adult = first(Field.adult.name) { $0.adult }
-        facts.certification = first(Field.certification.name) { $0.certification }
-        facts.originalLanguage = first(Field.originalLanguage.name) { $0.originalLanguage }
-        facts.countries = first(Field.countries.name) { $0.countries }
-        facts.digitalDate = first(Field.digitalDate.name) { $0.digitalDate }
-        facts.collection = first(Field.collection.name) { $0.collection }
-        facts.services = first(Field.services.name) { $0.services }
         facts.entries = mergeEntries(feed: feed, in: arena)
-        facts.extra = mergeExtra(in: arena)
-        facts.alternateTitles = first("alternate_titles") { $0.alternateTitles }
-        if let episode = first("episode", { $0.hasEpisode ? $0 : nil }) {
-            facts.series = episode.series
-            facts.season = episode.season
-            facts.episodeNumber = episode.episodeNumber
+        facts[text: .extra] = mergeExtra(in: arena)
+        if let episode = listings.firstIndex(where: \.hasEpisode) {
+            facts.copy(.episode, from: listings[episode])
+            noteSource(episode, of: "episode")
         }
     }
 
@@ -75,24 +63,18 @@ package struct Merge {
         return losers.isEmpty ? nil : arena.copy(losers.sorted().json.text)
     }
 
-    @inline(__always)
-    private mutating func first<Value>(_ field: @autoclosure () -> String, _ value: (Facts) -> Value?) -> Value? {
-        for index in listings.indices {
-            guard let found = value(listings[index]) else { continue }
-            noteSource(index, of: field())
-            return found
-        }
-        return nil
-    }
-
     private mutating func noteSource(_ listing: Int, of field: @autoclosure () -> String) {
         if notesSources { sources.append((field(), listing)) }
     }
 
     /// A rating means nothing beside another feed's votes, so the two travel together.
     private mutating func mergeScores(priority: (Int) -> Int) -> Scores {
-        var scores = Scores(popularity: first(Field.popularity.name) { $0.scores.popularity })
+        var scores = Scores()
         popularitySource = listings.firstIndex { $0.scores.popularity != nil }
+        if let popular = popularitySource {
+            scores.popularity = listings[popular].scores.popularity
+            noteSource(popular, of: Field.popularity.name)
+        }
         ratingSource = bestRated(priority: priority)
         if ratingSource == nil { ratingSource = listings.firstIndex { $0.scores.votes != nil } }
         guard let rated = ratingSource else { return scores }
@@ -153,7 +135,7 @@ package struct Merge {
     private mutating func mergeExtra(in arena: Arena) -> Bytes? {
         var values: [String: JSON] = [:]
         for index in listings.indices {
-            guard let extra = listings[index].extra else { continue }
+            guard let extra = listings[index][text: .extra] else { continue }
             let members = JSON(parsing: extra)?.members ?? []
             for member in members where values[member.key] == nil {
                 values[member.key] = member.value

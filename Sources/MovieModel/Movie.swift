@@ -2,94 +2,84 @@ import Encodings
 
 /// A movie as users query it.
 package struct Movie: Sendable, Equatable, JSONRepresentable {
-    package let id: Int?
-    package let ids: ExternalIDs
-    package let kind: Kind
-    package let title: String?
-    package let originalTitle: String?
-    package let year: Int?
-    package let releaseDate: String?
-    package let runtimeMinutes: Int?
-    package let genres: [String]
-    package let cast: [String]
-    package let directors: [String]
-    package let overview: String?
-    package let posterURL: String?
-    package let scores: Scores
-    package let adult: Bool
-    package let certification: String?
-    package let originalLanguage: String?
-    package let countries: [String]
-    package let digitalDate: String?
-    package let collection: String?
-    package let services: [String]
+    private static let fields: [Field] = Field.all(.inJSON)
+    private static let blank: [JSON.Member] = fields.map { JSON.Member($0.name, $0.form.missingValue) }
+    /// Each field's index in `members`, by its raw value.
+    private static let places: [Int?] = (0..<Field.limit).map { number in fields.firstIndex { $0.rawValue == number } }
+
+    private var members: [JSON.Member] = Movie.blank
     package let entries: [ListedEntry]
-    /// Its place in the one feed that a query names.
-    package var position: Int?
-    /// The title by which a search found it, where that is another than its own.
-    package var matchedTitle: String?
-    package let season: Int?
-    package let episodeNumber: Int?
-    package let extra: JSON
-    package let feeds: [String]
 
     /// `id` is nil for a movie that is only previewed.
     package init(id: Int?, facts: Facts, credits: [Credit], feeds: [String], feedNames: [Int: String] = [:]) {
         func names(in group: CreditGroup) -> [String] {
-            credits.filter { CreditGroup(role: $0.role) == group }.distinct(by: \.person)
-                .compactMap(\.name)
+            credits.filter { CreditGroup(role: $0.role) == group }.distinct(by: \.person).compactMap(\.name)
         }
-        self.id = id
-        ids = facts.ids
-        kind = facts.kind ?? .movie
-        title = facts.title?.string
-        originalTitle = facts.originalTitle?.string
-        year = facts.year
-        releaseDate = facts.releaseDate?.string
-        runtimeMinutes = facts.runtimeMinutes
-        genres = facts.genres.flatMap { JSON(parsing: $0) }?.strings ?? []
-        cast = names(in: .cast)
-        directors = names(in: .directors)
-        overview = facts.overview?.string
-        posterURL = facts.posterURL?.string
-        scores = facts.scores
-        adult = facts.adult ?? false
-        certification = facts.certification?.string
         entries = Entry.list(facts.entries).map { entry in
             ListedEntry(entry, feed: entry.feed.flatMap { feedNames[$0] } ?? feeds.first)
         }
-        originalLanguage = facts.originalLanguage?.string
-        countries = facts.countries.flatMap { JSON(parsing: $0) }?.strings ?? []
-        digitalDate = facts.digitalDate?.string
-        collection = facts.collection?.string
-        services = facts.services.flatMap { JSON(parsing: $0) }?.strings ?? []
-        season = facts.season
-        episodeNumber = facts.episodeNumber
-        extra = facts.extra.flatMap { JSON(parsing: $0) } ?? [:]
-        self.feeds = feeds
+        for field in Self.fields where facts.present.has(field) { self[field] = facts.json(of: field) }
+        self[.id] = id.json
+        self[.cast] = names(in: .cast).json
+        self[.directors] = names(in: .directors).json
+        self[.rating] = facts.scores.rating.json
+        self[.votes] = facts.scores.votes.json
+        self[.popularity] = facts.scores.popularity.json
+        self[.feeds] = feeds.json
+        self[.entries] = entries.json
+        self[.myRating] = entries.map(\.entry).latestRating.json
+        self[.lastWatched] = entries.map(\.entry).lastWatched.json
     }
 
-    package var myRating: Double? { entries.map(\.entry).latestRating }
-    package var lastWatched: String? { entries.map(\.entry).lastWatched }
-
-    package func position(in feed: String?) -> Int? {
-        entries.filter { $0.feed == feed }.compactMap(\.entry.position).min()
+    /// Null for a field that is not shown.
+    package subscript(field: Field) -> JSON {
+        get { Self.places[field.rawValue].map { members[$0].value } ?? .null }
+        set { if let place = Self.places[field.rawValue] { members[place].value = newValue } }
     }
 
-    package var json: JSON {
-        [
-            "id": id, "imdb_id": ids.imdb?.description, "tmdb_id": ids.tmdb,
-            "wikidata_id": ids.wikidataText, "kind": kind.name, "title": title,
-            "original_title": originalTitle, "year": year, "release_date": releaseDate,
-            "runtime_minutes": runtimeMinutes, "genres": genres, "cast": cast, "directors": directors,
-            "overview": overview, "poster_url": posterURL, "rating": scores.rating, "votes": scores.votes,
-            "popularity": scores.popularity, "adult": adult, "extra": extra, "feeds": feeds,
-            "certification": certification, "my_rating": myRating, "last_watched": lastWatched, "position": position,
-            "matched_title": matchedTitle,
-            "entries": entries, "season": season, "episode_number": episodeNumber,
-            "original_language": originalLanguage, "countries": countries, "digital_date": digitalDate,
-            "collection": collection, "services": services,
-        ]
+    package var json: JSON { .object(members) }
+
+    package var id: Int? { self[.id].integer }
+    package var kind: Kind { self[.kind].string.flatMap(Kind.init(name:)) ?? .movie }
+    package var title: String? { self[.title].string }
+    package var year: Int? { self[.year].integer }
+
+    package var ids: ExternalIDs {
+        ExternalIDs(
+            imdb: self[.imdbID].string?.withBytes { IMDbID($0) }, tmdb: self[.tmdbID].integer,
+            wikidata: self[.wikidataID].string?.withBytes(ExternalIDs.wikidata))
+    }
+
+    /// Gives it its place in one feed's list.
+    package mutating func place(in feed: String?) {
+        self[.position] = entries.filter { $0.feed == feed }.compactMap(\.entry.position).min().json
+    }
+}
+
+extension Field.Form {
+    /// What users see where a movie has no value.
+    package var missingValue: JSON {
+        switch self {
+        case .names, .records: .array([])
+        case .object: [:]
+        case .flag: .boolean(false)
+        case .kind: Kind.movie.name.json
+        default: .null
+        }
+    }
+}
+
+extension Facts {
+    fileprivate func json(of field: Field) -> JSON {
+        switch field.form {
+        case .imdbID: self[number: field].map { IMDbID(number: $0).description }.json
+        case .wikidataID: ids.wikidataText.json
+        case .kind: (kind ?? .movie).name.json
+        case .id, .number, .decimal: self[number: field].json
+        case .flag: .boolean(self[number: field] == 1)
+        case .text, .day: (self[text: field]?.string).json
+        case .names, .object, .records: self[text: field].flatMap { JSON(parsing: $0) } ?? field.form.missingValue
+        }
     }
 }
 

@@ -12,21 +12,16 @@ struct MovieRow {
     /// The credits of other listings, in the form of `Facts.credits`.
     var losingCredits: Bytes?
 
-    private static let query: String = """
-        SELECT m.imdb_id, m.kind, m.title, m.original_title, m.year, m.runtime, g.list, m.adult, m.feed,
-            d.key, d.tmdb_id, d.wikidata_id, d.release_date, d.losing_titles, d.poster_url, d.extra, d.overview,
-            s.rating, s.votes, s.popularity, c.list, t.list, e.series, e.season, e.number,
-            d.certification, d.entries, c.losing,
-            d.original_language, d.countries, d.digital_date, d.collection, d.services
-        FROM movie m
-        LEFT JOIN genre_set g ON g.id = m.genre_set
-        LEFT JOIN detail d ON d.movie = m.id
-        LEFT JOIN score s ON s.movie = m.id
-        LEFT JOIN credit_list c ON c.movie = m.id
-        LEFT JOIN title_list t ON t.movie = m.id
-        LEFT JOIN episode e ON e.movie = m.id
-        WHERE m.id = ?
-        """
+    private static let query: String = {
+        let columns = SideTable.all.flatMap { table in table.columnNames.map { "\(table.name).\($0)" } }
+        let joins = SideTable.all.map { "LEFT JOIN \($0.name) ON \($0.name).movie = m.id" }
+        return """
+            SELECT m.imdb_id, m.feed, m.kind, m.title, m.original_title, m.year, m.runtime, g.list, m.adult,
+                s.rating, s.votes, s.popularity, \(columns.joined(separator: ", "))
+            FROM movie m LEFT JOIN genre_set g ON g.id = m.genre_set LEFT JOIN score s ON s.movie = m.id
+            \(joins.joined(separator: " ")) WHERE m.id = ?
+            """
+    }()
 
     /// For a movie that some other row names.
     static func require(_ id: Int, from connection: Connection, into arena: Arena) throws -> MovieRow {
@@ -37,38 +32,24 @@ struct MovieRow {
     }
 
     static func load(_ id: Int, from connection: Connection, into arena: Arena) throws -> MovieRow? {
-        try connection.one(query, id) { row in
-            func text(_ column: Int32) -> Bytes? { row.bytes(column).map(arena.copy) }
-            var facts = Facts()
-            facts.ids = ExternalIDs(
-                imdb: row.bytes(0).flatMap { IMDbID($0) }, tmdb: row.integer(10),
-                wikidata: row.bytes(11).flatMap(ExternalIDs.wikidata))
-            facts.kind = row.integer(1).flatMap(Kind.init)
-            facts.title = text(2)
-            facts.originalTitle = text(3).flatMap { $0.isEmpty ? facts.title : $0 }
-            facts.year = row.integer(4)
-            facts.runtimeMinutes = row.integer(5)
-            facts.genres = text(6)
-            facts.adult = row.integer(7).map { $0 == 1 }
-            facts.releaseDate = text(12)
-            facts.posterURL = text(14)
-            facts.extra = text(15)
-            facts.overview = text(16)
-            facts.scores = row.scores(from: 17)
-            facts.credits = text(20)
-            facts.alternateTitles = text(21)
-            facts.series = row.integer(22).map(IMDbID.init)
-            facts.season = row.integer(23)
-            facts.episodeNumber = row.integer(24)
-            facts.certification = text(25)
-            facts.entries = text(26)
-            facts.originalLanguage = text(28)
-            facts.countries = text(29)
-            facts.digitalDate = text(30)
-            facts.collection = text(31)
-            facts.services = text(32)
-            let owner = row.integer(8).map { ($0, text(9) ?? text(0) ?? .empty) }
-            return MovieRow(facts: facts, owner: owner, losingTitles: text(13), losingCredits: text(27))
+        try connection.one(query, id) { MovieRow(reading: $0, into: arena) }
+    }
+
+    subscript(note: SideTable.Note) -> Bytes? {
+        get {
+            switch note {
+            // The key of the only listing needs no column where it is the IMDb id.
+            case .ownKey: owner.flatMap { facts.ids.imdb?.isWritten(as: $0.key) == true ? nil : $0.key }
+            case .losingTitles: losingTitles
+            case .losingCredits: losingCredits
+            }
+        }
+        set {
+            switch note {
+            case .ownKey: if let newValue { owner?.key = newValue }
+            case .losingTitles: losingTitles = newValue
+            case .losingCredits: losingCredits = newValue
+            }
         }
     }
 
@@ -80,5 +61,40 @@ struct MovieRow {
         func offer(_ other: Bytes) { if !other.equals(title) { body(other, false) } }
         losingTitles?.forEachLeadingValue(unescapingIn: buffer) { text, _ in offer(text) }
         facts.alternateTitles?.forEachLeadingValue(unescapingIn: buffer) { text, _ in offer(text) }
+    }
+}
+
+extension MovieRow {
+    /// Reads the columns of `query`, from left to right.
+    private init(reading row: Statement, into arena: Arena) {
+        var column: Int32 = -1
+        func next() -> Int32 {
+            column += 1
+            return column
+        }
+        func text() -> Bytes? { row.bytes(next()).map(arena.copy) }
+
+        let imdbID = text()
+        self.init(facts: Facts(), owner: row.integer(next()).map { ($0, imdbID ?? .empty) })
+        facts[number: .imdbID] = imdbID.flatMap { IMDbID($0) }?.number
+        facts[number: .kind] = row.integer(next())
+        facts.title = text()
+        // An original title that is the title is stored empty.
+        facts.originalTitle = text().flatMap { [title = facts.title] in $0.isEmpty ? title : $0 }
+        facts.year = row.integer(next())
+        facts.runtimeMinutes = row.integer(next())
+        facts.genres = text()
+        facts[number: .adult] = row.integer(next())
+        facts.scores = Scores(rating: row.real(next()), votes: row.integer(next()), popularity: row.real(next()))
+        for table in SideTable.all {
+            for (_, field) in table.columns {
+                switch field.form {
+                case .wikidataID: facts[number: field] = row.bytes(next()).flatMap(ExternalIDs.wikidata)
+                case let form where form.isText: facts[text: field] = text()
+                default: facts[number: field] = row.integer(next())
+                }
+            }
+            for (_, note) in table.notes { self[note] = text() }
+        }
     }
 }

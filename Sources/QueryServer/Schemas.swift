@@ -12,20 +12,25 @@ enum Schemas {
     private static let texts: JSON = .list(of: text)
     private static let error: JSON = .schema("Error")
 
-    private static let movie: JSON = [
-        "id": integer, "imdb_id": text.orNull, "tmdb_id": integer.orNull, "wikidata_id": text.orNull,
-        "kind": JSON.choice(Kind.names), "title": text.orNull, "original_title": text.orNull, "year": integer.orNull,
-        "release_date": text.orNull, "runtime_minutes": integer.orNull, "genres": texts, "cast": texts,
-        "directors": texts, "overview": text.orNull, "poster_url": text.orNull, "rating": number.orNull,
-        "votes": integer.orNull, "popularity": number.orNull, "adult": flag, "extra": JSON.type("object"),
-        "feeds": texts, "certification": text.orNull, "my_rating": number.orNull, "last_watched": text.orNull,
-        "matched_title": text.orNull, "position": integer.orNull, "season": integer.orNull,
-        "episode_number": integer.orNull,
-        "original_language": text.orNull, "countries": texts, "digital_date": text.orNull, "collection": text.orNull,
-        "services": texts,
-        "entries": JSON.list(
-            of: .record(["feed": text, "position": integer.orNull, "rating": number.orNull, "watched": text.orNull])),
-    ]
+    private static let movie: JSON = .object(Field.all(.inJSON).map { JSON.Member($0.name, schema(of: $0)) })
+    private static let entry: JSON = .record([
+        "feed": text, "position": integer.orNull, "rating": number.orNull, "watched": text.orNull,
+    ])
+
+    private static func schema(of field: Field) -> JSON {
+        let value: JSON =
+            switch field.form {
+            case .imdbID, .wikidataID, .text, .day: text
+            case .id, .number: integer
+            case .decimal: number
+            case .flag: flag
+            case .kind: .choice(Kind.names)
+            case .names: texts
+            case .object: .type("object")
+            case .records: .list(of: entry)
+            }
+        return field.form.missingValue == .null && field != .id ? value.orNull : value
+    }
 
     private static let card: JSON = [
         "credits": JSON.list(

@@ -2,9 +2,11 @@ import SQLite
 
 /// The store knows which feeds it has only a part of.
 enum Format3 {
-    static let migration: Migration = Migration(name: "settled lists") { connection, _ in
-        try connection.execute(partWay + failingQueries + unmatchedListings + viewingsWithoutADay)
-    }
+    static let migration: Migration = Migration(
+        name: "settled lists, and fields from one table", room: { (8 << 20) + $0 / 2 },
+        perform: { connection, _ in
+            try connection.execute(partWay + failingQueries + unmatchedListings + viewingsWithoutADay + sharedValues)
+        })
 
     /// Format 2 forgot a feed's digests before its first write, and also when it held an import.
     private static let partWay: String = """
@@ -28,6 +30,13 @@ enum Format3 {
 
     private static let viewingsWithoutADay: String = """
         ALTER TABLE entry ADD COLUMN is_seen INTEGER NOT NULL DEFAULT 0;
+
+        """
+
+    private static let sharedValues: String = """
+        -- Above the three of the scores, the bits of shared are now in the order of the encoding. So those of the TMDB
+        -- and Wikidata ids, 4 and 5, move behind the next twelve.
+        UPDATE member SET shared = (shared & ~0x3FFF0) | (((shared >> 6) & 0xFFF) << 4) | (((shared >> 4) & 3) << 16);
 
         """
 }

@@ -42,7 +42,7 @@ enum Manual {
         page.heading("Keys of [notify NAME]")
         page.list(ReceiverSettings.keys.map { ($0.name, $0.help) })
         page.heading("Fields")
-        page.paragraph(Field.names.joined(separator: ", "))
+        page.paragraph(Field.mapped.map(\.name).joined(separator: ", "))
         page.heading("Presets")
         page.list(Preset.all.map { ($0.name, "\($0.summary). \($0.terms)") })
         page.heading("See also")

@@ -44,12 +44,12 @@ struct Fixture {
         return sections.count
     }
 
-    /// The value with only the members that the old answer has, since fields may be added.
+    /// The value with only the members that the old answer has, and in its order, since fields may be added.
     private func trimmed(_ value: JSON, like old: JSON) -> JSON {
         switch value {
         case .object(let members) where !old.members.isEmpty:
-            let known = members.filter { member in old.members.contains { $0.key == member.key } }
-            return .object(known.map { JSON.Member($0.key, trimmed($0.value, like: old[$0.key])) })
+            let known = old.members.filter { member in members.contains { $0.key == member.key } }
+            return .object(known.map { JSON.Member($0.key, trimmed(value[$0.key], like: $0.value)) })
         case .array(let elements):
             return .array(elements.enumerated().map { trimmed($1, like: old[$0]) })
         default:

@@ -18,13 +18,13 @@ import Testing
         facts.genres = Bytes(#"["War"]"#)
         facts.credits = Bytes(#"[[206,"actor"],["Zoë","director"]]"#)
         facts.alternateTitles = Bytes(#"[["Ocean's"]]"#)
-        facts.series = IMDbID(number: 7)
-        facts.season = 1
-        facts.episodeNumber = 2
-        facts.releaseDate = Bytes("1999-03-31")
-        facts.overview = Bytes("O")
-        facts.posterURL = Bytes("P")
-        facts.extra = Bytes("{}")
+        facts[number: .series] = 7
+        facts[number: .season] = 1
+        facts[number: .episodeNumber] = 2
+        facts[text: .releaseDate] = Bytes("1999-03-31")
+        facts[text: .overview] = Bytes("O")
+        facts[text: .posterURL] = Bytes("P")
+        facts[text: .extra] = Bytes("{}")
         facts.scores = Scores(rating: 8.5, votes: 300, popularity: 2)
         return facts
     }
@@ -44,7 +44,7 @@ import Testing
 
     @Test func aCertificationAndAnEntry() {
         var facts = Facts()
-        facts.certification = Bytes("R")
+        facts[text: .certification] = Bytes("R")
         facts.entries = Bytes("[]")
         let buffer = ByteBuffer()
         facts.encodeContent(to: buffer)
@@ -100,9 +100,9 @@ import Testing
         var movie = Facts()
         movie.ids.tmdb = 603
         movie.year = 1999
-        movie.extra = Bytes("{}")
+        movie[text: .extra] = Bytes("{}")
         var listing = Self.facts
-        #expect(listing.removeValues(sharedWith: movie, scores: .votes).rawValue == 2 | 1 << 4 | 1 << 9 | 1 << 21)
+        #expect(listing.removeValues(sharedWith: movie, scores: .votes).rawValue == 2 | 1 << 7 | 1 << 16 | 1 << 21)
         #expect(
             TitleAndYear(hash: Bytes("oceans").stableHash, year: 2001).number == 0b11111_10000_00100_00111_01000_00000
                 << 12

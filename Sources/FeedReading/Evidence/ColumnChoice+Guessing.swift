@@ -38,7 +38,7 @@ extension ColumnChoice {
         let isPartOfKey = field.identifies || field == .year || field == .releaseDate
         let isSettled =
             isPartOfKey
-            ? Field.allCases.contains { $0.identifies && precedent.hasColumn(for: $0) }
+            ? Field.mapped.contains { $0.identifies && precedent.hasColumn(for: $0) }
             : precedent.hasColumn(for: field)
         return self[field].isEmpty && settings.fields[field] == nil && !isSettled
     }

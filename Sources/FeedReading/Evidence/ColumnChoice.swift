@@ -37,7 +37,7 @@ struct ColumnChoice {
         self.settings = settings
         self.precedent = precedent
         columns = chosen
-        for field in Field.allCases where chosen[field] == nil { chooseByName(field) }
+        for field in Field.mapped where chosen[field] == nil { chooseByName(field) }
     }
 
     /// Whether a column inside the subject gives a title or an id.
@@ -75,7 +75,7 @@ struct ColumnChoice {
 
     /// Gives a field that is still empty the column that its name refers to, so that each bad value gets a warning.
     mutating func fallBackOnNames() {
-        for field in Field.allCases where self[field].isEmpty && settings.fields[field] == nil {
+        for field in Field.mapped where self[field].isEmpty && settings.fields[field] == nil {
             var refuted = proposed(for: field).filter { !isTaken($0) && $0.proposals[field]?.strength != .weak }
             if field == .votes { refuted = withSameSourceAsRating(refuted) }
             guard let first = refuted.first else { continue }

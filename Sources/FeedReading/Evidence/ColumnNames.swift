@@ -199,7 +199,7 @@ enum ColumnNames {
     static func fields(for column: String, settings: FeedSettings, allowingVague: Bool = true) -> [Field] {
         guard column.utf8.count < 500, case let name = ColumnName(column), !name.plain.isEmpty else { return [] }
         let proposals = proposals(for: name)
-        return Field.allCases.filter { field in
+        return Field.mapped.filter { field in
             if let chosen = settings.fields[field] { return chosen.plain == name.plain }
             guard let strength = proposals[field]?.strength else { return false }
             return strength == .firm || (strength == .vague ? allowingVague : field == .imdbID || field == .tmdbID)

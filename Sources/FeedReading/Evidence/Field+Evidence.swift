@@ -38,10 +38,7 @@ extension Field {
 
     /// Whether a value that does not fit gets a warning when it is read, so that a wrong column cannot pass unseen.
     var isChecked: Bool {
-        let takesAnyText: [Field] = [
-            .kind, .title, .originalTitle, .overview, .posterURL, .certification, .originalLanguage, .collection,
-        ]
-        return !isList && !takesAnyText.contains(self) && self != .position && self != .ratedOn
+        ![.kind, .text, .names].contains(form) && self != .position && self != .ratedOn
     }
 
     private func accepts(_ value: String) -> Bool {
@@ -53,19 +50,28 @@ extension Field {
             case .kind: ValueShape.kind.fits(value)
             case .title, .originalTitle: ValueShape.words.fits(value)
             case .overview: !ValueShape.number.fits(value) && !ValueShape.address.fits(value)
-            case .genres, .cast, .directors, .originalLanguage, .countries, .collection, .services:
-                value.contains(where: \.isLetter) && !ValueShape.address.fits(value) && !value.isUnit
             case .year: (try? PartialDate.year(text, isJSON: false)) != nil || value == "0"
             case .position: (try? Numbers.position(text)) != nil
-            case .releaseDate, .watched, .ratedOn, .digitalDate: (try? PartialDate(text, order: .dmy)) != nil
             case .runtimeMinutes: ValueShape.runtime.fits(value) || value == "0"
             case .posterURL: text.hasPrefix("http")
             case .rating, .myRating: ValueShape.rating.fits(value)
-            case .votes: (try? Numbers.count(text, isJSON: false)) != nil
-            case .popularity: ValueShape.number.fits(value)
-            case .adult: (try? Numbers.flag(text)) != nil
             case .certification: text.count <= 40
+            default: form.accepts(text)
             }
+        }
+    }
+}
+
+extension Field.Form {
+    fileprivate func accepts(_ text: Bytes) -> Bool {
+        let value = text.string
+        return switch self {
+        case .day: (try? PartialDate(text, order: .dmy)) != nil
+        case .id: text.idNumber != nil || value == "0"
+        case .number: (try? Numbers.count(text, isJSON: false)) != nil
+        case .decimal: ValueShape.number.fits(value)
+        case .flag: (try? Numbers.flag(text)) != nil
+        default: value.contains(where: \.isLetter) && !ValueShape.address.fits(value) && !value.isUnit
         }
     }
 }

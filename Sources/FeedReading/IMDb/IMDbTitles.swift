@@ -162,9 +162,9 @@ final class IMDbTitles: ListingStream {
         facts.credits = try credits.list(at: lastOrder)
         if let episodes {
             try episodes.firstRow(at: lastOrder) {
-                facts.series = episodes[1].flatMap { IMDbID($0) }
-                facts.season = episodes[2]?.wholeNumber
-                facts.episodeNumber = episodes[3]?.wholeNumber
+                facts[number: .series] = episodes[1].flatMap { IMDbID($0)?.number }
+                facts[number: .season] = episodes[2]?.wholeNumber
+                facts[number: .episodeNumber] = episodes[3]?.wholeNumber
             }
         }
         if let akas { facts.alternateTitles = try alternateTitles(in: akas) }

@@ -18,8 +18,10 @@ final class ColumnPlan {
     let subject: Subject?
     /// Each field's columns, best first, in one array so that reading a field retains nothing.
     private(set) var sources: [Source] = []
-    private var ranges: [Range<Int>] = []
-    private var mappedFields: Int = 0
+    private var ranges: [Range<Int>] = Array(repeating: 0..<0, count: Field.limit)
+    private var mappedFields: FieldSet = []
+    /// The mapped fields that no rule about films has a say in, so that their form is all there is to go by.
+    private(set) var plainFields: [Field] = []
     let links: [Int]
     /// The column that names the site whose id is in the TMDB id's column.
     let idSource: Int?
@@ -45,16 +47,17 @@ final class ColumnPlan {
         let sample = choice.sample
         let wrapped = wrapper.flatMap { ColumnNames.wrappers.contains($0) ? Subject(word: $0) : nil }
         subject = wrapped == .unknown ? nil : wrapped
-        for field in Field.allCases {
+        for field in Field.mapped {
             let found = choice[field]
-            ranges.append(sources.count..<sources.count + found.count)
+            ranges[field.rawValue] = sources.count..<sources.count + found.count
             sources += found.map { candidate in
                 Source(
                     field: field, column: candidate.index, isElement: candidate.column.isElement,
                     continuesList: field.isList && (candidate.name.unnumbered != nil || choice.guessed.contains(field)),
                     hasSurnamesFirst: field.isList && choice.isIndexed(candidate, as: field))
             }
-            if !found.isEmpty { mappedFields |= 1 << field.rawValue }
+            if !found.isEmpty { mappedFields.insert(FieldSet(field)) }
+            if !found.isEmpty, field.isPlain { plainFields.append(field) }
             if field.identifies { subjectColumns += found.filter { !$0.isOutside }.map(\.index) }
         }
         if subject == .other { subjectColumns = candidates.filter { !$0.isOutside }.map(\.index) }
@@ -84,10 +87,7 @@ final class ColumnPlan {
 
     func range(of field: Field) -> Range<Int> { ranges[field.rawValue] }
 
-    func has(_ field: Field) -> Bool { mappedFields >> field.rawValue & 1 == 1 }
+    func has(_ field: Field) -> Bool { mappedFields.has(field) }
 
-    var hasOriginOrOffers: Bool {
-        has(.originalLanguage) || has(.countries) || has(.collection) || has(.digitalDate) || has(.services)
-    }
     func columns(named plainName: String) -> [Int] { named[plainName] ?? [] }
 }

@@ -37,7 +37,7 @@ struct FileMapping {
     func fields(of plan: ColumnPlan) -> [(field: String, column: String)] {
         guard let (_, choice) = zip(plans, choices).first(where: { $0.0 === plan }) else { return [] }
         let paths = sample.columns.map(\.path)
-        let fields = Field.allCases.compactMap { field -> (String, String)? in
+        let fields = Field.mapped.compactMap { field -> (String, String)? in
             let found = (choice[field] + choice.links(giving: field)).map(\.column)
             let leaf =
                 found.first { !$0.values.isEmpty }
@@ -52,7 +52,7 @@ struct FileMapping {
     /// The columns that have values of which nothing is kept.
     var unusedColumns: [String] {
         var used = Set(
-            choices.flatMap { choice in Field.allCases.flatMap { choice[$0] + choice.links(giving: $0) } }.map(\.index))
+            choices.flatMap { choice in Field.mapped.flatMap { choice[$0] + choice.links(giving: $0) } }.map(\.index))
         for plan in plans {
             let hasIDs = plan.has(.imdbID) || plan.has(.tmdbID) || plan.has(.wikidataID)
             used.formUnion(
@@ -89,7 +89,7 @@ struct FileMapping {
     }
 
     private mutating func record(_ choice: ColumnChoice, scales: [Field: Scale]) {
-        for field in Field.allCases {
+        for field in Field.mapped {
             for candidate in choice[field] {
                 let column = candidate.column
                 guard !column.values.isEmpty || choice.precedent.uses[column.path] != nil else { continue }

@@ -11,13 +11,7 @@ extension Mapper {
             return rating == 0 ? nil : rating
         }
         entry.isSeen = provider?.unknownDay.map { values[.watched]?.text.string.hasPrefix($0) == true } ?? false
-        entry.watched = read(.watched) { [isSeen = entry.isSeen] value throws(Unreadable) in
-            guard !isSeen else { return nil }
-            guard let day = try PartialDate(value.text, order: settings.dateOrder).text else {
-                throw Unreadable("is not a certain day; write it as 1999-03-31, or set date-order")
-            }
-            return day
-        }
+        entry.watched = entry.isSeen ? nil : readDay(.watched)
         entry.position = position(ofRecord: number)
         guard !entry.isEmpty else { return }
 

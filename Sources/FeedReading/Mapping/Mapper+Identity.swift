@@ -8,7 +8,7 @@ extension Mapper {
         facts.year = read(.year) { value throws(Unreadable) in
             try PartialDate.year(value.text, isJSON: value.isJSONNumber)
         }
-        facts.releaseDate = read(.releaseDate) { value throws(Unreadable) in
+        facts[text: .releaseDate] = read(.releaseDate) { value throws(Unreadable) in
             let date = try PartialDate(value.text, order: settings.dateOrder)
             facts.year = facts.year ?? date.year
             if let doubt = date.doubt { throw Unreadable(doubt) }
@@ -50,7 +50,7 @@ extension Mapper {
     }
 
     @inline(__always)
-    private func readID<ID>(_ field: Field, _ parse: (Bytes) -> ID?) -> ID? {
+    func readID<ID>(_ field: Field, _ parse: (Bytes) -> ID?) -> ID? {
         read(field) { value throws(Unreadable) in
             if let id = parse(value.text) ?? laterID(field, parse) { return id }
             let isZero = value.text.allSatisfy { $0 == "0" || $0 == "t" || $0 == "." }

@@ -83,7 +83,7 @@ final class Mapper {
         }
         if let oddity = values.record.oddity { log.warn(oddity, field: nil) }
         readDetails()
-        if plan.hasOriginOrOffers { readOriginAndOffers() }
+        for field in plan.plainFields { readPlain(field) }
         readScores()
         readEntry(number: number)
         provider?.amend(&facts, from: values)
@@ -143,10 +143,13 @@ final class Mapper {
             try Numbers.minutes(value.text, isJSON: value.isJSONNumber, perMinute: plan.runtimeUnitsPerMinute)
         }
         facts.adult = read(.adult) { value throws(Unreadable) in try Numbers.flag(value.text) }
-        facts.overview = values[.overview].flatMap { format == .rss ? withoutMarkup($0.text) : $0.text }.map(cleaned)
-        facts.posterURL = values[.posterURL].flatMap { isPoster($0.text) ? $0.text : nil }
-        facts.certification = values[.certification].map { $0.text.slice(from: $0.text.hasPrefix("Rated ") ? 6 : 0) }
-        facts.extra = values.extra
+        facts[text: .overview] = values[.overview].flatMap { format == .rss ? withoutMarkup($0.text) : $0.text }.map(
+            cleaned)
+        facts[text: .posterURL] = values[.posterURL].flatMap { isPoster($0.text) ? $0.text : nil }
+        facts[text: .certification] = values[.certification].map {
+            $0.text.slice(from: $0.text.hasPrefix("Rated ") ? 6 : 0)
+        }
+        facts[text: .extra] = values.extra
 
         buffer.removeAll()
         values.forEachName(in: .genres) { name in

@@ -11,9 +11,9 @@ final class RecordValues {
     let record: Record
     /// Holds text that had to be rewritten, until the next record.
     let arena: Arena = Arena()
-    var plan: ColumnPlan
+    var plan: ColumnPlan { didSet { slots.update(repeating: nil) } }
     private let buffer: ByteBuffer = ByteBuffer()
-    private let slots: UnsafeMutableBufferPointer<Value?> = .allocate(capacity: Field.allCases.count)
+    private let slots: UnsafeMutableBufferPointer<Value?> = .allocate(capacity: Field.limit)
 
     init(record: Record, plan: ColumnPlan) {
         self.record = record
@@ -26,7 +26,7 @@ final class RecordValues {
     /// Takes in the record that has just been read.
     func load() {
         arena.reset()
-        slots.update(repeating: nil)
+        for source in plan.sources { slots[source.field.rawValue] = nil }
         for source in plan.sources where slots[source.field.rawValue] == nil {
             guard let cell = record[source.column], let text = text(of: cell) else { continue }
             let isMissing = source.field == .title || source.field == .originalTitle ? text.isBlank : text.meansNoValue

@@ -19,9 +19,9 @@ struct Letterboxd: Provider {
     }
 
     func amend(_ facts: inout Facts, from values: RecordValues) {
-        guard facts.posterURL == nil, let markup = values.texts(named: "description").first,
+        guard facts[text: .posterURL] == nil, let markup = values.texts(named: "description").first,
             let tag = markup.firstRange(of: "<img src=\"http")
         else { return }
-        facts.posterURL = values.arena.copy("http" + markup[tag.upperBound...].prefix { $0 != "\"" })
+        facts[text: .posterURL] = values.arena.copy("http" + markup[tag.upperBound...].prefix { $0 != "\"" })
     }
 }

@@ -14,8 +14,8 @@ struct TMDB: Provider {
     }
 
     func amend(_ facts: inout Facts, from values: RecordValues) {
-        if facts.posterURL == nil, let path = values.texts(named: "posterpath").first, path.hasPrefix("/") {
-            facts.posterURL = values.arena.copy("https://image.tmdb.org/t/p/w500\(path)")
+        if facts[text: .posterURL] == nil, let path = values.texts(named: "posterpath").first, path.hasPrefix("/") {
+            facts[text: .posterURL] = values.arena.copy("https://image.tmdb.org/t/p/w500\(path)")
         }
         let genres = values.texts(named: "genreids").compactMap { Int($0).flatMap { Self.genres[$0] } }
         if facts.genres == nil, !genres.isEmpty { facts.genres = values.arena.copy(genres.json.text) }

@@ -33,7 +33,8 @@ struct TMDBFilm {
         let isNew = json["release_date"].day.map { $0 > yearAgo } ?? true
         return withExtendedLifetime(arena) {
             .found(
-                Array(facts.encoded(in: arena)), tmdbID: id, agesFast: isNew || facts.services != nil, isWhole: isWhole)
+                Array(facts.encoded(in: arena)), tmdbID: id, agesFast: isNew || facts[text: .services] != nil,
+                isWhole: isWhole)
         }
     }
 
@@ -45,21 +46,22 @@ struct TMDBFilm {
         var facts = Facts()
         facts.originalTitle = text(json["original_title"].words)
         facts.title = text(json["title"].words) ?? facts.originalTitle
-        facts.releaseDate = text(json["release_date"].day)
+        facts[text: .releaseDate] = text(json["release_date"].day)
         facts.year = json["release_date"].day.flatMap { Int($0.prefix(4)) }
         facts.runtimeMinutes = json["runtime"].integer.flatMap { $0 > 0 ? $0 : nil }
         facts.genres = list(json["genres"].elements.compactMap(\.["name"].words))
-        facts.overview = text(json["overview"].words)
-        facts.posterURL = text(
+        facts[text: .overview] = text(json["overview"].words)
+        facts[text: .posterURL] = text(
             json["poster_path"].words.flatMap { $0.hasPrefix("/") ? "https://image.tmdb.org/t/p/w342\($0)" : nil })
         facts.adult = json["adult"].boolean
         facts.scores = scores
-        facts.originalLanguage = text(json["original_language"].words)
-        facts.countries = list(countries)
-        facts.collection = text(json["belongs_to_collection"]["name"].words)
-        facts.certification = text(certification)
-        facts.digitalDate = text(releases.filter { $0["type"].integer == 4 }.compactMap(\.["release_date"].day).min())
-        facts.services = list(services)
+        facts[text: .originalLanguage] = text(json["original_language"].words)
+        facts[text: .countries] = list(countries)
+        facts[text: .collection] = text(json["belongs_to_collection"]["name"].words)
+        facts[text: .certification] = text(certification)
+        facts[text: .digitalDate] = text(
+            releases.filter { $0["type"].integer == 4 }.compactMap(\.["release_date"].day).min())
+        facts[text: .services] = list(services)
         return facts
     }
 

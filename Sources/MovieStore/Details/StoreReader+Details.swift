@@ -63,7 +63,7 @@ extension StoreReader {
         let detailed = try listings.filter { try connection.integer(query, $0.reference.feed, $0.reference.key) != nil }
         guard !detailed.isEmpty else { return [] }
         return ["This product uses the TMDB API but is not endorsed or certified by TMDB."]
-            + (detailed.contains { $0.facts.services != nil } ? ["The services are JustWatch's data."] : [])
+            + (detailed.contains { $0.facts[text: .services] != nil } ? ["The services are JustWatch's data."] : [])
     }
 
     /// Nil for a series, whose TMDB id would be that of another film.

@@ -54,7 +54,7 @@ extension [Seeker] {
     var areDifferentFilms: Bool {
         func vary(_ seekers: [Seeker], _ value: (Seeker) -> Int?) -> Bool { Set(seekers.compactMap(value)).count > 1 }
         if haveDifferentIDs { return true }
-        let texts: [KeyPath<Facts, Bytes?>] = [\.credits, \.originalTitle, \.releaseDate]
+        let texts: [KeyPath<Facts, Bytes?>] = [\.credits, \.originalTitle, \.[text: .releaseDate]]
         return Dictionary(grouping: self, by: \.listing.reference.feed).values.contains { rows in
             vary(rows, \.listing.facts.runtimeMinutes)
                 || texts.contains { text in

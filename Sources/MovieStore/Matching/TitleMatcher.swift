@@ -179,7 +179,7 @@ struct TitleMatcher {
     /// Equal for seekers that are sure to choose alike.
     private func digest(of seeker: Seeker) -> UInt64 {
         var facts = seeker.speaker.facts
-        facts.extra = nil
+        facts[text: .extra] = nil
         facts.entries = nil
         let buffer = ByteBuffer()
         facts.encodeContent(to: buffer)

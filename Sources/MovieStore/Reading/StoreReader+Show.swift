@@ -90,7 +90,7 @@ extension StoreReader {
         }
         return [
             "series_id": series?.id, "series_imdb_id": facts.series?.description, "series_title": series?.title,
-            "season": facts.season, "number": facts.episodeNumber,
+            "season": facts[number: .season], "number": facts[number: .episodeNumber],
         ]
     }
 }

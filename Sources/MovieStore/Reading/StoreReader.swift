@@ -98,7 +98,7 @@ package final class StoreReader {
             arena.reset()
             let row = try MovieRow.require(id, from: connection, into: arena)
             var movie = try connection.movie(id, row: row, feedNames: feedNames)
-            movie.position = feed.flatMap(movie.position(in:))
+            if let feed { movie.place(in: feed) }
             movies.append(movie)
             bytes += arena.byteCount
         }

@@ -28,10 +28,18 @@ final class RowInserter {
 
     @inline(__always)
     func insert(_ row: Value...) throws {
-        for value in row {
-            values[count] = value
-            count &+= 1
-        }
+        for value in row { add(value) }
+        try endRow()
+    }
+
+    @inline(__always)
+    func add(_ value: Value) {
+        values[count] = value
+        count &+= 1
+    }
+
+    @inline(__always)
+    func endRow() throws {
         if count == values.count { try flush() }
     }
 

@@ -30,6 +30,12 @@ final class WriteLog {
             log.begin(number, row: row, key: key)
             for value in values { log.append(value) }
         }
+
+        /// The same, where `values` hands them over one by one.
+        func callAsFunction(row: Int, values: ((Value) -> Void) throws -> Void) rethrows {
+            log.begin(number, row: row, key: nil)
+            try values(log.append)
+        }
     }
 
     func prepare(_ sql: String, orElse fallback: String? = nil) throws -> Write {
@@ -119,7 +125,7 @@ final class WriteLog {
 
 /// The logs of all tables.
 final class WriteLogs {
-    private let connection: Connection
+    let connection: Connection
     private var logs: [WriteLog] = []
 
     init(_ connection: Connection) { self.connection = connection }

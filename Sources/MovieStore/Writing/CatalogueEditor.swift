@@ -27,8 +27,6 @@ final class CatalogueEditor {
     private let document: SearchDocument = SearchDocument()
     /// Holds the terms that wait for the end of the transaction.
     private let termArena: Arena = Arena(blockSize: 64 << 10)
-    private let oldContent: ByteBuffer = ByteBuffer()
-    private let newContent: ByteBuffer = ByteBuffer()
     /// How many movies this transaction has merged into others.
     private var merges: Int = 0
 
@@ -110,11 +108,7 @@ final class CatalogueEditor {
 
     /// Writes nothing if the rows are equal. `feedsChanged` is the one visible change that they cannot show.
     func replace(_ movie: Int, _ old: MovieRow, with new: MovieRow, feedsChanged: Bool) throws {
-        for (row, content) in [(old, oldContent), (new, newContent)] {
-            content.removeAll()
-            row.facts.encodeContent(to: content)
-        }
-        let isSameContent = oldContent.bytes.equals(newContent.bytes) && !feedsChanged
+        let isSameContent = old.facts.differences(from: new.facts).isEmpty && !feedsChanged
         try tables.replace(movie, old, with: new)
         reindex(movie, old, as: new)
         if !isSameContent || old.facts.scores != new.facts.scores {

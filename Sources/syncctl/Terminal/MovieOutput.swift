@@ -115,12 +115,7 @@ struct MovieOutput {
         if hasMore, Console.size != nil { Console.note("There are more; add --limit N or --all.".styled(.dim)) }
     }
 
-    /// New columns go at the end, since programs count them.
-    private static let csvColumns: [String] =
-        ["id"] + Field.names[...Field.adult.rawValue] + [
-            "extra", "feeds", "certification", "my_rating", "last_watched", "position", "season", "episode_number",
-            "original_language", "countries", "digital_date", "collection", "services",
-        ]
+    private static let csvColumns: [String] = Field.all(.inCSV).map(\.name)
 
     private static func csvCell(_ value: JSON) -> String {
         var text =

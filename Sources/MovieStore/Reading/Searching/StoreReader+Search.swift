@@ -27,7 +27,9 @@ extension StoreReader {
             }
             let rest = ids.prefix(Search.mostMatches).dropFirst(place.offset)
             var movies = try movies(rest.prefix(limit), placedIn: query.onlyFeed)
-            for index in movies.indices { movies[index].matchedTitle = movies[index].id.flatMap { matchedTitles[$0] } }
+            for index in movies.indices {
+                movies[index][.matchedTitle] = movies[index].id.flatMap { matchedTitles[$0] }.json
+            }
             let isLast = movies.count == rest.count
             let next = SearchCursor(depth: depth, offset: place.offset + movies.count, seed: place.seed)
             return MoviePage(

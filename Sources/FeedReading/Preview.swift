@@ -29,7 +29,9 @@ package struct Preview: JSONRepresentable {
             kept.map { entry in
                 entry.encoded.withUnsafeBufferPointer { bytes in
                     let facts = Facts(encoded: bytes)
-                    var movie = Movie(id: nil, facts: facts, credits: Credit.list(facts.credits, name: name), feeds: [])
+                    let entries = Entry.list(facts.entries).map { ListedEntry($0, feed: nil) }
+                    var movie = Movie(
+                        id: nil, facts: facts, credits: Credit.list(facts.credits, name: name), entries: entries)
                     movie.place(in: nil)
                     return movie
                 }

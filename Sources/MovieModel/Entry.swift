@@ -13,9 +13,6 @@ package struct Entry: Sendable, Equatable {
     package var ratedOn: String?
     /// What a window feed calls the row, so that an edited viewing is not taken for another.
     package var row: String?
-    /// The store's number for the entry's feed. Only the entries of a merged movie have it.
-    package var feed: Int?
-
     /// A listing with more in one answer is refused.
     package static var limit: Int { 100_000 }
 
@@ -35,14 +32,13 @@ package struct Entry: Sendable, Equatable {
         position = values[2].integer
         ratedOn = values[3].string
         row = values[4].string
-        feed = values[5].integer
-        isSeen = values[6].boolean ?? false
+        isSeen = values[5].boolean ?? false
     }
 
     /// Values are only ever added to its end.
     fileprivate var stored: JSON {
         var values = [
-            rating.json, watched.json, position.json, ratedOn.json, row.json, feed.json, isSeen ? true.json : .null,
+            rating.json, watched.json, position.json, ratedOn.json, row.json, isSeen ? true.json : .null,
         ]
         while values.last == .null { values.removeLast() }
         return .array(values)

@@ -10,7 +10,7 @@ package struct Merge {
     /// The credits that lost, each as a person and a role, so that the film stays in those people's filmographies.
     package private(set) var losingCredits: Bytes?
 
-    /// Those that have no rule of their own.
+    /// Those that have no rule of their own. Entries stay with their listings.
     private static let plainFields: FieldSet = FieldSet(of: Field.allCases.filter(\.isStored))
         .subtracting(FieldSet(.credits, .entries, .extra)).subtracting(.episode)
 
@@ -21,7 +21,7 @@ package struct Merge {
 
     /// `listings` come in order of precedence. Text that had to be put together lives in `arena`.
     package init(
-        _ listings: [Facts], feed: (_ listing: Int) -> Int, priority: (_ listing: Int) -> Int, arena: Arena,
+        _ listings: [Facts], priority: (_ listing: Int) -> Int, arena: Arena,
         notingSources: Bool = false
     ) {
         self.listings = listings
@@ -33,7 +33,6 @@ package struct Merge {
         }
         facts.credits = mergeCredits(in: arena)
         facts.scores = mergeScores(priority: priority)
-        facts.entries = mergeEntries(feed: feed, in: arena)
         facts[text: .extra] = mergeExtra(in: arena)
         if let episode = listings.firstIndex(where: \.hasEpisode) {
             facts.copy(.episode, from: listings[episode])
@@ -118,18 +117,6 @@ package struct Merge {
         func personAndRole(_ credit: JSON) -> String { [credit[0], credit[1]].json.text }
         let missing = Set(all.map(personAndRole)).subtracting(kept.map(personAndRole))
         return missing.isEmpty ? nil : "[\(missing.sorted().joined(separator: ","))]"
-    }
-
-    /// Entries do not compete: a movie has those of all its listings.
-    private func mergeEntries(feed: (Int) -> Int, in arena: Arena) -> Bytes? {
-        var entries: [Entry] = []
-        for index in listings.indices {
-            for var entry in Entry.list(listings[index].entries) {
-                entry.feed = feed(index)
-                entries.append(entry)
-            }
-        }
-        return entries.encoded(in: arena)
     }
 
     private mutating func mergeExtra(in arena: Arena) -> Bytes? {

@@ -11,13 +11,11 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
     package let entries: [ListedEntry]
 
     /// `id` is nil for a movie that is only previewed.
-    package init(id: Int?, facts: Facts, credits: [Credit], feeds: [String], feedNames: [Int: String] = [:]) {
+    package init(id: Int?, facts: Facts, credits: [Credit] = [], feeds: [String] = [], entries: [ListedEntry] = []) {
         func names(in group: CreditGroup) -> [String] {
             credits.filter { CreditGroup(role: $0.role) == group }.distinct(by: \.person).compactMap(\.name)
         }
-        entries = Entry.list(facts.entries).map { entry in
-            ListedEntry(entry, feed: entry.feed.flatMap { feedNames[$0] } ?? feeds.first)
-        }
+        self.entries = entries
         for field in Self.fields where facts.present.has(field) { self[field] = facts.json(of: field) }
         self[.id] = id.json
         self[.cast] = names(in: .cast).json
@@ -89,7 +87,7 @@ package struct ListedEntry: Sendable, Equatable, JSONRepresentable {
     /// Nil for a movie that is only previewed.
     package let feed: String?
 
-    fileprivate init(_ entry: Entry, feed: String?) {
+    package init(_ entry: Entry, feed: String?) {
         self.entry = entry
         self.feed = feed
     }

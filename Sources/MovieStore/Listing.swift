@@ -27,10 +27,14 @@ struct Listing {
     /// What its row in `member` says that it shares; nil if it has none, being its movie's only listing.
     var shared: SharedValues?
 
+    /// Where its entries stand among its movie's; nil if it has none there.
+    var placeOfEntries: Int?
+
     /// Stands for the movie of a listing whose feed adds none, while no other feed lists its film.
     static var noMovie: Int { 0 }
 
     var isAsleep: Bool { movie == Self.noMovie }
+    var entries: ListingEntries? { facts.entries.map { ListingEntries(listing: reference, encoded: $0) } }
 
     static func find(_ reference: Reference, in connection: Connection, into arena: Arena) throws -> Listing? {
         guard let movie = try connection.movie(of: reference) else { return nil }
@@ -44,6 +48,20 @@ struct Listing {
 
     /// A movie's listings, in no particular order.
     static func all(of movie: Int, row: MovieRow, from connection: Connection, into arena: Arena) throws -> [Listing] {
+        var listings = try withoutEntries(of: movie, row: row, from: connection, into: arena)
+        guard row.hasEntries else { return listings }
+        let places = SmallIndex(listings.map(\.reference))
+        for (place, list) in try connection.entries(of: movie, into: arena).enumerated() {
+            guard let index = places[list.listing] else { continue }
+            listings[index].facts.entries = list.encoded
+            listings[index].placeOfEntries = place
+        }
+        return listings
+    }
+
+    private static func withoutEntries(of movie: Int, row: MovieRow, from connection: Connection, into arena: Arena)
+        throws -> [Listing]
+    {
         if let (feed, key) = row.owner {
             return [Listing(reference: Reference(feed: feed, key: key), facts: row.facts, movie: movie, age: movie)]
         }

@@ -12,12 +12,16 @@ struct MovieRow {
     /// The credits of other listings, in the form of `Facts.credits`.
     var losingCredits: Bytes?
 
+    /// Whether some of its listings have entries. It is known only of a row that was loaded.
+    var hasEntries: Bool = false
+
     private static let query: String = {
         let columns = SideTable.all.flatMap { table in table.columnNames.map { "\(table.name).\($0)" } }
         let joins = SideTable.all.map { "LEFT JOIN \($0.name) ON \($0.name).movie = m.id" }
         return """
             SELECT m.imdb_id, m.feed, m.kind, m.title, m.original_title, m.year, m.runtime, g.list, m.adult,
-                s.rating, s.votes, s.popularity, \(columns.joined(separator: ", "))
+                s.rating, s.votes, s.popularity, EXISTS (SELECT 1 FROM entry WHERE movie = m.id),
+                \(columns.joined(separator: ", "))
             FROM movie m LEFT JOIN genre_set g ON g.id = m.genre_set LEFT JOIN score s ON s.movie = m.id
             \(joins.joined(separator: " ")) WHERE m.id = ?
             """
@@ -65,6 +69,12 @@ struct MovieRow {
 }
 
 extension MovieRow {
+    /// For a movie that has only this listing.
+    init(only listing: Listing.Reference, facts: Facts) {
+        self.init(facts: facts, owner: (listing.feed, listing.key))
+        self.facts.entries = nil
+    }
+
     /// Reads the columns of `query`, from left to right.
     private init(reading row: Statement, into arena: Arena) {
         var column: Int32 = -1
@@ -86,6 +96,7 @@ extension MovieRow {
         facts.genres = text()
         facts[number: .adult] = row.integer(next())
         facts.scores = Scores(rating: row.real(next()), votes: row.integer(next()), popularity: row.real(next()))
+        hasEntries = row[next()] == 1
         for table in SideTable.all {
             for (_, field) in table.columns {
                 switch field.form {

@@ -37,8 +37,8 @@ struct Fixture {
             } else {
                 let header = expected.prefix { $0 != "\n" }
                 let columns = header.replacing("|", with: ", ")
-                let rows = try daemon.outsideQuery("SELECT \(columns) FROM \(question) ORDER BY 1, 2")
-                #expect("\(header)\n\(rows)" == expected)
+                let rows = try daemon.outsideQuery("SELECT \(columns) FROM \(question)")
+                #expect(rows.split(separator: "\n").sorted() == expected.split(separator: "\n").dropFirst().sorted())
             }
         }
         return sections.count

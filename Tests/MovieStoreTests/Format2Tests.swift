@@ -40,4 +40,19 @@ import Testing
         try daemon.start()
         #expect(try daemon.outsideQuery("SELECT name FROM feed WHERE state ->> 'part_way'") == "sample")
     }
+
+    @Test func eachEntryIsKeptOnceUnderItsListing() throws {
+        let daemon = try daemon(LoopbackServer())
+        let strays = "SELECT count(*) FROM entry e LEFT JOIN listing l USING (feed, key) WHERE l.movie IS NOT e.movie"
+        #expect(try daemon.outsideQuery(strays) == "0")
+        #expect(try daemon.outsideQuery("SELECT count(*) > 0 FROM entry JOIN member USING (movie, feed, key)") == "1")
+        #expect(try daemon.outsideQuery("SELECT count(*) FROM member WHERE instr(rest, CAST('[[null' AS BLOB))") == "0")
+        let before = try daemon.movies.map { $0["entries"].elements.map(\.text).sorted() }
+        try daemon.folder.write(
+            "moviesync.conf",
+            contents(of: daemon.folder["moviesync.conf"]).text.replacing(
+                "[feed recent]", with: "[feed recent]\npriority = 50"))
+        try #require(try daemon("reload").status == 0)
+        #expect(try daemon.movies.map { $0["entries"].elements.map(\.text).sorted() } == before)
+    }
 }

@@ -49,11 +49,11 @@ import Testing
         let buffer = ByteBuffer()
         facts.encodeContent(to: buffer)
         #expect(buffer.bytes.hexadecimal == "8080600152025b5d")
-        let stored = #"[[7.5,"2024-01-01",3,"2024-01-02","row",2],[9.0]]"#
+        let stored = #"[[7.5,"2024-01-01",3,"2024-01-02","row",true],[9.0]]"#
         let arena = Arena()
         let entries = stored.withBytes(Entry.list)
         #expect(entries.map(\.position) == [3, nil])
-        #expect(entries.map(\.feed) == [2, nil])
+        #expect(entries.map(\.isSeen) == [true, false])
         #expect(entries.encoded(in: arena)?.string == stored)
         extendLifetime(arena)
         #expect(facts.removeValues(sharedWith: facts, scores: []).rawValue == 1 << 22 | 1 << 23)

@@ -75,7 +75,7 @@ package enum Field: Int, CaseIterable, Sendable {
         case .position: ("position", .number, [.shown, .mapped])
         case .ratedOn: ("rated_on", .day, .mapped)
         case .matchedTitle: ("matched_title", .text, .inJSON)
-        case .entries: ("entries", .records, [.inJSON, .inDetailTable])
+        case .entries: ("entries", .records, .inJSON)
         case .season: ("season", .number, .shown)
         case .episodeNumber: ("episode_number", .number, .shown)
         case .originalLanguage: ("original_language", .text, .detail)

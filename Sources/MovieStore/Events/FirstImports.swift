@@ -66,7 +66,7 @@ struct FirstImports {
 
     private func givesAValue(_ listings: [Listing]) -> Bool {
         let merge = Merge(
-            listings.map(\.facts), feed: { listings[$0].reference.feed },
+            listings.map(\.facts),
             priority: { rules.priority(of: listings[$0]) }, arena: arena, notingSources: true)
         let fields = Set(aspects.flatMap(\.fields))
         return merge.sources.contains { fields.contains($0.field) && isNew(listings[$0.listing]) }

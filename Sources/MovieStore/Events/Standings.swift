@@ -90,7 +90,7 @@ struct Standings {
         facts.ids = ExternalIDs(imdb: row.bytes(1).flatMap { IMDbID($0) }, tmdb: row.integer(2))
         facts.title = row.bytes(3)
         facts.year = row.integer(4)
-        return Movie(id: row[0], facts: facts, credits: [], feeds: []).json
+        return Movie(id: row[0], facts: facts).json
     }
 
     private static func film(_ movie: JSON) -> String {

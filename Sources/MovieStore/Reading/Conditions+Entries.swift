@@ -5,7 +5,7 @@ import SQLite
 extension Conditions {
     mutating func addEntries(of filter: MovieFilter) throws {
         if let rating = filter.minMyRating {
-            try requireEntry(where: "number = 0 AND rating >= ?", rating)
+            try requireEntry(where: "is_latest_rating AND rating >= ?", rating)
             try warnIfUnknown(.ownRating, "No feed has ratings of your own.")
         }
         if let days = filter.watched {

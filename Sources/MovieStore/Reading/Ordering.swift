@@ -26,7 +26,7 @@ struct Ordering {
         }
         switch sort {
         case .position: extra = ("entry", Self.firstPosition(in: try reader.id(ofFeed: query.onlyFeed ?? "")))
-        case .myRating: extra = ("entry", "x.number = 0")
+        case .myRating: extra = ("entry", "x.is_latest_rating")
         case .watched:
             extra = ("entry", Self.lastViewing(until: query.filters.compactMap(\.watched?.upperBound).min() ?? "9999"))
         case .episode: extra = ("episode", "1")

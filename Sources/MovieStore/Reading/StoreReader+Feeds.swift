@@ -46,7 +46,7 @@ extension StoreReader {
         case .certification: try hasDetail("certification")
         case .services: try hasDetail("services")
         case .digitalDate: try hasDetail("digital_date")
-        case .ownRating: try exists("entry WHERE number = 0 AND rating IS NOT NULL")
+        case .ownRating: try exists("entry WHERE is_latest_rating")
         case .viewings: try exists("entry WHERE watched IS NOT NULL")
         case .seen:
             try knows(.ownRating) || knows(.viewings) || exists("feed WHERE is_watched")

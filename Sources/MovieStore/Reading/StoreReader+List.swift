@@ -44,7 +44,7 @@ extension StoreReader {
     package func forEachOutline(of ids: [Int], _ body: (Movie) throws -> Void) throws {
         for id in ids {
             guard let row = try row(id) else { continue }
-            try body(Movie(id: id, facts: row.facts, credits: [], feeds: []))
+            try body(Movie(id: id, facts: row.facts))
         }
     }
 

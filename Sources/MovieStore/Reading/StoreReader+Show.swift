@@ -78,7 +78,7 @@ extension StoreReader {
         card["listings"] = zip(feeds, listings).map { ["feed": $0, "key": $1.reference.key.string] as JSON }.json
         card["notices"] = try notices(for: listings).json
         let merge = Merge(
-            listings.map(\.facts), feed: { listings[$0].reference.feed },
+            listings.map(\.facts),
             priority: { rules.priority(of: listings[$0]) }, arena: arena, notingSources: true)
         card["sources"] = .object(merge.sources.map { .init($0.field, feeds[$0.listing].json) })
         return card

@@ -109,9 +109,15 @@ package final class StoreReader {
 extension Connection {
     func movie(_ id: Int, row: MovieRow, feedNames: [Int: String]) throws -> Movie {
         let feeds = try row.owner.map { [$0.feed] } ?? integers("SELECT DISTINCT feed FROM member WHERE movie = ?", id)
+        var entries: [ListedEntry] = []
+        if row.hasEntries {
+            try forEachEntry(of: id) { listing, entry in
+                entries.append(ListedEntry(entry, feed: feedNames[listing.feed]))
+            }
+        }
         return Movie(
             id: id, facts: row.facts, credits: try credits(of: row), feeds: feeds.compactMap { feedNames[$0] }.sorted(),
-            feedNames: feedNames)
+            entries: entries)
     }
 
     func credits(of row: MovieRow) throws -> [Credit] {

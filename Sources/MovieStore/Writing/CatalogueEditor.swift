@@ -21,6 +21,7 @@ final class CatalogueEditor {
     /// False if no listing is asleep or can fall asleep, which spares every look for one.
     private(set) var hasSleepers: Bool = false
 
+    private let entries: EntryTable
     private let personSearch: SearchIndex
     private let nameSearch: SearchIndex
     private let knownTitles: KnownTitles
@@ -35,6 +36,7 @@ final class CatalogueEditor {
         logs = WriteLogs(connection)
         tables = try MovieTables(connection, logs: logs)
         listingTables = try ListingTables(connection, logs: logs)
+        entries = try EntryTable(logs: logs)
         history = try History(connection, age: age)
         soughtTitles = SoughtTitles(connection)
         knownTitles = try KnownTitles(logs: logs)
@@ -99,16 +101,23 @@ final class CatalogueEditor {
     var sleepers: SleepingListings { SleepingListings(connection: connection, arena: arena) }
 
     /// The row's text must last until `flushAdditions()`, and `terms` until the transaction ends.
-    func add(_ row: MovieRow, terms: SearchDocument.Terms? = nil) throws -> Int {
+    func add(_ row: MovieRow, entries lists: [ListingEntries], terms: SearchDocument.Terms? = nil) throws -> Int {
         let movie = history.noteAddition()
         try tables.append(row, as: movie)
+        if !lists.isEmpty { entries.add(lists, to: movie) }
         index(row, as: movie, terms: terms)
         return movie
     }
 
-    /// Writes nothing if the rows are equal. `feedsChanged` is the one visible change that they cannot show.
-    func replace(_ movie: Int, _ old: MovieRow, with new: MovieRow, feedsChanged: Bool) throws {
-        let isSameContent = old.facts.differences(from: new.facts).isEmpty && !feedsChanged
+    /// Writes nothing if the rows are equal. They cannot show a change of feeds, or of entries, which are nil if there is none.
+    func replace(
+        _ movie: Int, _ old: MovieRow, with new: MovieRow, feedsChanged: Bool, entries lists: [ListingEntries]?
+    ) throws {
+        if let lists {
+            if old.hasEntries { entries.removeAll(of: movie) }
+            entries.add(lists, to: movie)
+        }
+        let isSameContent = old.facts.differences(from: new.facts).isEmpty && !feedsChanged && lists == nil
         try tables.replace(movie, old, with: new)
         reindex(movie, old, as: new)
         if !isSameContent || old.facts.scores != new.facts.scores {
@@ -118,6 +127,7 @@ final class CatalogueEditor {
 
     func remove(_ movie: Int, _ row: MovieRow, mergedInto heir: Int?) throws {
         try tables.replace(movie, row, with: nil)
+        if row.hasEntries { entries.removeAll(of: movie) }
         unindex(row, as: movie)
         if heir != nil { merges += 1 }
         try history.noteRemoval(of: movie, mergedInto: heir)

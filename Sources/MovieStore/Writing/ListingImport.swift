@@ -185,10 +185,12 @@ final class ListingImport {
             guard try connection.movies(claiming: unchecked).isEmpty else { return false }
             if unchecked.imdb != nil { probe.forget() }
         }
-        let movie = try editor.add(MovieRow(facts: facts, owner: (feed, entry.key)), terms: terms)
+        let reference = Listing.Reference(feed: feed, key: entry.key)
+        let entries = facts.entries.map { [ListingEntries(listing: reference, encoded: $0)] } ?? []
+        let movie = try editor.add(MovieRow(only: reference, facts: facts), entries: entries, terms: terms)
         try editor.listingTables.inserter.insert(
             .integer(feed), .text(entry.key), .integer(movie), .integer(entry.hash))
-        editor.soughtTitles.note(facts, as: Listing.Reference(feed: feed, key: entry.key), years: [facts.year])
+        editor.soughtTitles.note(facts, as: reference, years: [facts.year])
         return true
     }
 

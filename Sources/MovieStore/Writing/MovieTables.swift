@@ -31,7 +31,6 @@ final class MovieTables {
     private let scores: Writer
     private let updatePopularity: WriteLog.Write
     private let sides: [(table: SideTable, writer: Writer)]
-    private let entries: EntryTable
     private let inserters: [RowInserter]
     private let genreSets: GenreSets
     /// Holds text that waiting rows borrow.
@@ -46,7 +45,6 @@ final class MovieTables {
         scores = try Writer("score", columns: ["rating", "votes", "popularity"], logs: logs)
         updatePopularity = try scores.put.log.prepare("UPDATE score SET popularity = ?2 WHERE movie = ?1")
         sides = try SideTable.all.map { ($0, try Writer($0.name, columns: $0.columnNames, logs: logs)) }
-        entries = try EntryTable(logs: logs)
         inserters = ([movies, scores] + sides.map(\.writer)).map(\.inserter)
         genreSets = GenreSets(connection)
     }
@@ -63,7 +61,6 @@ final class MovieTables {
         if !given.isEmpty {
             try scores.inserter.insert(id, Value(given.rating), Value(given.votes), Value(given.popularity))
         }
-        entries.add(row, as: movie)
         for index in sides.indices where row.hasValue(in: sides[index].table) {
             let inserter = sides[index].writer.inserter
             inserter.add(id)
@@ -82,7 +79,6 @@ final class MovieTables {
             try replaceMainRow(of: movie, old, with: row, changed: changed)
         }
         replaceScores(of: movie, old.facts.scores, with: row.facts.scores)
-        entries.replace(movie, old, with: row)
         for (table, writer) in sides {
             let hasSameNotes = table.notes.allSatisfy { old[$0.note].equals(row[$0.note]) }
             if hasSameNotes, changed.isDisjoint(with: table.fields) { continue }

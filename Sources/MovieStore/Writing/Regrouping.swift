@@ -207,15 +207,20 @@ struct Regrouping {
                 MovieRow(
                     facts: $0.facts, losingTitles: $0.losingTitles(in: editor.arena), losingCredits: $0.losingCredits)
             }
-            ?? MovieRow(facts: first.facts, owner: (first.reference.feed, first.reference.key))
+            ?? MovieRow(only: first.reference, facts: first.facts)
+        let entries = group.compactMap { drafts[$0].listing.entries }
         let movie: Int
         if let old = kept.map({ movies[$0] }) {
             movie = old.id
             let oldFeeds = Set(stored[old.listings].lazy.map(\.reference.feed))
             let newFeeds = Set(group.lazy.map { drafts[$0].listing.reference.feed })
-            try editor.replace(movie, old.row, with: row, feedsChanged: oldFeeds != newFeeds)
+            let oldEntries = stored[old.listings].filter { $0.placeOfEntries != nil }
+                .sorted { $0.placeOfEntries ?? 0 < $1.placeOfEntries ?? 0 }.compactMap(\.entries)
+            try editor.replace(
+                movie, old.row, with: row, feedsChanged: oldFeeds != newFeeds,
+                entries: entries == oldEntries ? nil : entries)
         } else {
-            movie = try editor.add(row)
+            movie = try editor.add(row, entries: entries)
             try editor.flushAdditions()
         }
         for (position, index) in group.enumerated() {
@@ -226,7 +231,7 @@ struct Regrouping {
 
     private func merge(_ group: [Int]) -> Merge {
         Merge(
-            group.map { drafts[$0].listing.facts }, feed: { drafts[group[$0]].listing.reference.feed },
+            group.map { drafts[$0].listing.facts },
             priority: { editor.feeds.priority(of: drafts[group[$0]].listing) },
             arena: editor.arena)
     }
@@ -244,6 +249,7 @@ struct Regrouping {
         if hasMoved || scores == nil { leave(listing) }
         guard let scores else { return }
         var rest = listing.facts
+        rest.entries = nil
         let shared = rest.removeValues(sharedWith: row.facts, scores: scores)
         let hasSameTie = draft.origin.map { stored[$0].follows == listing.follows } ?? false
         let isAsStored = !draft.hasNewFacts && !hasMoved && shared == listing.shared && hasSameTie

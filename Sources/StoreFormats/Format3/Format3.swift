@@ -1,11 +1,13 @@
 import SQLite
 
-/// The store knows which feeds it has only a part of.
+/// The store knows which feeds it has only a part of, and keeps each entry once.
 enum Format3 {
     static let migration: Migration = Migration(
         name: "settled lists, and fields from one table", room: { (8 << 20) + $0 / 2 },
         perform: { connection, _ in
-            try connection.execute(partWay + failingQueries + unmatchedListings + viewingsWithoutADay + sharedValues)
+            try connection.execute(partWay + failingQueries + unmatchedListings + sharedValues + "DROP VIEW movies;")
+            try moveEntries(in: connection)
+            try connection.execute(movies)
         })
 
     /// Format 2 forgot a feed's digests before its first write, and also when it held an import.
@@ -28,15 +30,26 @@ enum Format3 {
 
         """
 
-    private static let viewingsWithoutADay: String = """
-        ALTER TABLE entry ADD COLUMN is_seen INTEGER NOT NULL DEFAULT 0;
-
-        """
-
     private static let sharedValues: String = """
         -- Above the three of the scores, the bits of shared are now in the order of the encoding. So those of the TMDB
         -- and Wikidata ids, 4 and 5, move behind the next twelve.
         UPDATE member SET shared = (shared & ~0x3FFF0) | (((shared >> 6) & 0xFFF) << 4) | (((shared >> 4) & 3) << 16);
 
+        """
+
+    private static let movies: String = """
+        CREATE VIEW movies AS
+        SELECT m.id, m.imdb_id, d.tmdb_id, d.wikidata_id, k.name AS kind, m.title,
+            CASE m.original_title WHEN '' THEN m.title ELSE m.original_title END AS original_title,
+            m.year, d.release_date, m.runtime AS runtime_minutes, d.overview, d.poster_url,
+            s.rating, s.votes, s.popularity, ifnull(m.adult, 0) AS adult, ifnull(d.extra, '{}') AS extra,
+            d.certification,
+            (SELECT rating FROM entry WHERE movie = m.id AND is_latest_rating) AS my_rating,
+            (SELECT max(watched) FROM entry WHERE movie = m.id) AS last_watched,
+            d.original_language, d.digital_date, d.collection
+        FROM movie m
+        LEFT JOIN score s ON s.movie = m.id
+        LEFT JOIN detail d ON d.movie = m.id
+        LEFT JOIN kind k ON k.id = ifnull(m.kind, 0);
         """
 }

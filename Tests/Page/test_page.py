@@ -22,9 +22,12 @@ class PageTests(unittest.TestCase):
         cls.browser = chromium()
         cls.addClassCleanup(cls.browser.quit)
 
-    def open(self, place="", **keys):
+    def open(self, place="", is_shelved=False, **keys):
         self.daemon = Daemon(**keys)
         self.addCleanup(self.daemon.close)
+        # A saved query answers only once every feed has been imported.
+        if is_shelved:
+            self.daemon.shelve([{"imdb_id": "tt0000001", "title": "Harbour"}], "--wait")
         self.expected_errors = []
         self.browser.get_log("performance")
         self.browser.get(self.daemon.url + place)
@@ -125,11 +128,12 @@ class PageTests(unittest.TestCase):
         self.until(lambda: self.run_script("scrollY"), scrolled)
 
     def test_saved_queries_that_name_each_other_are_shown(self):
-        self.open("#/?query=one", keys="[query one]\nquery = two\n[query two]\nquery = one\nmin-rating = 8.5")
+        circle = "[query one]\nquery = two\n[query two]\nquery = one\nmin-rating = 8.5"
+        self.open("#/?query=one", keys=circle, is_shelved=True)
         self.until(lambda: "Harbour" in self.find("main").text, True)
 
     def test_a_saved_query_keeps_its_limit_and_has_addresses(self):
-        self.open("?token=sesame#/queries", keys="listen-token = sesame")
+        self.open("?token=sesame#/queries", keys="listen-token = sesame", is_shelved=True)
         address = self.find(".address input").get_attribute("value")
         self.assertEqual(address, self.daemon.url + "v1/queries/best?format=radarr&token=sesame")
         self.assertNotIn("sesame", self.browser.current_url)

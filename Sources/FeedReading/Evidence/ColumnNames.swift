@@ -27,6 +27,7 @@ enum ColumnNames {
         provider ids imdb
         """,
         .tmdbID: "tmdb id, ids tmdb, tmdb movie id, themoviedb id, id tmdb, uniqueid tmdb, provider ids tmdb",
+        .tvdbID: "tvdb id, ids tvdb, thetvdb id, uniqueid tvdb, provider ids tvdb",
         .wikidataID: "wikidata id, ids wikidata, wikidata, qid",
         .kind: "title type, kind, type, media type, content type",
         .title: """

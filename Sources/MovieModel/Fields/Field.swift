@@ -41,6 +41,7 @@ package enum Field: Int, CaseIterable, Sendable {
     case digitalDate = 23
     case collection = 24
     case services = 25
+    case tvdbID = 26
     case credits = 8
     case alternateTitles = 9
     case series = 10
@@ -83,6 +84,7 @@ package enum Field: Int, CaseIterable, Sendable {
         case .digitalDate: ("digital_date", .day, .detail)
         case .collection: ("collection", .text, .detail)
         case .services: ("services", .names, .detail)
+        case .tvdbID: ("tvdb_id", .id, .detail)
         case .credits: ("credits", .records, [])
         case .alternateTitles: ("alternate_titles", .records, [])
         case .series: ("series", .imdbID, [])

@@ -38,6 +38,7 @@ enum Format3 {
         """
 
     private static let movies: String = """
+        ALTER TABLE detail ADD COLUMN tvdb_id INTEGER;
         CREATE VIEW movies AS
         SELECT m.id, m.imdb_id, d.tmdb_id, d.wikidata_id, k.name AS kind, m.title,
             CASE m.original_title WHEN '' THEN m.title ELSE m.original_title END AS original_title,
@@ -46,7 +47,7 @@ enum Format3 {
             d.certification,
             (SELECT rating FROM entry WHERE movie = m.id AND is_latest_rating) AS my_rating,
             (SELECT max(watched) FROM entry WHERE movie = m.id) AS last_watched,
-            d.original_language, d.digital_date, d.collection
+            d.original_language, d.digital_date, d.collection, d.tvdb_id
         FROM movie m
         LEFT JOIN score s ON s.movie = m.id
         LEFT JOIN detail d ON d.movie = m.id

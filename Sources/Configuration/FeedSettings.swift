@@ -6,6 +6,7 @@ package struct FeedSettings: Sendable, Equatable {
     package enum Reader: String, CaseIterable, Sendable {
         case imdb, movielens, tmdb, letterboxd, wikidata, folder
         case tmdbDetails = "tmdb-details"
+        case wikidataSeries = "wikidata-series"
     }
     package enum Mode: String, CaseIterable, Sendable { case snapshot, window }
     package enum Format: String, CaseIterable, Sendable { case json, jsonl, csv, tsv, rss, xml, text }

@@ -75,7 +75,7 @@ extension FeedSettings {
         },
         Key(
             "reader", shapesData: true,
-            "imdb, movielens, tmdb, tmdb-details, letterboxd, wikidata or folder: code for what a mapping cannot say."
+            "imdb, movielens, tmdb, tmdb-details, letterboxd, wikidata, wikidata-series or folder: code for what a mapping cannot say."
         ) {
             $0.reader = $1.isOff ? nil : try $1.choice()
         },

@@ -94,6 +94,14 @@ package struct Preset: Sendable, JSONRepresentable {
                 "adds-movies = no", "priority = -20", "interval = 1w", "stall-timeout = 2min",
             ]),
         Preset(
+            name: "wikidata-series", summary: "Wikidata's links, which give series the TVDB ids that Sonarr needs",
+            download: "a few MB a week",
+            terms: "CC0. Wikidata asks for a User-Agent with your address: add one with header = User-Agent: …",
+            lines: [
+                "url = https://query.wikidata.org/sparql", "reader = wikidata-series", "header = Accept: text/csv",
+                "adds-movies = no", "priority = -20", "interval = 1w", "stall-timeout = 2min",
+            ]),
+        Preset(
             name: "folder", summary: "The video files in a folder, by their names; give its path", download: "nothing",
             terms: "The files are your own, and only their names are read.",
             lines: ["reader = folder", "match = best", "priority = -20", "interval = 1h", "extra.file = file"]),

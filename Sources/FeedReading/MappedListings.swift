@@ -190,7 +190,7 @@ final class MappedListings: ListingStream {
         case .tmdb, .tmdbDetails: return (lists, TMDB())
         case .letterboxd: return (lists, Letterboxd())
         case .movielens: return (lists, MovieLens(links: try links.map { try readLinks($0, context: context) } ?? [:]))
-        case .wikidata, .folder: return (lists, OwnColumns())
+        case .wikidata, .wikidataSeries, .folder: return (lists, OwnColumns())
         case .imdb, nil: return (lists, nil)
         }
     }

@@ -39,7 +39,7 @@ extension FeedSettings {
     package var source: any FeedSource {
         switch reader {
         case .imdb: IMDbSource(settings: self)
-        case .wikidata: WikidataSource(settings: self)
+        case .wikidata, .wikidataSeries: WikidataSource(settings: self)
         case .folder: FolderSource()
         case .tmdbDetails: DetailSource()
         case _ where !isRemote && FileSystem.exists("\(url)/\(MovieLensSource.mainFile)"): MovieLensSource()

@@ -14,6 +14,7 @@ package enum Aspect: String, CaseIterable, Sendable {
     case seen = "what you have seen"
     case imdbID = "IMDb ids"
     case tmdbID = "TMDB ids"
+    case tvdbID = "TVDB ids"
 
     /// Those for which a feed of details is there.
     package static let details: Set<Aspect> = [.language, .countries, .certification, .services, .digitalDate]
@@ -43,6 +44,7 @@ package enum Aspect: String, CaseIterable, Sendable {
         case .digitalDate: [Field.digitalDate.name]
         case .imdbID: [Field.imdbID.name]
         case .tmdbID: [Field.tmdbID.name]
+        case .tvdbID: [Field.tvdbID.name]
         case .ownRating, .viewings, .seen: []
         }
     }

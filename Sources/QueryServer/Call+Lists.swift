@@ -61,10 +61,10 @@ extension Call {
         var separator = ""
         var hasUsableRow = false
         try body.append(format.opening(name: pages.query.savedQueries.first).utf8)
-        try store.forEachOutline(of: ids) { movie in
-            guard let row = format.row(for: movie.json) else { return }
+        try store.forEachOutline(of: ids) { facts in
+            guard let row = format.row(for: Movie(id: nil, facts: facts)) else { return }
             try body.append((Swift.exchange(&separator, with: format.separator) + row).utf8)
-            if format.hasReadersID(movie.ids) { hasUsableRow = true }
+            if format.hasReadersID(facts) { hasUsableRow = true }
         }
         guard hasUsableRow || ids.isEmpty else { throw lackOfIDs(for: format) }
         try body.append(format.closing.utf8)

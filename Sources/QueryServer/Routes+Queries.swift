@@ -92,9 +92,13 @@ private struct QueryTally {
                 refusals[format] = failure
             }
             let ids = query.limit == .max ? members.ids : try store.members(of: narrowed).ids
-            try store.forEachIdentity(of: ids) { kind, ids in
-                guard format.takes(kind) else { return }
-                if format.hasReadersID(ids) { rows[format, default: 0] += 1 } else { leftOut[format, default: 0] += 1 }
+            try store.forEachIdentity(of: ids) { facts in
+                guard format.takes(facts.kind ?? .movie) else { return }
+                if format.hasReadersID(facts) {
+                    rows[format, default: 0] += 1
+                } else {
+                    leftOut[format, default: 0] += 1
+                }
             }
         }
     }

@@ -109,9 +109,9 @@ enum Schemas {
         "ListRow": .record(
             [
                 "id": integer, "title": text.orNull, "year": integer, "imdb_id": text.orNull, "poster_url": text.orNull,
-                "imdbId": text,
+                "imdbId": text, "tvdbId": integer,
             ],
-            optional: ["id", "year", "imdb_id", "poster_url", "imdbId"]),
+            optional: ["id", "year", "imdb_id", "poster_url", "imdbId", "tvdbId"]),
         "WatchLine": .record(
             ["token": text, "movies": JSON.list(of: .schema("Movie")), "count": integer, "warnings": texts],
             optional: ["movies", "count"]),

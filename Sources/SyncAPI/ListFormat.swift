@@ -26,10 +26,12 @@ package enum ListFormat: String, CaseIterable, Sendable {
     }
 
     /// Radarr's custom list drops a row that has only an IMDb id, which its StevenLu list can read at the same address.
-    package func hasReadersID(_ ids: ExternalIDs) -> Bool {
-        switch self {
+    package func hasReadersID(_ facts: Facts) -> Bool {
+        let ids = facts.ids
+        return switch self {
         case .radarr: ids.tmdb.map { $0 <= Int32.max } ?? false
-        case .stevenlu, .sonarr: ids.imdb != nil
+        case .stevenlu: ids.imdb != nil
+        case .sonarr: ids.imdb != nil || facts[number: .tvdbID] != nil
         case .ids, .rss: ids.imdb != nil || ids.tmdb != nil
         }
     }
@@ -65,41 +67,49 @@ package enum ListFormat: String, CaseIterable, Sendable {
     package var closing: String { self == .rss ? "</channel></rss>\n" : isJSON ? "]\n" : "" }
 
     /// Nil for a movie that has no id which the reader could use.
-    package func row(for movie: JSON) -> String? {
-        let imdbID = movie["imdb_id"].string
+    package func row(for movie: Movie) -> String? {
         switch self {
-        case .radarr: return Self.radarrRow(for: movie)?.text
-        case .stevenlu:
-            return imdbID.map {
-                (["title": movie["title"].string ?? $0, "imdb_id": $0, "poster_url": movie["poster_url"]] as JSON).text
-            }
-        case .sonarr: return imdbID.map { (["title": movie["title"].string ?? $0, "imdbId": $0] as JSON).text }
-        case .ids: return Self.id(of: movie).map { "\($0)\n" }
-        case .rss: return Self.id(of: movie).map { Self.item(for: movie, id: $0) }
+        case .radarr: Self.radarrRow(for: movie)?.text
+        case .stevenlu: Self.stevenLuRow(for: movie)?.text
+        case .sonarr: Self.sonarrRow(for: movie)?.text
+        case .ids: Self.id(of: movie).map { "\($0)\n" }
+        case .rss: Self.id(of: movie).map { Self.item(for: movie, id: $0) }
         }
     }
 
-    private static func id(of movie: JSON) -> String? {
-        movie["imdb_id"].string ?? movie["tmdb_id"].integer.map { "tmdb:\($0)" }
+    private static func id(of movie: Movie) -> String? {
+        movie[.imdbID].string ?? movie[.tmdbID].integer.map { "tmdb:\($0)" }
     }
 
-    private static func radarrRow(for movie: JSON) -> JSON? {
-        // Radarr reads the id as a number of 32 bits.
-        let tmdbID = movie["tmdb_id"].integer.flatMap { $0 <= Int32.max ? $0 : nil }
-        guard tmdbID != nil || movie["imdb_id"] != .null else { return nil }
-        let row: JSON = [
-            "id": tmdbID, "title": movie["title"], "year": movie["year"], "imdb_id": movie["imdb_id"],
-            "poster_url": movie["poster_url"],
-        ]
-        // Radarr cannot read a null where it expects a number.
-        return .object(row.members.filter { $0.value != .null || !["id", "year"].contains($0.key) })
+    /// Radarr and Sonarr read numbers of 32 bits, and cannot read a null where they expect one.
+    private static func number(_ key: String, _ value: JSON) -> [JSON.Member] {
+        value.integer.map { $0 <= Int32.max } == true ? [JSON.Member(key, value)] : []
     }
 
-    private static func item(for movie: JSON, id: String) -> String {
+    private static func radarrRow(for movie: Movie) -> JSON? {
+        let id = number("id", movie[.tmdbID])
+        guard !id.isEmpty || movie[.imdbID] != .null else { return nil }
+        let rest: JSON = ["imdb_id": movie[.imdbID], "poster_url": movie[.posterURL]]
+        return .object(id + [JSON.Member("title", movie[.title])] + number("year", movie[.year]) + rest.members)
+    }
+
+    private static func stevenLuRow(for movie: Movie) -> JSON? {
+        movie[.imdbID].string.map { ["title": movie.title ?? $0, "imdb_id": $0, "poster_url": movie[.posterURL]] }
+    }
+
+    /// Sonarr 4 reads only the TVDB id, and Sonarr 5 either.
+    private static func sonarrRow(for movie: Movie) -> JSON? {
+        let ids =
+            number("tvdbId", movie[.tvdbID]) + [JSON.Member("imdbId", movie[.imdbID])].filter { $0.value != .null }
+        guard let id = ids.last?.value else { return nil }
+        return .object([JSON.Member("title", (movie.title ?? id.string ?? id.text).json)] + ids)
+    }
+
+    private static func item(for movie: Movie, id: String) -> String {
         // Readers take a description for HTML, so its text is escaped once more.
-        let description = movie["overview"].string.map { "<description>\(escaped(escaped($0)))</description>" } ?? ""
+        let description = movie[.overview].string.map { "<description>\(escaped(escaped($0)))</description>" } ?? ""
         return """
-            <item><title>\(escaped(movie.titleAndYear))</title><link>\(movie.link ?? "")</link>\
+            <item><title>\(escaped(movie.json.titleAndYear))</title><link>\(movie.json.link ?? "")</link>\
             <guid isPermaLink="false">\(id)</guid>\(description)</item>
 
             """

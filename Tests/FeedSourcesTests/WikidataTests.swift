@@ -59,4 +59,21 @@ import Testing
         let daemon = try TestDaemon(feed: server.url, "preset = wikidata")
         #expect(try daemon.sync().error?.code == .cutShort)
     }
+
+    @Test func itGivesSonarrItsIDs() throws {
+        let server = LoopbackServer { _ in
+            .ok("wikidata_id,imdb_id,tvdb_id\r\nQ1,tt0000001,81189\r\nQ3,tt0000003,5\r\n")
+        }
+        let links = "[feed links]\npreset = wikidata-series\nurl = \(server.url)\ninterval = manual"
+        let daemon = try TestDaemon(feed: "films.csv", "kinds = all\n\(links)")
+        try daemon.folder.write("films.csv", "imdb_id,title,kind\ntt1,Harbour,tvSeries\ntt2,Quay,tvSeries")
+        try daemon.sync("films")
+        #expect(try daemon.curl("/v1/movies?format=sonarr").status == 503)
+        try daemon.sync("links")
+        #expect(server.requests[0].target.contains("P4835"))
+        #expect(
+            try daemon.curl("/v1/movies?format=sonarr&sort=title").body.trimmed
+                == #"[{"title":"Harbour","tvdbId":81189,"imdbId":"tt0000001"},{"title":"Quay","imdbId":"tt0000002"}]"#)
+        #expect(try daemon.outsideQuery("SELECT tvdb_id FROM movies WHERE title = 'Harbour'") == "81189")
+    }
 }

@@ -30,7 +30,7 @@ extension StoreReader {
     /// Whether any movie has a value for it. If not, a filter on it says nothing about films.
     package func knows(_ aspect: Aspect) throws -> Bool {
         switch aspect {
-        case .title, .kind, .imdbID, .tmdbID: true
+        case .title, .kind, .imdbID, .tmdbID, .tvdbID: true
         case .year: try exists("movie WHERE year IS NOT NULL")
         case .runtime: try exists("movie WHERE runtime IS NOT NULL")
         case .genres: try exists("movie WHERE genre_set IS NOT NULL")

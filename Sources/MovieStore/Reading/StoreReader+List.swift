@@ -40,25 +40,27 @@ extension StoreReader {
         }
     }
 
-    /// Calls `body` with each of these movies, without its credits and feeds.
-    package func forEachOutline(of ids: [Int], _ body: (Movie) throws -> Void) throws {
+    /// Calls `body` with the facts of each of these movies, which last until it returns.
+    package func forEachOutline(of ids: [Int], _ body: (Facts) throws -> Void) throws {
         for id in ids {
             guard let row = try row(id) else { continue }
-            try body(Movie(id: id, facts: row.facts))
+            try body(row.facts)
         }
     }
 
-    /// Calls `body` for each of these movies that is still there.
-    package func forEachIdentity(of ids: [Int], _ body: (Kind, ExternalIDs) -> Void) throws {
+    /// The same with only the kind and the ids, which is quicker.
+    package func forEachIdentity(of ids: [Int], _ body: (Facts) -> Void) throws {
         let query = """
-            SELECT m.kind, m.imdb_id, d.tmdb_id
+            SELECT m.kind, m.imdb_id, d.tmdb_id, d.tvdb_id
             FROM json_each(?) j CROSS JOIN movie m ON m.id = j.value LEFT JOIN detail d ON d.movie = m.id
             """
         for start in stride(from: 0, to: ids.count, by: 10_000) {
             try connection.statement(query).forEachRow([Array(ids[start...].prefix(10_000)).json]) { row in
-                body(
-                    Kind(rawValue: row[0]) ?? .movie,
-                    ExternalIDs(imdb: row.bytes(1).flatMap { IMDbID($0) }, tmdb: row.integer(2)))
+                var facts = Facts()
+                facts[number: .kind] = row.integer(0)
+                facts.ids = ExternalIDs(imdb: row.bytes(1).flatMap { IMDbID($0) }, tmdb: row.integer(2))
+                facts[number: .tvdbID] = row.integer(3)
+                body(facts)
             }
         }
     }

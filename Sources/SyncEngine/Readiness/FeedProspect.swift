@@ -46,6 +46,7 @@ struct FeedProspect {
         case .movielens: return seen.union(Aspect.ids).union([.title, .year, .genres])
         case .folder: return seen.union(Aspect.ids).union([.title, .year])
         case .wikidata where settings.isRemote && !settings.url.contains("query="): return seen.union(Aspect.ids)
+        case .wikidataSeries: return seen.union([.tvdbID])
         case .tmdbDetails:
             // It only fills gaps in the fields that other feeds have, so those do not wait for it to begin.
             let shared: Set<Aspect> =

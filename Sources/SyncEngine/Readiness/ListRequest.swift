@@ -49,12 +49,12 @@ package struct ListRequest: Sendable {
         }
     }
 
-    /// The id that the format needs, unless a feed that lists every member brings it.
+    /// The ids that the format needs, unless a feed that lists every member brings them.
     private func missingIDs(from required: [FeedProspect]) -> [Aspect] {
         guard let format else { return [] }
         let (aspect, field): (Aspect, Field) = format == .radarr ? (.tmdbID, .tmdbID) : (.imdbID, .imdbID)
         // Without a feed to start from, each movie has its IMDb id from a feed that adds movies, or through links.
         let isBrought = required.isEmpty ? aspect == .imdbID : required.contains { $0.alwaysHas(field) }
-        return isBrought ? [] : [aspect]
+        return (isBrought ? [] : [aspect]) + (format == .sonarr ? [.tvdbID] : [])
     }
 }

@@ -39,7 +39,9 @@ extension SavedQuery {
         guard let value = setting.text else {
             throw setting.invalid("Write \(keys[index]) = \(parameter.placeholder ?? "").")
         }
-        try located(at: setting.place) { _ = try MovieFilter(Arguments([(parameter.name, value)], areFlags: true)) }
+        try located(at: setting.place) {
+            _ = try Filter.conditions(in: Arguments([(parameter.name, value)], areFlags: true))
+        }
         return (parameter.name, value)
     }
 

@@ -40,3 +40,14 @@ package enum Codes {
             })
     }
 }
+
+extension Field {
+    /// A value in the form in which feeds and filters are compared.
+    package func standardized(_ value: String) -> String {
+        switch self {
+        case .originalLanguage: Codes.language(value)
+        case .countries: Codes.country(value)
+        default: value
+        }
+    }
+}

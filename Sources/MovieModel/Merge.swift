@@ -133,7 +133,7 @@ package struct Merge {
     }
 }
 
-package enum CreditGroup: String, CaseIterable {
+package enum CreditGroup: String, CaseIterable, Sendable {
     case cast, directors, crew
 
     package init(role: String) {

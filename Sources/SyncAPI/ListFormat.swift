@@ -38,15 +38,14 @@ package enum ListFormat: String, CaseIterable, Sendable {
 
     /// Narrows a query to the reader's kinds, so that its limit counts only those.
     package func narrowed(_ query: MovieQuery) throws -> MovieQuery {
-        var filter = MovieFilter()
-        filter.kinds = Kind.allCases.filter(takes)
-        guard query.filters.allSatisfy({ $0.kinds.isEmpty || $0.kinds.contains(where: takes) }) else {
+        let kinds = Kind.allCases.filter(takes)
+        for case .kinds(let asked) in query.condition.required where !asked.contains(where: takes) {
             throw Failure(
                 .usage, "the format \(rawValue) has none of the kinds that are asked for",
-                hint: "Ask for a kind such as \(filter.kinds[0].name), or for none.")
+                hint: "Ask for a kind such as \(kinds[0].name), or for none.")
         }
         var narrowed = query
-        narrowed.filters.append(filter)
+        narrowed.condition = .all([.meets(.kinds(kinds)), query.condition])
         return narrowed
     }
 

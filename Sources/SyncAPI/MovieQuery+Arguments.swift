@@ -6,7 +6,8 @@ extension MovieQuery {
 
     /// Those that a saved query can have.
     package static let savedParameters: [Parameter] =
-        [Parameter("query", "NAME", "Only what passes this saved query's filters too")] + MovieFilter.parameters + [
+        [Parameter("query", "NAME", "Only what passes this saved query's filters too")] + Filter.all.map(\.parameter)
+        + [
             Parameter(
                 "sort", "ORDER", Sort.allCases.map(\.rawValue).joined(separator: ", "),
                 choices: Sort.allCases.map(\.rawValue)),
@@ -18,8 +19,9 @@ extension MovieQuery {
         self.init()
         let named = try SavedQuery.named(in: arguments, among: saved)
         let layers = [arguments] + named.map(\.arguments)
-        filters = try layers.map(MovieFilter.init)
+        condition = .all(try layers.flatMap(Filter.conditions).distinct(by: \.meaning))
         savedQueries = named.map(\.name)
+        feedsOfSavedQueries = named.flatMap(\.namedFeeds)
         sort = try layers.first { $0["sort"] != nil }?.choice("sort")
         isReversed = try layers.first { $0["reverse"] != nil || $0["sort"] != nil }?.isOn("reverse") ?? false
         isCounting = try arguments.isOn("count")
@@ -34,5 +36,13 @@ extension MovieQuery {
                 .usage, "a position is a place in one list", hint: "Name exactly one with \(arguments.spelled("feed"))."
             )
         }
+    }
+}
+
+extension Condition {
+    /// The same for a genre under any of its names.
+    fileprivate var meaning: Condition {
+        guard case .meets(.genre(let genre)) = self else { return self }
+        return .meets(.genre(Genres.synonyms(of: genre).joined(separator: ",")))
     }
 }

@@ -103,7 +103,7 @@ import Testing
     @Test(arguments: ["2023-02-29", "2023-06-01..2023-06-31", "2023-13", "2023-", "23", "2024..2023", "2023-1-1-1"])
     func aTimeOfViewingMustBeInTheCalendar(when: String) async throws {
         #expect(await failure { try TestEngine.query("watched=\(when)") }?.code == .usage)
-        #expect(try TestEngine.query("watched=2024-02-29").filters.first?.watched == "2024-02-29"..."2024-02-29")
+        #expect(try TestEngine.query("watched=2024-02-29").requiredDays.first == "2024-02-29"..."2024-02-29")
     }
 
     @Test(arguments: [
@@ -120,6 +120,33 @@ import Testing
             try await test.sync("a", "title,genres,director\nPier,Drama,Ada Example")
             let page = try await test.read { try $0.list(TestEngine.query(flags), after: nil, limit: 5) }
             #expect(page.warnings.joined().contains(warning))
+        }
+    }
+
+    @Test func anyTreeOfConditionsGivesItsMoviesInEveryOrder() async throws {
+        let criteria: [Criterion] = [
+            .years(1955...1980), .minRating(5), .minVotes(20), .maxRuntime(100), .feed("mine"), .seen, .minMyRating(6),
+            .watched("2023-03-01"..."2023-07-01"), .genre("None"), .outDigitally, .person("Nobody", in: .cast),
+        ]
+        try await withHistory { test in
+            for seed in 0..<40 {
+                try await test.read { store in
+                    func members(_ condition: Condition, by sort: MovieQuery.Sort = .added) throws -> [Int] {
+                        var query = try TestEngine.query("all=yes")
+                        (query.condition, query.sort) = (condition, sort)
+                        return try store.members(of: query).ids.sorted()
+                    }
+                    var random = Seeded(seed)
+                    let condition = Condition.random(of: criteria, using: &random)
+                    let meeting = try Dictionary(uniqueKeysWithValues: criteria.map { ($0, try members(.meets($0))) })
+                    let expected = try members(.always).filter { id in
+                        condition.holds { meeting[$0]?.contains(id) == true }
+                    }
+                    for sort in MovieQuery.Sort.allCases where sort != .position {
+                        #expect(try members(condition, by: sort) == expected, "\(condition) by \(sort)")
+                    }
+                }
+            }
         }
     }
 }

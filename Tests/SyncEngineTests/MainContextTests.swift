@@ -73,7 +73,7 @@ import Testing
             let query = try TestEngine.query("genre=sci-fi&genre=Science Fiction&genre=SCI-FI&feed=a&feed=a")
             #expect(
                 try await engine.read { store in
-                    try store.snapshot { try Conditions(query, reader: store).clauses.count }
+                    try store.snapshot { try QueryPlan(query, reader: store).condition.criteria.count }
                 } == 2)
             #expect(try await engine.search("pier pier pier").map(\.title) == ["Pier"])
         }

@@ -15,8 +15,7 @@ extension Mapper {
         switch (field, field.form) {
         case (.originalLanguage, _):
             // Where a file lists all that is spoken, the main language comes first.
-            facts[text: field] = names(in: field).first.map { values.arena.copy(Codes.language($0)) }
-        case (.countries, _): facts[text: field] = list(names(in: field).map(Codes.country))
+            facts[text: field] = names(in: field).first.map { values.arena.copy($0) }
         case (.collection, _): facts[text: field] = values[field].flatMap { collection(in: $0.text) }
         case (_, .names): facts[text: field] = list(names(in: field))
         case (_, .day): facts[text: field] = readDay(field).map(values.arena.copy)
@@ -40,7 +39,7 @@ extension Mapper {
 
     private func names(in field: Field) -> [String] {
         var names: [String] = []
-        values.forEachName(in: field) { names.append($0.string) }
+        values.forEachName(in: field) { names.append(field.standardized($0.string)) }
         return names
     }
 

@@ -1,21 +1,30 @@
 import MovieModel
+import SQLite
 
 /// A sort as SQL over `movie m`, `score s` and, for some sorts, one more table `x`.
 struct Ordering {
+    static var tablesFromMovies: SQL { "movie m LEFT JOIN score s ON s.movie = m.id" }
+    static var tablesFromScores: SQL { "score s CROSS JOIN movie m ON m.id = s.movie" }
+
     /// What is sorted.
-    let column: String
+    let column: SQL
     let ascends: Bool
     /// Ties follow the direction in which their index is read.
     let idsAscend: Bool
+    /// What the query requires of the column, which can then bound the walk.
+    let bound: SQL?
+    private let isByScore: Bool
     /// The table `x`, and what picks the one row of it that counts for a movie.
-    private let extra: (table: String, condition: String)?
+    private let extra: (table: SQL, condition: SQL)?
 
     /// A random order is not SQL's to make, and has the column of `added`.
     init(_ sort: MovieQuery.Sort, of query: MovieQuery, reader: StoreReader) throws {
         ascends = [.title, .position, .episode].contains(sort) != query.isReversed
         idsAscend = ![.year, .added].contains(sort) != query.isReversed
+        isByScore = [.rating, .votes, .popularity].contains(sort)
+        bound = query.condition.required.compactMap { Self.bound(of: sort, by: $0) }.first
         switch sort {
-        case .rating, .votes, .popularity: column = "s.\(sort.rawValue)"
+        case .rating, .votes, .popularity: column = "s.\(raw: sort.rawValue)"
         case .year: column = "m.year"
         case .title: column = "m.title COLLATE NOCASE"
         case .added, .random: column = "m.id"
@@ -27,43 +36,50 @@ struct Ordering {
         switch sort {
         case .position: extra = ("entry", Self.firstPosition(in: try reader.id(ofFeed: query.onlyFeed ?? "")))
         case .myRating: extra = ("entry", "x.is_latest_rating")
-        case .watched:
-            extra = ("entry", Self.lastViewing(until: query.filters.compactMap(\.watched?.upperBound).min() ?? "9999"))
+        case .watched: extra = ("entry", Self.lastViewing(until: query.requiredDays.map(\.upperBound).min() ?? "9999"))
         case .episode: extra = ("episode", "1")
         default: extra = nil
         }
     }
 
-    var isByScore: Bool { column.hasPrefix("s.") }
-    var direction: String { ascends ? "ASC" : "DESC" }
+    var direction: SQL { ascends ? "ASC" : "DESC" }
 
     /// The movie's id, in the table that has the column.
-    var id: String { isByScore ? "s.movie" : extra == nil ? "m.id" : "x.movie" }
-
-    /// What has to follow `movie m` and `score s`.
-    var join: String { extra.map { "LEFT JOIN \($0.table) x ON x.movie = m.id AND \($0.condition)" } ?? "" }
-
-    /// The tables, starting with the one that has the column, so that its index is walked.
-    var tablesFromColumn: String {
-        if isByScore { return Self.tablesFromScores }
-        guard let extra else { return Self.tablesFromMovies }
-        return
-            "\(extra.table) x CROSS JOIN movie m ON m.id = x.movie AND \(extra.condition) LEFT JOIN score s ON s.movie = m.id"
+    var id: SQL {
+        if isByScore { return "s.movie" }
+        return extra == nil ? "m.id" : "x.movie"
     }
 
-    static let tablesFromMovies: String = "movie m LEFT JOIN score s ON s.movie = m.id"
-    static let tablesFromScores: String = "score s CROSS JOIN movie m ON m.id = s.movie"
+    /// What has to follow `movie m` and `score s`.
+    var join: SQL { extra.map { "LEFT JOIN \($0.table) x ON x.movie = m.id AND \($0.condition)" } ?? "" }
+
+    /// The tables, starting with the one that has the column, so that its index is walked.
+    var tablesFromColumn: SQL {
+        if isByScore { return Self.tablesFromScores }
+        guard let (table, condition) = extra else { return Self.tablesFromMovies }
+        return "\(table) x CROSS JOIN movie m ON m.id = x.movie AND \(condition) LEFT JOIN score s ON s.movie = m.id"
+    }
+
+    private static func bound(of sort: MovieQuery.Sort, by criterion: Criterion) -> SQL? {
+        switch (sort, criterion) {
+        case (.rating, .minRating(let rating)): "s.rating >= \(rating)"
+        case (.votes, .minVotes(let votes)): "s.votes >= \(votes)"
+        case (.year, .years(let years)): "m.year BETWEEN \(years.lowerBound) AND \(years.upperBound)"
+        case (.myRating, .minMyRating(let rating)): "x.rating >= \(rating)"
+        case (.watched, .watched(let days)): "x.watched >= \(days.lowerBound)"
+        default: nil
+        }
+    }
 
     /// The unary plus keeps SQLite on the movie's few entries, and off the index of the whole feed.
-    private static func firstPosition(in feed: Int) -> String {
+    private static func firstPosition(in feed: Int) -> SQL {
         """
         x.feed = \(feed) AND x.number = (SELECT number FROM entry
             WHERE movie = x.movie AND +feed = \(feed) AND +position IS NOT NULL ORDER BY +position LIMIT 1)
         """
     }
 
-    /// A day has only digits and hyphens, so it is safe in SQL.
-    private static func lastViewing(until day: String) -> String {
-        "x.number = (SELECT number FROM entry WHERE movie = x.movie AND +watched <= '\(day)' ORDER BY +watched DESC LIMIT 1)"
+    private static func lastViewing(until day: String) -> SQL {
+        "x.number = (SELECT number FROM entry WHERE movie = x.movie AND +watched <= \(day) ORDER BY +watched DESC LIMIT 1)"
     }
 }

@@ -39,12 +39,12 @@ extension Shuffle {
 struct RandomListing: MovieListing {
     private let shuffle: Shuffle
     private let lastID: Int
-    private let conditions: Conditions
+    private let plan: QueryPlan
     private let connection: Connection
 
     /// A cursor carries its order on.
-    init(seed: Int, after cursor: Cursor?, conditions: Conditions, connection: Connection) throws {
-        self.conditions = conditions
+    init(seed: Int, after cursor: Cursor?, plan: QueryPlan, connection: Connection) throws {
+        self.plan = plan
         self.connection = connection
         lastID = try Token.head(in: connection).movie
         guard let cursor else {
@@ -60,11 +60,11 @@ struct RandomListing: MovieListing {
     func cursor(at id: Int) -> Cursor { Cursor(sort: .random, value: [shuffle.seed, shuffle.halfBits].json, id: id) }
 
     func ids(after cursor: Cursor?, limit: Int) throws -> [Int] {
-        guard !conditions.matchesNothing else { return [] }
+        guard !plan.matchesNothing else { return [] }
         var found: [Int] = []
         var place = cursor.map { shuffle.place(of: $0.id) + 1 } ?? 0
         // A try costs several times what a row of a scan does, so rare matches are left to a scan.
-        let end = conditions.narrowest == nil ? min(shuffle.count, place + lastID / 8) : place
+        let end = plan.narrowest == nil ? min(shuffle.count, place + lastID / 8) : place
         while found.count < limit, place < end {
             let places = place..<min(end, place + 512)
             found += try matches(among: places.map(shuffle.id(at:)).filter { $0 <= lastID }, limit: limit - found.count)
@@ -74,17 +74,17 @@ struct RandomListing: MovieListing {
     }
 
     private func matches(among ids: [Int], limit: Int) throws -> [Int] {
-        let query = """
-            SELECT m.id FROM json_each(?) j CROSS JOIN movie m ON m.id = j.value LEFT JOIN score s ON s.movie = m.id
-            WHERE \(conditions.sql) LIMIT ?
-            """
-        return try connection.all(query, arguments: [ids.json] + conditions.arguments + [limit]) { $0[0] }
+        try connection.ids(
+            of: """
+                SELECT m.id FROM json_each(\(ids.json)) j CROSS JOIN movie m ON m.id = j.value
+                LEFT JOIN score s ON s.movie = m.id WHERE \(plan.test) LIMIT \(limit)
+                """)
     }
 
     private func scan(from first: Int, limit: Int) throws -> [Int] {
         var places: [Int] = []
-        let matches = conditions.selection
-        try connection.statement("SELECT m.id FROM \(matches.sql)").forEachRow(matches.arguments) { row in
+        let matches = plan.selection
+        try connection.statement("SELECT m.id FROM \(matches.text)").forEachRow(matches.arguments) { row in
             guard row[0] < shuffle.count, case let place = shuffle.place(of: row[0]), place >= first else { return }
             places.append(place)
             if places.count / 2 > max(limit, 10_000) { places = Array(places.sorted().prefix(limit)) }

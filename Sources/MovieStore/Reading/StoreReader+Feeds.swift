@@ -77,7 +77,5 @@ extension StoreReader {
         try exists("fetched WHERE found_at IS NOT NULL") || exists("detail WHERE \(column) IS NOT NULL")
     }
 
-    private func exists(_ rows: String) throws -> Bool {
-        try connection.integer("SELECT 1 FROM \(rows) LIMIT 1") != nil
-    }
+    private func exists(_ rows: String) throws -> Bool { try connection.hasAny(SQL(raw: rows)) }
 }

@@ -8,10 +8,10 @@ extension StoreReader {
         -> MoviePage
     {
         try snapshot {
-            let conditions = try Conditions(query, reader: self)
+            let plan = try QueryPlan(query, reader: self)
             let sort = query.listOrder
             let start = try cursor.map { try Cursor($0, sort: sort) }
-            let listing = try listing(query, conditions: conditions, after: start)
+            let listing = try listing(query, plan: plan, after: start)
             let token = try Token.head(in: connection)
             let place = Lookahead.Place(query: query, cursor: cursor, token: token)
             var ahead = lookahead.take().flatMap { $0.place == place ? $0 : nil } ?? Lookahead(place: place)
@@ -27,16 +27,16 @@ extension StoreReader {
             let next = ahead.ids.isEmpty ? nil : try movies.last?.id.map(listing.cursor)?.text
             ahead.place = Lookahead.Place(query: query, cursor: next, token: token)
             lookahead = next == nil ? nil : ahead
-            return MoviePage(movies: movies, next: next, token: token, warnings: conditions.warnings)
+            return MoviePage(movies: movies, next: next, token: token, warnings: plan.warnings)
         }
     }
 
     /// All of a list's ids, from one snapshot. Pages that are read apart can miss a movie that moves between them.
     package func members(of query: MovieQuery) throws -> Members {
         try snapshot {
-            let conditions = try Conditions(query, reader: self)
-            let ids = try listing(query, conditions: conditions, after: nil).ids(after: nil, limit: query.limit)
-            return Members(ids: ids, token: try Token.head(in: connection), warnings: conditions.warnings)
+            let plan = try QueryPlan(query, reader: self)
+            let ids = try listing(query, plan: plan, after: nil).ids(after: nil, limit: query.limit)
+            return Members(ids: ids, token: try Token.head(in: connection), warnings: plan.warnings)
         }
     }
 
@@ -65,26 +65,25 @@ extension StoreReader {
         }
     }
 
-    private func listing(_ query: MovieQuery, conditions: Conditions, after cursor: Cursor?) throws -> any MovieListing
-    {
+    private func listing(_ query: MovieQuery, plan: QueryPlan, after cursor: Cursor?) throws -> any MovieListing {
         query.sort == .random
-            ? try RandomListing(seed: query.seed, after: cursor, conditions: conditions, connection: connection)
-            : try SortedListing(query, by: query.listOrder, conditions: conditions, reader: self)
+            ? try RandomListing(seed: query.seed, after: cursor, plan: plan, connection: connection)
+            : SortedListing(
+                sort: query.listOrder, ordering: try Ordering(query.listOrder, of: query, reader: self), plan: plan,
+                connection: connection)
     }
 
     /// How many movies pass the filters, up to the query's limit.
     package func count(_ query: MovieQuery) throws -> MovieCount {
         try snapshot {
-            let conditions = try Conditions(query, reader: self)
-            let matches = conditions.selection
-            let sql =
-                conditions.clauses.isEmpty
-                ? "SELECT min(movies, ?) FROM totals" : "SELECT count(*) FROM (SELECT 1 FROM \(matches.sql) LIMIT ?)"
-            let counts =
-                conditions.matchesNothing
-                ? [] : try connection.all(sql, arguments: matches.arguments + [query.limit]) { $0[0] }
+            let plan = try QueryPlan(query, reader: self)
+            let count: SQL =
+                plan.matchesEverything
+                ? "SELECT min(movies, \(query.limit)) FROM totals"
+                : "SELECT count(*) FROM (SELECT 1 FROM \(plan.selection) LIMIT \(query.limit))"
+            let counts = plan.matchesNothing ? [] : try connection.ids(of: count)
             return MovieCount(
-                count: counts.first ?? 0, token: try Token.head(in: connection), warnings: conditions.warnings)
+                count: counts.first ?? 0, token: try Token.head(in: connection), warnings: plan.warnings)
         }
     }
 }

@@ -15,10 +15,8 @@ extension Scheduler {
             let saved = savedQueries.first(where: { $0.name == settings.details.query }),
             var query = try? saved.resolved(among: savedQueries)
         else { return nil }
-        query.filters = query.filters.map { filter in
-            var relaxed = filter.withoutDetails
-            relaxed.feeds.removeAll { $0 == settings.name }
-            return relaxed
+        query.condition = query.condition.relaxed { criterion in
+            criterion == .feed(settings.name) || criterion.aspect.map(Aspect.details.contains) == true
         }
         if query.limit == .max || query.sort == .random {
             query.sort = .votes

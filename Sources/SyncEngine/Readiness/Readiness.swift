@@ -45,7 +45,7 @@ struct Readiness {
 
     private func lack(for request: ListRequest, in store: StoreReader) throws -> Failure? {
         // A name that the caller has just typed is more likely a slip, for which the store has a better error.
-        let saved = request.query.filters.dropFirst().flatMap { $0.feeds + $0.excludedFeeds }
+        let saved = request.query.feedsOfSavedQueries
         if let gone = saved.first(where: { name in !feeds.contains { $0.name == name && $0.settings != nil } }) {
             return Self.wrong(
                 "the feed \(gone) is not configured", hint: "Add that feed again, or save the query without it.")

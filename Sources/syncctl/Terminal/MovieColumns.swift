@@ -11,12 +11,12 @@ struct MovieColumns {
 
     /// With `showsEntries`, it has their columns whatever the question.
     init(for query: MovieQuery = MovieQuery(), showsEntries: Bool = false) {
-        func asks(about values: (MovieFilter) -> [String]) -> Bool { !query.filters.flatMap(values).isEmpty }
-        showsServices = asks(about: \.services)
+        let aspects = query.filteredAspects
+        showsServices = aspects.contains(.services)
         let isAboutList = showsEntries || query.onlyFeed != nil
-        let isAboutViewings = query.first(\.watched) != nil || query.sort == .watched
-        let isAboutOwnRatings = query.first(\.minMyRating) != nil || query.sort == .myRating
-        let isAboutEpisodes = query.first(\.series) != nil || query.first(\.season) != nil || query.sort == .episode
+        let isAboutViewings = aspects.contains(.viewings) || query.sort == .watched
+        let isAboutOwnRatings = aspects.contains(.ownRating) || query.sort == .myRating
+        let isAboutEpisodes = aspects.contains(.episodes) || query.sort == .episode
 
         if isAboutList { add(.init("#", isNumeric: true)) { $0["position"].plain } }
         add(.init("ID")) { $0.shownID }
@@ -27,19 +27,19 @@ struct MovieColumns {
         add(.init("YEAR")) { $0["year"].plain }
         if isAboutViewings || isAboutOwnRatings || isAboutList {
             add(.init("MINE", isNumeric: true)) { $0["my_rating"].shownRating }
-            add(.init("WATCHED", minimum: 10)) { Self.viewings(of: $0, within: query.first(\.watched)) }
+            add(.init("WATCHED", minimum: 10)) { Self.viewings(of: $0, within: query.requiredDays.first) }
         }
         if !isAboutEpisodes { add(.init("KIND")) { $0["kind"].string == Kind.movie.name ? "" : $0["kind"].plain } }
         add(.init("RATING", isNumeric: true)) { $0["rating"].shownRating }
         add(.init("VOTES", isNumeric: true)) { $0["votes"].integer?.grouped ?? "" }
         if query.sort == .popularity { add(.init("POPULARITY", isNumeric: true)) { $0["popularity"].plain } }
         add(.init("MIN", isNumeric: true)) { $0["runtime_minutes"].plain }
-        if asks(about: \.languages) { add(.init("LANGUAGE")) { $0["original_language"].plain } }
-        if asks(about: \.countries) {
+        if aspects.contains(.language) { add(.init("LANGUAGE")) { $0["original_language"].plain } }
+        if aspects.contains(.countries) {
             add(.init("COUNTRIES", minimum: 9)) { $0["countries"].strings.joined(separator: ", ") }
         }
-        if asks(about: \.certifications) { add(.init("AGE")) { $0["certification"].plain } }
-        if query.filters.contains(where: { $0.isOutDigitally != nil }) {
+        if aspects.contains(.certification) { add(.init("AGE")) { $0["certification"].plain } }
+        if aspects.contains(.digitalDate) {
             add(.init("DIGITAL")) { $0["digital_date"].plain }
         }
         if showsServices { add(.init("SERVICES", minimum: 12)) { $0["services"].strings.joined(separator: ", ") } }

@@ -18,49 +18,52 @@ struct Candidates {
     private static let columns: String =
         "m.id, m.title, nullif(m.original_title, ''), m.year, s.rating, s.votes, s.popularity"
 
-    let conditions: Conditions
+    let plan: QueryPlan
     let ordering: Ordering?
     let connection: Connection
     private let arena: Arena = Arena()
 
-    init(conditions: Conditions, ordering: Ordering?, connection: Connection) {
-        self.conditions = conditions
+    init(plan: QueryPlan, ordering: Ordering?, connection: Connection) {
+        self.plan = plan
         self.ordering = ordering
         self.connection = connection
     }
 
     /// Of those that the full-text index has: the first in the order that was asked for, or else the best-known.
     func matching(_ question: String, year: Int?, limit: Int) throws -> [Candidate] {
-        let order = ordering.map { "ORDER BY \($0.column) \($0.direction) NULLS LAST, s.votes DESC" } ?? ""
-        let matches = """
-            SELECT \(Self.columns), title_search.rowid >> \(SearchDocument.movieBits)
-            FROM title_search CROSS JOIN movie m ON m.id = title_search.rowid & \(SearchDocument.movieMask)
-            LEFT JOIN score s ON s.movie = m.id \(ordering?.join ?? "")
-            WHERE title_search MATCH ? AND title_search.rowid < ? \(year == nil ? "" : "AND m.year BETWEEN ? AND ?")
-            AND \(conditions.sql) \(order) LIMIT ?
+        let order: SQL = ordering.map { "ORDER BY \($0.column) \($0.direction) NULLS LAST, s.votes DESC" } ?? ""
+        let isOfYear: SQL = year.map { "m.year BETWEEN \($0 - 1) AND \($0 + 1)" } ?? "1"
+        func matches(before end: Int, limit: Int) -> SQL {
             """
-        let years: [any Bindable] = year.map { [$0 - 1, $0 + 1] } ?? []
-        let found = try read(matches, [question, Int.max] + years + conditions.arguments + [limit])
+            SELECT \(raw: Self.columns), title_search.rowid >> \(raw: String(SearchDocument.movieBits))
+            FROM title_search CROSS JOIN movie m ON m.id = title_search.rowid & \(raw: String(SearchDocument.movieMask))
+            LEFT JOIN score s ON s.movie = m.id \(ordering?.join ?? "")
+            WHERE title_search MATCH \(question) AND title_search.rowid < \(end) AND \(isOfYear) AND \(plan.test)
+            \(order) LIMIT \(limit)
+            """
+        }
+        let found = try read(matches(before: .max, limit: limit))
         // Within a tier the order is by id, so where one tier fills the page its best may lie further on.
         guard ordering == nil, found.count == limit, let last = found.last, last.tier == found[limit / 6].tier,
             !last.scores.isEmpty
         else { return found }
         let tierEnd = (last.tier + 1) << SearchDocument.movieBits
-        return try read(
-            "SELECT * FROM (\(matches)) ORDER BY votes DESC, popularity DESC LIMIT ?",
-            [question, tierEnd] + years + conditions.arguments + [2000 + limit, limit])
+        let wholeTier = matches(before: tierEnd, limit: 2000 + limit)
+        return try read("SELECT * FROM (\(wholeTier)) ORDER BY votes DESC, popularity DESC LIMIT \(limit)")
     }
 
     /// The best-known of the well-known movies whose titles start so.
     func starting(with text: String, limit: Int) throws -> [Candidate] {
-        let sql = """
-            SELECT \(Self.columns), k.tier FROM (
-                SELECT DISTINCT movie, tier FROM known_title WHERE direction = 0 AND title >= ? AND title < ? ORDER BY tier LIMIT ?) k
-            CROSS JOIN movie m ON m.id = k.movie LEFT JOIN score s ON s.movie = m.id
-            WHERE \(conditions.sql) ORDER BY s.votes DESC LIMIT ?
+        let considered = plan.matchesEverything ? limit * 8 : Int.max
+        return try read(
             """
-        let considered = conditions.clauses.isEmpty ? limit * 8 : Int.max
-        return try read(sql, [text, text + Self.beyond, considered] + conditions.arguments + [limit])
+            SELECT \(raw: Self.columns), k.tier FROM (
+                SELECT DISTINCT movie, tier FROM known_title
+                WHERE direction = 0 AND title >= \(text) AND title < \(text + Self.beyond)
+                ORDER BY tier LIMIT \(considered)) k
+            CROSS JOIN movie m ON m.id = k.movie LEFT JOIN score s ON s.movie = m.id
+            WHERE \(plan.test) ORDER BY s.votes DESC LIMIT \(limit)
+            """)
     }
 
     /// The well-known titles that these words are one slip from, the best-known first.
@@ -92,9 +95,9 @@ struct Candidates {
 
     private static func text(_ letters: [Unicode.Scalar]) -> String { String(String.UnicodeScalarView(letters)) }
 
-    private func read(_ sql: String, _ arguments: [any Bindable]) throws -> [Candidate] {
-        guard !conditions.matchesNothing else { return [] }
-        return try connection.all(sql, arguments: arguments) { row in
+    private func read(_ query: SQL) throws -> [Candidate] {
+        guard !plan.matchesNothing else { return [] }
+        return try connection.rows(of: query) { row in
             Candidate(
                 id: row[0], title: row.bytes(1).map(arena.copy), originalTitle: row.bytes(2).map(arena.copy),
                 year: row.integer(3),

@@ -12,7 +12,7 @@ struct Search {
     private let name: FilmName
     private var readings: [SearchText]
     private let query: MovieQuery
-    private let conditions: Conditions
+    private let plan: QueryPlan
     private let depth: Int
     private let reader: StoreReader
     private let candidates: Candidates
@@ -26,9 +26,9 @@ struct Search {
         self.query = query
         self.depth = depth
         self.reader = reader
-        conditions = try Conditions(query, reader: reader)
+        plan = try QueryPlan(query, reader: reader)
         let ordering = try query.sort.map { try Ordering($0, of: query, reader: reader) }
-        candidates = Candidates(conditions: conditions, ordering: ordering, connection: reader.connection)
+        candidates = Candidates(plan: plan, ordering: ordering, connection: reader.connection)
         judge = TitleJudge(
             readings: readings, symbols: readings.isEmpty ? text.trimmed : nil, connection: reader.connection)
     }
@@ -42,7 +42,7 @@ struct Search {
         get throws {
             let lag =
                 "A first import is still being indexed, so a search finds only well-known titles, and only by their start."
-            return try conditions.warnings + (reader.connection.isTitleSearchLagging ? [lag] : [])
+            return try plan.warnings + (reader.connection.isTitleSearchLagging ? [lag] : [])
         }
     }
 
@@ -181,11 +181,11 @@ struct Search {
             isBareTitle ? has(.halfTyped) : name.ids.isEmpty && hits.contains { $0.title == readings.first?.typed }
         let canMatch =
             try !reader.connection.isTitleSearchLagging || !reader.connection.movies(claiming: name.ids).isEmpty
-        guard !conditions.matchesNothing, !isAnswered, canMatch else { return nil }
+        guard !plan.matchesNothing, !isAnswered, canMatch else { return nil }
         let (confidence, movies) = try reader.identify(name)
         guard confidence.joins, let movie = movies.first else { return nil }
-        let sql = "SELECT m.id FROM \(Ordering.tablesFromMovies) WHERE m.id = ? AND \(conditions.sql)"
-        return try reader.connection.all(sql, arguments: [movie] + conditions.arguments) { $0[0] }.first
+        let query: SQL = "SELECT m.id FROM \(Ordering.tablesFromMovies) WHERE m.id = \(movie) AND \(plan.test)"
+        return try reader.connection.ids(of: query).first
     }
 
     /// In the order that was asked for. `ids` come by relevance, which decides among equals.
@@ -195,11 +195,11 @@ struct Search {
             let shuffle = Shuffle(seed: query.seed, lastID: SearchDocument.movieMask)
             return ids.map(shuffle.place(of:)).sorted().map(shuffle.id(at:))
         }
-        let sql = """
-            SELECT m.id FROM json_each(?) j CROSS JOIN movie m ON m.id = j.value LEFT JOIN score s ON s.movie = m.id
+        let sorted: SQL = """
+            SELECT m.id FROM json_each(\(ids.json)) j CROSS JOIN movie m ON m.id = j.value LEFT JOIN score s ON s.movie = m.id
             \(ordering.join) ORDER BY \(ordering.column) \(ordering.direction) NULLS LAST, j.key
             """
-        return try reader.connection.integers(sql, ids.json)
+        return try reader.connection.ids(of: sorted)
     }
 
     private static func terms(forTitle squashed: String) -> [String] {

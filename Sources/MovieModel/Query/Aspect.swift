@@ -50,24 +50,9 @@ package enum Aspect: String, CaseIterable, Sendable {
     }
 }
 
-extension MovieFilter {
-    fileprivate var aspects: [Aspect] {
-        let uses: [(Aspect, Bool)] = [
-            (.year, years != nil), (.genres, !(genres + excludedGenres).isEmpty), (.kind, !kinds.isEmpty),
-            (.people, !people.isEmpty), (.directors, !directors.isEmpty), (.cast, !actors.isEmpty),
-            (.rating, minRating != nil), (.votes, (minVotes ?? 0) > 0), (.runtime, maxRuntime != nil),
-            (.ownRating, minMyRating != nil), (.viewings, watched != nil), (.seen, isUnwatched != nil),
-            (.episodes, series != nil || season != nil), (.language, !languages.isEmpty),
-            (.countries, !countries.isEmpty), (.certification, !certifications.isEmpty),
-            (.services, !services.isEmpty), (.digitalDate, isOutDigitally != nil),
-        ]
-        return uses.filter(\.1).map(\.0)
-    }
-}
-
 extension MovieQuery {
     /// What its filters look at.
-    package var filteredAspects: Set<Aspect> { Set(filters.flatMap(\.aspects)) }
+    package var filteredAspects: Set<Aspect> { Set(condition.criteria.compactMap(\.aspect)) }
 }
 
 extension MovieQuery.Sort {

@@ -6,11 +6,12 @@ package struct MovieQuery: Sendable, Hashable {
         case watched, episode, random
     }
 
-    /// A movie must pass them all: the caller's own, and that of each saved query which it names.
-    package var filters: [MovieFilter] = []
+    /// The caller's own filters, and those of each saved query which it names.
+    package var condition: Condition = .always
     /// The names of those saved queries.
     package var savedQueries: [String] = []
-
+    /// The feeds that those name.
+    package var feedsOfSavedQueries: [String] = []
     /// Nil for the default: relevance in a search, and in a list votes or a series' own order.
     package var sort: Sort?
     package var isReversed: Bool = false
@@ -26,15 +27,15 @@ package struct MovieQuery: Sendable, Hashable {
     package init() {}
 
     /// The feeds that list each of its movies.
-    package var requiredFeeds: Set<String> { Set(filters.flatMap(\.feeds)) }
+    package var requiredFeeds: Set<String> { Set(condition.required.compactMap(\.feed)) }
 
-    package var namedFeeds: Set<String> { requiredFeeds.union(filters.flatMap(\.excludedFeeds)) }
+    package var namedFeeds: Set<String> { Set(condition.criteria.compactMap(\.feed)) }
 
     /// The feed whose positions the movies show.
     package var onlyFeed: String? { requiredFeeds.count == 1 ? requiredFeeds.first : nil }
 
-    /// The value of the first filter that has one.
-    package func first<Value>(_ value: (MovieFilter) -> Value?) -> Value? { filters.compactMap(value).first }
+    /// The days within which each of its movies was seen.
+    package var requiredDays: [ClosedRange<String>] { condition.required.compactMap(\.days) }
 
-    package var listOrder: Sort { sort ?? (first(\.series) == nil ? .votes : .episode) }
+    package var listOrder: Sort { sort ?? (condition.required.contains(where: \.isSeries) ? .episode : .votes) }
 }

@@ -1,0 +1,90 @@
+import Encodings
+import MovieModel
+import SQLite
+
+/// Says why a query's result may not be what was meant: mostly, that it asks for something which no movie has.
+struct QueryWarnings {
+    let names: NameLookup
+
+    private var reader: StoreReader { names.reader }
+    private var connection: Connection { names.connection }
+
+    /// As whole sentences.
+    func all(for query: MovieQuery) throws -> [String] {
+        let doubts = try query.condition.criteria.distinct().flatMap(doubts) + doubts(aboutWhole: query)
+        return doubts.map { cause, hint in hint.map { "\(cause) \($0)" } ?? cause }.distinct()
+    }
+
+    private typealias Doubt = (cause: String, hint: String?)
+
+    private func doubts(about criterion: Criterion) throws -> [Doubt] {
+        switch criterion {
+        case .genre(let genre): try doubts(aboutGenre: genre)
+        case .detail(let field, let wanted): try wanted.flatMap { try doubts(about: $0, in: field) }
+        case .person(let name, _): try doubts(aboutPerson: name)
+        case .minMyRating: try unlessKnown(.ownRating, "No feed has ratings of your own.")
+        case .watched: try unlessKnown(.viewings, "No feed has days of viewing.")
+        case .seen: try unlessKnown(.seen, "No feed says what you have seen.")
+        case .season: try unlessKnown(.episodes, "No movie has a season.")
+        case .outDigitally:
+            try unless(any: "detail WHERE digital_date IS NOT NULL", "No movie has a digital date.", of: .digitalDate)
+        case .series(let reference):
+            try unless(
+                any: "episode WHERE series = \(try names.number(ofSeries: reference))",
+                "No episode belongs to \(reference.quoted()).", of: .episodes)
+        case .years, .kinds, .maxRuntime, .minRating, .minVotes, .feed: []
+        }
+    }
+
+    private func doubts(aboutWhole query: MovieQuery) throws -> [Doubt] {
+        var doubts: [Doubt] = []
+        let asksForSeen = query.condition.required.contains { $0.aspect == .viewings || $0.aspect == .ownRating }
+        if asksForSeen, query.condition.replacing({ criterion, _ in criterion == .seen ? true : nil }) == .never {
+            doubts.append(("What you have seen or rated is never unwatched.", "Leave out one of the two filters."))
+        }
+        if query.sort == .position, let name = query.onlyFeed,
+            try !connection.hasAny("entry WHERE feed = \(try reader.id(ofFeed: name)) AND position IS NOT NULL")
+        {
+            doubts.append(
+                ("The feed \(name) has no positions.", "With ranked = yes, they are the order of its records."))
+        }
+        return doubts
+    }
+
+    private func doubts(aboutGenre genre: String) throws -> [Doubt] {
+        guard try names.hashes(ofGenre: genre).isEmpty else { return [] }
+        let known = try texts("SELECT DISTINCT genre FROM genre_member LIMIT 5000")
+        let hint = genre.contains(",") ? "Give each genre a filter of its own." : genre.suggestion(from: known)
+        return [("No movie has the genre \(genre.quoted()).", hint)]
+    }
+
+    private func doubts(about value: String, in field: Field) throws -> [Doubt] {
+        guard try !connection.hasAny(ConditionCompiler.values(of: field, among: [value])) else { return [] }
+        let nouns: [Field: String] = [
+            .originalLanguage: "language", .countries: "country", .certification: "age rating", .services: "service",
+        ]
+        let cause = "No movie has the \(nouns[field] ?? field.name) \(value.quoted())."
+        let known = try texts("SELECT DISTINCT v.value FROM \(ConditionCompiler.values(of: field)) LIMIT 2000")
+        guard !known.isEmpty else { return [(cause, try reader.remedy(for: .services))] }
+        let meant = value.count > 3 ? known.first { $0.plain.contains(value.plain) } ?? value.closest(in: known) : nil
+        return [(cause, meant.map { "Did you mean \($0)?" })]
+    }
+
+    private func doubts(aboutPerson name: String) throws -> [Doubt] {
+        guard try names.filmography(of: name).isEmpty else { return [] }
+        let meant = try reader.findPeople(name).first?.name.flatMap { $0.plain == name.plain ? nil : $0 }
+        return [
+            ("No movie credits \(name.quoted()).", try meant.map { "Did you mean \($0)?" } ?? reader.lackOfPeople())
+        ]
+    }
+
+    private func unlessKnown(_ aspect: Aspect, _ cause: String) throws -> [Doubt] {
+        try reader.knows(aspect) ? [] : [(cause, reader.remedy(for: aspect))]
+    }
+
+    private func unless(any rows: SQL, _ cause: String, of aspect: Aspect) throws -> [Doubt] {
+        try connection.hasAny(rows) ? [] : [(cause, reader.remedy(for: aspect))]
+    }
+
+    private func texts(_ query: SQL) throws -> [String] { try connection.rows(of: query) { $0.string(0) ?? "" } }
+}

@@ -1,0 +1,141 @@
+import Encodings
+import MovieModel
+
+/// A flag or query parameter that says what a movie has to be like.
+package struct Filter: Sendable {
+    let parameter: Parameter
+    /// None if the arguments lack it.
+    private let conditions: @Sendable (Arguments, _ name: String) throws -> [Condition]
+
+    static let all: [Filter] = [
+        .one(
+            "year", "YEAR[..YEAR]", "Only from this year or range, such as 1999 or 1990..1999",
+            expecting: "a year or a range such as 1990..1999"
+        ) { years($0).map(Criterion.years) },
+        .each("genre", "GENRE", "Only with this genre; repeat it to require several") { .meets(.genre($0)) },
+        .each("not_genre", "GENRE", "Leave out this genre") { .not(.meets(.genre($0))) },
+        Filter(
+            parameter: Parameter("kind", "KIND", "Only of these kinds, such as movie or tvSeries", choices: Kind.names),
+            conditions: kinds),
+        .each("person", "NAME", "Only with this person, by full name or IMDb id") { .meets(.person($0, in: nil)) },
+        .each("director", "NAME", "Only directed by this person") { .meets(.person($0, in: .directors)) },
+        .each("actor", "NAME", "Only with this person in the cast") { .meets(.person($0, in: .cast)) },
+        .each("feed", "FEED", "Only what this feed lists") { .meets(.feed($0)) },
+        .each("not_feed", "FEED", "Leave out what this feed lists") { .not(.meets(.feed($0))) },
+        .rating("min_rating", "Only rated at least this, out of 10") { .minRating($0) },
+        .count("min_votes", "N", "Only with at least so many votes") { $0 > 0 ? .minVotes($0) : nil },
+        .count("max_runtime", "MINUTES", "Only up to this long") { .maxRuntime($0) },
+        .rating("min_my_rating", "Only what you rated at least this, out of 10") { .minMyRating($0) },
+        .one(
+            "watched", "WHEN[..WHEN]", "Only what you saw then, such as 2023 or 2023-06-01..2023-08-31",
+            expecting: "a year, a month or a day of the calendar, or a range such as 2023-06..2023-08-15"
+        ) { days($0).map(Criterion.watched) },
+        .flag("unwatched", "Only what you have neither seen nor rated", .not(.meets(.seen))),
+        .anyOf("language", "CODES", "Only in one of these original languages, such as ko,ja", .originalLanguage),
+        .anyOf("country", "CODES", "Only from one of these countries, such as KR,JP", .countries),
+        .anyOf("certification", "RATINGS", "Only with one of these age ratings, such as G,PG", .certification),
+        .anyOf("service", "NAMES", "Only on one of these services, such as Netflix,MUBI", .services),
+        .flag("out_digitally", "Only what has had its digital release", .meets(.outDigitally)),
+        .one("series", "ID", "Only this series' episodes, in their order", expecting: "a series") { .series($0) },
+        .count("season", "N", "Only the episodes of this season") { .season($0) },
+    ]
+
+    /// All that the arguments' filters ask for.
+    package static func conditions(in arguments: Arguments) throws -> [Condition] {
+        let conditions = try all.flatMap { try $0.conditions(arguments, $0.parameter.name) }
+        let names = Condition.all(conditions).criteria.map { criterion in
+            if case .detail(_, let values) = criterion { values.count } else { 1 }
+        }
+        guard names.reduce(0, +) <= 50 else {
+            throw Failure(.usage, "there are more than 50 filters", hint: "Use fewer, or write the query in SQL.")
+        }
+        return conditions
+    }
+}
+
+// The ways in which a filter takes its values.
+extension Filter {
+    private static func one(
+        _ name: String, _ placeholder: String, _ help: String, expecting expected: String,
+        _ read: @escaping @Sendable (String) -> Criterion?
+    ) -> Filter {
+        Filter(parameter: Parameter(name, placeholder, help)) { arguments, name in
+            try arguments.value(name, expecting: expected, read).map { [.meets($0)] } ?? []
+        }
+    }
+
+    private static func each(
+        _ name: String, _ placeholder: String, _ help: String, _ make: @escaping @Sendable (String) -> Condition
+    ) -> Filter {
+        Filter(parameter: Parameter(name, placeholder, help)) { $0.all($1).map(make) }
+    }
+
+    private static func count(
+        _ name: String, _ placeholder: String, _ help: String, _ make: @escaping @Sendable (Int) -> Criterion?
+    ) -> Filter {
+        Filter(parameter: Parameter(name, placeholder, help)) {
+            try $0.count($1).flatMap(make).map { [.meets($0)] } ?? []
+        }
+    }
+
+    private static func rating(_ name: String, _ help: String, _ make: @escaping @Sendable (Double) -> Criterion)
+        -> Filter
+    {
+        one(name, "N", help, expecting: "a number from 0 to 10") { rating($0).map(make) }
+    }
+
+    private static func flag(_ name: String, _ help: String, _ condition: Condition) -> Filter {
+        Filter(parameter: Parameter(name, nil, help)) {
+            try $0.yesOrNo($1).map { [$0 ? condition : .not(condition)] } ?? []
+        }
+    }
+
+    private static func anyOf(_ name: String, _ placeholder: String, _ help: String, _ field: Field) -> Filter {
+        Filter(parameter: Parameter(name, placeholder, help)) { arguments, name in
+            let values = arguments.list(name).map(field.standardized)
+            return values.isEmpty ? [] : [.meets(.detail(field, anyOf: values))]
+        }
+    }
+
+    @Sendable private static func kinds(in arguments: Arguments, _ name: String) throws -> [Condition] {
+        let kinds = try arguments.list(name).map { word in
+            guard let kind = Kind(name: word) else { throw arguments.unknown(word, for: name, among: Kind.names) }
+            return kind
+        }
+        return kinds.isEmpty ? [] : [.meets(.kinds(kinds))]
+    }
+
+    private static func rating(_ text: String) -> Double? {
+        Double(text.replacing(",", with: ".")).flatMap { (0...10).contains($0) ? $0 : nil }
+    }
+
+    private static func years(_ text: String) -> ClosedRange<Int>? {
+        range(text, within: 0...9999) { Int($0).map { $0...$0 } }
+    }
+
+    private static func days(_ text: String) -> ClosedRange<String>? {
+        range(text, within: "0000-01-01"..."9999-12-31") { time in
+            let parts = time.split(separator: "-", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
+            let first = parts + [1, 1]
+            guard parts.count <= 3, (1000...9999).contains(first[0]),
+                Gregorian.has(year: first[0], month: first[1], day: first[2])
+            else { return nil }
+            func day(completedBy rest: [Int]) -> String {
+                (parts + rest.dropFirst(parts.count - 1)).map { $0.padded(to: 2) }.joined(separator: "-")
+            }
+            return day(completedBy: [1, 1])...day(completedBy: [12, 31])
+        }
+    }
+
+    /// Reads `A`, `A..B`, `A..` or `..B`, where `span` gives all that one end stands for.
+    private static func range<Bound>(
+        _ text: String, within whole: ClosedRange<Bound>, span: (Substring) -> ClosedRange<Bound>?
+    ) -> ClosedRange<Bound>? {
+        let ends = text.split(separator: "..", omittingEmptySubsequences: false)
+        let spans = ends.compactMap { $0.isEmpty ? whole : span($0) }
+        guard ends.count <= 2, spans.count == ends.count, ends.contains(where: { !$0.isEmpty }),
+            let first = spans.first?.lowerBound, let last = spans.last?.upperBound, first <= last
+        else { return nil }
+        return first...last
+    }
+}

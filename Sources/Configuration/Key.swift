@@ -114,7 +114,10 @@ extension FeedSettings {
             $0.columns = try $1.columns()
         },
         Key("quoting", shapesData: true, "yes or no: whether double quotes wrap cells.") { $0.quoting = try $1.flag() },
-        Key("encoding", shapesData: true, "The character set, if not UTF-8, UTF-16 or Windows-1252.") {
+        Key(
+            "encoding", shapesData: true,
+            "The character set, such as windows-1252 or utf-16. Default UTF-8, or what XML declares."
+        ) {
             $0.encoding = try $1.encoding()
         },
         Key("key", shapesData: true, "The column that identifies a record in this feed.") { $0.key = $1.text },

@@ -23,4 +23,12 @@ package final class CharacterConverter {
         iconv(handle, &source, &unread, &target, &room)
         return (input.count - unread, output.count - room)
     }
+
+    /// Nil if the byte is no character by itself.
+    package func scalar(for byte: UInt8) -> Unicode.Scalar? {
+        let text = String(unsafeUninitializedCapacity: 8) { output in
+            [byte].withUnsafeBufferPointer { convert($0, into: output).written }
+        }
+        return text.unicodeScalars.first
+    }
 }

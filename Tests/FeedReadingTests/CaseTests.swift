@@ -18,7 +18,8 @@ import Testing
 
     @Test(arguments: files(with: "movies")) func imports(file: String) async throws {
         let expected = try expected(file)
-        try await TestEngine.run("[feed case]\nurl = \(Self.folder)/\(file)") { engine in
+        let encoding = expected["encoding"].string ?? ""
+        try await TestEngine.run("[feed case]\nurl = \(Self.folder)/\(file)\nencoding = \(encoding)") { engine in
             let run = try await engine.sync("case").json
             for count in expected["counts"].members { #expect(run[count.key] == count.value, "\(count.key)") }
             var movies = try await engine.list().map(\.json)

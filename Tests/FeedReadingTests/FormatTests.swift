@@ -40,9 +40,7 @@ import Testing
     @Test(arguments: [
         "gzip <in", "xz <in", "zstd <in", "bzip2 <in", "(head -c 30 in | gzip; tail -c +31 in | gzip)",
         "mkdir é; cp in é/films.csv; echo notes >README.txt; zip -qr a.zip é README.txt; cat a.zip",
-        "iconv -f utf-8 -t utf-16 in", "iconv -f utf-8 -t utf-16be in", "iconv -f utf-8 -t utf-32 in",
-        "iconv -f utf-8 -t windows-1252 in",
-    ]) func packingsAndEncodingsReadAsTheCleanFile(command: String) throws {
+    ]) func packingsReadAsTheCleanFile(command: String) throws {
         let folder = try Folder()
         try folder.write("in", Self.clean)
         #expect(try preview(shell(command, in: folder).bytes).movies == preview(Self.clean).movies)
@@ -84,11 +82,6 @@ import Testing
 
     @Test func anEmptyListIsNotSwappedForAnother() throws {
         #expect(try preview(#"{"results":[],"featured":[{"title":"Advert"}]}"#).listings == 0)
-    }
-
-    @Test func aNamedEncodingIsConverted() throws {
-        #expect(
-            try preview(Array("title\n".utf8) + [0xCC, 0xE8, 0xF0], "encoding = windows-1251").movies[0].title == "Мир")
     }
 
     @Test func aPlainListOfTitlesKeepsItsCommas() throws {

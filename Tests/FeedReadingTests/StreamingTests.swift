@@ -45,9 +45,8 @@ import Testing
 
         func records(capacity: Int) throws -> [[String]] {
             func window() throws -> InputWindow {
-                InputWindow(
-                    try TextSource(Chopped(bytes, seed: seed + capacity), encoding: nil, capacity: capacity),
-                    capacity: capacity)
+                let raw = InputWindow(Chopped(bytes, seed: seed + capacity), capacity: capacity)
+                return InputWindow(TextSource(raw, encoding: seed % 3 == 0 ? "utf-16" : nil), capacity: capacity)
             }
             let (reader, record) = (try FileLayout(window(), settings: settings()).reader(for: window()), Record())
             var records: [[String]] = []

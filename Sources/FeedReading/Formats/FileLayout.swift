@@ -21,10 +21,13 @@ package enum FileLayout {
                 .notAFeed, "this is an HTML page, not a feed",
                 hint: "Check the url, and whether the site wants a sign-in or a key.")
         }
-        guard head.prefix(512).count(where: { $0 < .tab }) < 16 else {
-            throw Failure(.notAFeed, "this is binary data, not a feed", hint: "Use JSON, CSV, TSV, XML or plain text.")
+        let isXML = Self.isXML(head, settings: settings)
+        guard isXML || head.prefix(512).count(where: { $0 < .tab }) < 16 else {
+            throw Failure(
+                .notAFeed, "this is binary data, not a feed",
+                hint: "Use JSON, CSV, TSV, XML or plain text. For UTF-16, set encoding = utf-16le.")
         }
-        switch settings.format ?? (text[0] == "<" ? .xml : Self.isJSON(text) ? .json : .csv) {
+        switch settings.format ?? (isXML ? .xml : Self.isJSON(text) ? .json : .csv) {
         case .rss, .xml: self = .xml(try XMLLayout(window, settings: settings))
         case .json, .jsonl: self = .json(try JSONLayout(window, settings: settings))
         case .csv, .tsv: self = try Self.tableOrList(head, settings: settings, after: precedent)
@@ -71,6 +74,13 @@ package enum FileLayout {
         case .list(let layout): ListReader(window, layout: layout)
         case .xml(let layout): try XMLRecordReader(window, layout: layout)
         }
+    }
+
+    /// Whether its first character is an angle bracket, in any of the encodings that XML may come in unannounced.
+    static func isXML(_ head: Bytes, settings: FeedSettings) -> Bool {
+        if let format = settings.format { return format == .xml || format == .rss }
+        let marksAndPadding: [UInt8] = [0xEF, 0xBB, 0xBF, 0xFE, 0xFF]
+        return head.first { $0 > .space && !marksAndPadding.contains($0) } == UInt8(ascii: "<")
     }
 
     private static func isWebPage(_ text: Bytes) -> Bool {

@@ -36,7 +36,8 @@ final class XMLRecordReader: RecordReader, XMLListener {
 
     init(_ window: InputWindow, layout: XMLLayout) throws {
         self.layout = layout
-        stream = try XMLStream(window, forgivesHTMLEntities: layout.records == .feedItems)
+        stream = try XMLStream(
+            window, isConverted: layout.isConverted, forgivesHTMLEntities: layout.records == .feedItems)
     }
 
     func next(into record: Record) throws -> Bool {

@@ -49,7 +49,7 @@ package struct FeedFile: Sendable {
         return unwrapped
     }
 
-    /// Opens it as UTF-8 text, whatever its packing and character set.
+    /// Opens it as UTF-8 text without a byte-order mark, whatever its packing. XML without `encoding` is left to expat.
     func open(_ settings: FeedSettings, onProgress: @escaping @Sendable (Double) -> Void = { _ in }) throws
         -> InputWindow
     {
@@ -67,8 +67,12 @@ package struct FeedFile: Sendable {
             unpacked = archive
         }
         if size > 1 << 20, !(unpacked is FileSource) { unpacked = ReadAhead(unpacked) }
-        return InputWindow(
-            try TextSource(LimitedSource(unpacked, limit: settings.maxSize), encoding: settings.encoding))
+        var text = InputWindow(LimitedSource(unpacked, limit: settings.maxSize))
+        if try settings.encoding != nil || !FileLayout.isXML(text.peek(512), settings: settings) {
+            text = InputWindow(TextSource(text, encoding: settings.encoding))
+        }
+        if try text.peek(3).equals("\u{FEFF}") { text.consume(3) }
+        return text
     }
 
     /// Hands over all its text, a piece at a time.

@@ -1,5 +1,6 @@
 import Configuration
 import Encodings
+import ISOCodes
 import MovieModel
 
 /// One file of any format, read record by record through a mapping.
@@ -79,8 +80,10 @@ final class MappedFile {
             passesFive: passesFive)
         context.precedent = context.precedent.adding(mapping.precedent)
         context.precedent.note(layout)
-        return Mapper(
+        let mapper = Mapper(
             record: record, mapping: mapping, layout: layout, settings: settings, provider: provider, log: log)
+        for field in mapping.plans.flatMap(\.plainFields) { mapper.codes[field] = try Codes.of(field) }
+        return mapper
     }
 
     /// Whether a column that the sample lacks could be of use. Objects that have dates for keys bring thousands.

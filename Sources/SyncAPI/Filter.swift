@@ -1,4 +1,5 @@
 import Encodings
+import ISOCodes
 import MovieModel
 
 /// A flag or query parameter that says what a movie has to be like.
@@ -92,8 +93,10 @@ extension Filter {
 
     private static func anyOf(_ name: String, _ placeholder: String, _ help: String, _ field: Field) -> Filter {
         Filter(parameter: Parameter(name, placeholder, help)) { arguments, name in
-            let values = arguments.list(name).map(field.standardized)
-            return values.isEmpty ? [] : [.meets(.detail(field, anyOf: values))]
+            let words = arguments.list(name)
+            guard !words.isEmpty else { return [] }
+            let codes = try Codes.of(field)
+            return [.meets(.detail(field, anyOf: words.map { codes?.code(for: $0) ?? $0 }))]
         }
     }
 

@@ -149,4 +149,15 @@ import Testing
             }
         }
     }
+
+    @Test(arguments: [
+        ("kor", "KOR", "language=ko&country=south korea"), ("ger", "West Germany", "language=deu&country=DE"),
+        ("Wolof", "Senegal", "language=wo&country=sen"), ("Spanish", "UK", "language=ES&country=gb"),
+    ])
+    func everyCodeAndNameOfALanguageOrCountryIsOne(language: String, country: String, flags: String) async throws {
+        try await TestEngine.run(TestEngine.feeds("a")) { test async throws in
+            try await test.sync("a", "title,language,country\nPier,\(language),\(country)\nTide,en,US")
+            #expect(try await test.list(flags).map(\.title) == ["Pier"])
+        }
+    }
 }

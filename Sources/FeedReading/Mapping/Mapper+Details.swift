@@ -1,4 +1,5 @@
 import Encodings
+import ISOCodes
 import MovieModel
 
 extension Field {
@@ -39,7 +40,7 @@ extension Mapper {
 
     private func names(in field: Field) -> [String] {
         var names: [String] = []
-        values.forEachName(in: field) { names.append(field.standardized($0.string)) }
+        values.forEachName(in: field) { names.append(codes[field]?.code(for: $0.string) ?? $0.string) }
         return names
     }
 

@@ -1,5 +1,6 @@
 import Configuration
 import Encodings
+import ISOCodes
 import MovieModel
 
 /// Turns one file's records into facts, and notes what it cannot read.
@@ -17,6 +18,8 @@ final class Mapper {
     let settings: FeedSettings
     let log: FileLog
     let hasCleanText: Bool
+    /// For the mapped fields that have codes.
+    var codes: [Field: Codes] = [:]
     private let plans: [ColumnPlan]
     let provider: (any Provider)?
     let format: FeedSettings.Format

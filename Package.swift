@@ -78,7 +78,10 @@ let package = Package(
         module("FeedFetching", ["Configuration", "Encodings", "LinuxSystem", "MovieModel", "CCurl"]),
         module(
             "FeedReading",
-            ["Configuration", "Encodings", "ISOCodes", "LinuxSystem", "MovieModel", "CISAL", "CArchive", "CExpat"]),
+            [
+                "Configuration", "Encodings", "ISOCodes", "LinuxSystem", "MovieModel", "CISAL", "CArchive", "CExpat",
+                "CXML2",
+            ]),
         module("Configuration", ["Encodings", "LinuxSystem", "MovieModel", "SyncAPI"]),
         module("CommandLineSyntax", ["Encodings", "MovieModel", "SyncAPI"]),
         module("SyncAPI", ["Encodings", "ISOCodes", "MovieModel"]),
@@ -102,6 +105,9 @@ let package = Package(
         library("CLinux", debian: "libsystemd-dev"),
         library("CMicrohttpd", debian: "libmicrohttpd-dev"),
         library("CUTF8Proc", debian: "libutf8proc-dev"),
+        .systemLibrary(
+            name: "CXML2", path: "Sources/CLibraries/CXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]
+        ),
         library("CXXHash", debian: "libxxhash-dev"),
 
         .testTarget(name: "TestSupport", dependencies: modules),

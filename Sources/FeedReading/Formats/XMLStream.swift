@@ -46,7 +46,9 @@ final class XMLStream {
         }
         XML_SetSkippedEntityHandler(parser) { context, name, _ in
             guard let name else { return }
-            HTMLEntities.decoding("&\(String(cString: name));").withBytes { stream(context)?.listener?.characters($0) }
+            HTML.decodingEntities(in: "&\(String(cString: name));").withBytes {
+                stream(context)?.listener?.characters($0)
+            }
         }
         // Feeds have no use for entities of their own, so refusing them all rules out every kind of expansion.
         XML_SetEntityDeclHandler(parser) { context, _, _, _, _, _, _, _, _ in

@@ -81,7 +81,7 @@ extension Mapper {
             title = title.slice(2, title.count - 1)
         }
         if title.hasPrefix("<"), title.find("</") != nil {
-            title = values.arena.copy(Markup.text(ofHTML: title.string))
+            title = values.arena.copy(HTML.text(of: title.string))
         }
         if Markup.mayBeMarkdown(title), let (label, rest, link) = Markup.parts(ofMarkdown: title.string) {
             title = values.arena.copy(label + rest).trimmed

@@ -208,7 +208,7 @@ final class Mapper {
     }
 
     private func withoutMarkup(_ markup: Bytes) -> Bytes? {
-        let text = Markup.text(ofHTML: markup.string)
+        let text = HTML.text(of: markup.string)
         return text.isEmpty ? nil : values.arena.copy(text)
     }
 }

@@ -1,16 +1,7 @@
 import Encodings
 
-/// Takes the text out of HTML and Markdown.
+/// Takes the text out of Markdown.
 enum Markup {
-    /// Without tags, and on one line.
-    static func text(ofHTML markup: String) -> String {
-        let pieces = markup.split(separator: "<", omittingEmptySubsequences: false)
-        let text = pieces.enumerated().map { index, piece in
-            index == 0 ? piece : piece.firstIndex(of: ">").map { piece[$0...].dropFirst() } ?? "<" + piece
-        }
-        return HTMLEntities.decoding(text.joined()).split(whereSeparator: \.isWhitespace).joined(separator: " ")
-    }
-
     static func mayBeMarkdown(_ text: Bytes) -> Bool {
         text.hasPrefix("**") || text.hasPrefix("~~") || (text.first == UInt8(ascii: "[") && text.find("](") != nil)
     }

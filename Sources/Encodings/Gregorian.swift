@@ -1,7 +1,13 @@
+import Glibc
+
 package enum Gregorian {
     package static func has(year: Int, month: Int, day: Int) -> Bool {
-        let isLeap = year.isMultiple(of: 4) && (!year.isMultiple(of: 100) || year.isMultiple(of: 400))
-        let lengths = [31, isLeap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
-        return (1...12).contains(month) && (1...lengths[month - 1]).contains(day)
+        var time = tm()
+        time.tm_year = Int32(clamping: year - 1900)
+        time.tm_mon = Int32(clamping: month &- 1)
+        time.tm_mday = Int32(clamping: day)
+        // It carries a day or a month that is out of range over into the next.
+        timegm(&time)
+        return time.tm_mon + 1 == month && time.tm_mday == day
     }
 }

@@ -8,14 +8,15 @@ package struct Address: Equatable {
     let isSecure: Bool
     /// The host and port.
     let host: String
+    package let path: String
+    let password: String?
     private let query: String?
     private let user: String?
-    private let password: String?
+
+    package init?(_ url: String) { self.init(url, base: nil) }
 
     /// Nil unless `reference`, taken relative to `base`, is HTTP or HTTPS.
-    ///
-    /// It takes the user and password of `signedIn`, if that is given.
-    init?(_ reference: String, base: Address? = nil, signedIn: Address? = nil) {
+    private init?(_ reference: String, base: Address?, setting changes: [(part: CURLUPart, value: String?)] = []) {
         let handle = curl_url()
         defer { curl_url_cleanup(handle) }
         func get(_ part: CURLUPart, flags: Int32 = 0) -> String? {
@@ -27,17 +28,14 @@ package struct Address: Equatable {
         for url in [base?.text, reference.replacing(" ", with: "%20")].compactMap(\.self) {
             guard curl_url_set(handle, CURLUPART_URL, url, 0) == CURLUE_OK else { return nil }
         }
-        curl_url_set(handle, CURLUPART_FRAGMENT, nil, 0)
-        if let signedIn {
-            curl_url_set(handle, CURLUPART_USER, signedIn.user, 0)
-            curl_url_set(handle, CURLUPART_PASSWORD, signedIn.password, 0)
-        }
+        for (part, value) in [(CURLUPART_FRAGMENT, nil)] + changes { curl_url_set(handle, part, value, 0) }
         guard let scheme = get(CURLUPART_SCHEME), scheme == "http" || scheme == "https", let text = get(CURLUPART_URL),
             let name = get(CURLUPART_HOST), let port = get(CURLUPART_PORT, flags: CURLU_DEFAULT_PORT)
         else { return nil }
         self.text = text
         isSecure = scheme == "https"
         host = "\(name.lowercased()):\(port)"
+        path = get(CURLUPART_PATH) ?? "/"
         query = get(CURLUPART_QUERY)
         user = get(CURLUPART_USER)
         password = get(CURLUPART_PASSWORD)
@@ -45,9 +43,24 @@ package struct Address: Equatable {
 
     func hasOrigin(of other: Address) -> Bool { host == other.host && isSecure == other.isSecure }
 
-    package func withPage(_ page: Int) -> Address? {
-        let others = (query ?? "").split(separator: "&").filter { !$0.hasPrefix("page=") }
-        return Address(text.prefix { $0 != "?" } + "?" + (others + ["page=\(page)"]).joined(separator: "&"))
+    /// As they are written.
+    package var parameters: [(name: Substring, value: Substring)] {
+        (query ?? "").split(separator: "&").map { pair in
+            let name = pair.prefix { $0 != "=" }
+            return (name, pair.dropFirst(name.count + 1))
+        }
+    }
+
+    /// With this parameter at the end of its query, in place of any of that name.
+    package func with(_ name: String, _ value: String) -> Address {
+        let others = (query ?? "").split(separator: "&").filter { !$0.hasPrefix("\(name)=") }
+        return setting([(CURLUPART_QUERY, (others + ["\(name)=\(value.percentEncoded)"]).joined(separator: "&"))])
+    }
+
+    package func with(path: String) -> Address { setting([(CURLUPART_PATH, path)]) }
+
+    private func setting(_ changes: [(part: CURLUPart, value: String?)]) -> Address {
+        Address(text, base: nil, setting: changes) ?? self
     }
 
     /// Where a redirect or a next-page link leads, if a feed that began at `origin` may go there.
@@ -63,6 +76,6 @@ package struct Address: Equatable {
             throw refuse("another origin with a secret in the address")
         }
         guard next.hasOrigin(of: origin), next.user == nil else { return next }
-        return Address(next.text, signedIn: origin) ?? next
+        return next.setting([(CURLUPART_USER, origin.user), (CURLUPART_PASSWORD, origin.password)])
     }
 }

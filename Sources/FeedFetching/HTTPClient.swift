@@ -41,10 +41,14 @@ package final class HTTPClient {
         var response: Response = Response()
         var error: (any Error)?
         var lastProgress: ContinuousClock.Instant = .now
+        let handle: UnsafeMutableRawPointer?
         let request: Request
         let onBody: (Response, Bytes) throws -> Void
 
-        init(_ request: Request, onBody: @escaping (Response, Bytes) throws -> Void) {
+        init(
+            _ request: Request, on handle: UnsafeMutableRawPointer?, onBody: @escaping (Response, Bytes) throws -> Void
+        ) {
+            self.handle = handle
             self.request = request
             self.onBody = onBody
         }
@@ -70,15 +74,18 @@ package final class HTTPClient {
             }
         }
 
-        func take(headerLine line: String) {
+        /// libcurl has parsed a head by the time of its empty line.
+        func take(headerLine line: Bytes) {
             lastProgress = .now
-            if line.hasPrefix("HTTP/") {
-                response = Response(status: line.split(separator: " ").dropFirst().first.flatMap { Int($0) } ?? 0)
-            } else if let colon = line.firstIndex(of: ":"), response.headers.count < 500 {
-                let name = line[..<colon].lowercased()
-                let value = line[colon...].dropFirst().trimmed
+            guard line.trimmed.isEmpty else { return }
+            response = Response(status: curl_status(handle))
+            var last: UnsafeMutablePointer<curl_header>?
+            for _ in 0..<500 {
+                last = curl_easy_nextheader(handle, UInt32(CURLH_HEADER), -1, last)
+                guard let header = last?.pointee else { return }
+                let name = String(cString: header.name).lowercased()
                 let earlier = name == "link" ? response[name].map { "\($0.suffix(20_000)), " } : nil
-                response.headers[name] = (earlier ?? "") + value
+                response.headers[name] = (earlier ?? "") + String(cString: header.value).trimmed
             }
         }
     }
@@ -92,7 +99,7 @@ package final class HTTPClient {
 
     package func perform(_ request: Request, onBody: (Response, Bytes) throws -> Void) throws -> Response {
         try withoutActuallyEscaping(onBody) { onBody in
-            let call = Call(request, onBody: onBody)
+            let call = Call(request, on: handle, onBody: onBody)
             let headers = request.headers.reduce(nil) { curl_slist_append($0, $1) }
             let detail = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
             detail.pointee = 0
@@ -140,7 +147,7 @@ package final class HTTPClient {
             curl_set_pointer(handle, option, Unmanaged.passUnretained(call).toOpaque())
         }
         curl_set_writer(handle, CURLOPT_HEADERFUNCTION) { data, _, count, context in
-            Call.with(context) { $0.take(headerLine: Bytes(data, count: count).trimmed.string) } ? count : 0
+            Call.with(context) { $0.take(headerLine: Bytes(data, count: count)) } ? count : 0
         }
         curl_set_writer(handle, CURLOPT_WRITEFUNCTION) { data, _, count, context in
             let goesOn = Call.with(context) { call in

@@ -18,7 +18,7 @@ package struct Location {
     /// With one more parameter in its query.
     package func adding(_ name: String, _ value: String) -> Location {
         var location = self
-        location.url += "\(url.contains("?") ? "&" : "?")\(name)=\(value.percentEncoded)"
+        location.url = Address(url)?.with(name, value).text ?? url
         return location
     }
 }

@@ -46,19 +46,10 @@ package struct Secrets: Sendable {
             if Self.isSensitive(header.name) { noteLiteral(value.split(separator: " ").last) }
         }
         // People also write keys straight into an address.
-        for pair in url.drop(while: { $0 != "?" }).dropFirst().split(separator: "&").map({
-            $0.split(separator: "=", maxSplits: 1)
-        })
-        where pair.count == 2 && Self.isSensitive(String(pair[0])) {
-            noteLiteral(pair[1])
-        }
-        if isRemote, let authority = url.split(separator: "/").dropFirst().first,
-            let at = authority.lastIndex(of: "@")
-        {
-            noteLiteral(authority[..<at].split(separator: ":").last)
-        }
-        if url.hasPrefix("http") {
-            pathParts = url.prefix { $0 != "?" }.split(separator: "/").dropFirst(2).filter { $0.count >= 8 }
+        if let address = Address(url) {
+            for (name, value) in address.parameters where Self.isSensitive(String(name)) { noteLiteral(value) }
+            noteLiteral(address.password?[...])
+            pathParts = address.path.split(separator: "/").filter { $0.count >= 8 }
         }
         values.sort { $0.count > $1.count }
     }

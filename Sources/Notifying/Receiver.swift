@@ -67,16 +67,14 @@ package struct Receiver: Sendable {
     private func diagnosis(of notice: Notice) -> Diagnosis { Diagnosis(settings: settings, isTest: notice.isTest) }
 
     private func address(from url: String) -> String {
-        let path = url.prefix { $0 != "?" }
-        let query = url.dropFirst(path.count)
+        guard let address = Address(url) else { return url }
         func adding(_ name: String, _ value: String) -> String {
-            let isGiven = query.dropFirst().split(separator: "&").contains { $0.hasPrefix(name) }
-            return isGiven ? url : "\(url)\(query.isEmpty ? "?" : "&")\(name)=\(value)"
+            address.parameters.contains { $0.name.hasPrefix(name) } ? url : address.with(name, value).text
         }
         switch settings.service {
         // People give Gotify's own address as often as that of its messages.
-        case .gotify where !path.hasSuffix("/message"):
-            return path + (path.hasSuffix("/") ? "message" : "/message") + query
+        case .gotify where !address.path.hasSuffix("/message"):
+            return address.with(path: address.path + (address.path.hasSuffix("/") ? "message" : "/message")).text
         // Otherwise Discord answers before it has the message, and says nothing if it loses it.
         case .discord: return adding("wait", "true")
         // Otherwise the targets that have a tag get nothing.

@@ -17,3 +17,9 @@ static inline CURLcode curl_set_writer(CURL *handle, CURLoption option, curl_wri
 static inline CURLcode curl_set_progress(CURL *handle, curl_xferinfo_callback callback) {
     return curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, callback);
 }
+
+static inline long curl_status(CURL *handle) {
+    long status = 0;
+    curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
+    return status;
+}

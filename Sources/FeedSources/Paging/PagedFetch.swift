@@ -88,7 +88,7 @@ struct PagedFetch {
         try Task.checkCancellation()
         switch try pager.step(after: page) {
         case .follow(let link): return try answer.address.following(link, from: first, secrets: fetcher.secrets)
-        case .ask(let number): return address.withPage(number)
+        case .ask(let number): return address.with("page", String(number))
         case .end: return nil
         case .endWithoutThisPage:
             files.removeLast()

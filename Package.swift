@@ -70,7 +70,8 @@ let package = Package(
                 "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
                 "MovieStore", "Notifying", "SyncAPI",
             ]),
-        module("MovieStore", ["Encodings", "LinuxSystem", "MovieModel", "SQLite", "StoreFormats", "CSQLite"]),
+        module(
+            "MovieStore", ["Encodings", "LinuxSystem", "MovieModel", "SQLite", "StoreFormats", "SyncAPI", "CSQLite"]),
         module("StoreFormats", ["Encodings", "SQLite"]),
         module("SQLite", ["Encodings", "MovieModel", "CSQLite"]),
         module(

@@ -1,7 +1,7 @@
 import Encodings
 
 /// What became of a file's records: `read = added + updated + unchanged + duplicates + filtered + rejected`.
-package struct Counts: Sendable, Equatable, JSONRepresentable {
+package struct Counts: Sendable, Equatable, Shape {
     package var read: Int = 0
     package var added: Int = 0
     package var updated: Int = 0
@@ -25,11 +25,7 @@ package struct Counts: Sendable, Equatable, JSONRepresentable {
 
     package init() {}
 
-    package init(json: JSON) {
-        for (name, path) in Self.fields { self[keyPath: path] = json[name].integer ?? 0 }
-    }
-
-    package var json: JSON { .object(Self.fields.map { JSON.Member($0.name, self[keyPath: $0.path].json) }) }
+    package static var members: [WireMember<Counts>] { fields.map { .key($0.name, $0.path) } }
 
     /// `2,000 added, 393 removed`, leaving out the zeros.
     package var summary: String {

@@ -82,3 +82,24 @@ extension [Entry] {
         }
     }
 }
+
+/// An entry as users see it.
+package struct ListedEntry: Sendable, Equatable, Shape {
+    package var entry: Entry = Entry()
+    /// Nil for a movie that is only previewed.
+    package var feed: String?
+
+    package init() {}
+
+    package init(_ entry: Entry, feed: String?) {
+        self.entry = entry
+        self.feed = feed
+    }
+
+    package static var members: [WireMember<ListedEntry>] {
+        [
+            .key("feed", \.feed), .key("position", \.entry.position), .key("rating", \.entry.rating),
+            .key("watched", \.entry.watched),
+        ]
+    }
+}

@@ -48,4 +48,8 @@ package struct Event: Sendable, JSONRepresentable {
         case .queryRecovered: return "The query \(subject) answers again"
         }
     }
+
+    /// The best-known of those that entered or left.
+    package var movies: [Movie] { data["movies"].elements.compactMap { try? Movie(decoding: $0) } }
+    package var error: Failure? { Failure(json: data["error"]) }
 }

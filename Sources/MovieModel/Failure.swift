@@ -1,7 +1,7 @@
 import Encodings
 
 /// What went wrong and what to do next, in the shape that every error takes on the socket.
-package struct Failure: Error, Equatable, JSONRepresentable, CustomStringConvertible {
+package struct Failure: Error, Equatable, WireValue, CustomStringConvertible {
     /// Stable names for programs to match on.
     package enum Code: String, Sendable, CaseIterable {
         case usage, configuration, unauthorized, unreachable, forbidden, busy, conflict, paused, interrupted, crashed,
@@ -56,8 +56,17 @@ package struct Failure: Error, Equatable, JSONRepresentable, CustomStringConvert
     }
 
     package init?(json: JSON) {
-        guard let code = json["code"].string, let message = json["message"].string else { return nil }
-        self.init(Code(rawValue: code) ?? .system, message, hint: json["hint"].string)
+        guard let code = json["code"].string.flatMap(Code.init), let message = json["message"].string else {
+            return nil
+        }
+        self.init(code, message, hint: json["hint"].string)
+    }
+
+    package init(decoding json: JSON) throws { try self.init(required: Failure(json: json)) }
+
+    package static var schemaName: String? { "Error" }
+    package static var definition: JSON {
+        .record(["code": String.schema, "message": String.schema, "hint": String?.schema])
     }
 
     package var json: JSON { ["code": code.rawValue, "message": message, "hint": hint] }

@@ -1,7 +1,7 @@
 import Encodings
 
 /// A movie as users query it.
-package struct Movie: Sendable, Equatable, JSONRepresentable {
+package struct Movie: Sendable, Equatable, WireValue {
     private static let fields: [Field] = Field.all(.inJSON)
     private static let blank: [JSON.Member] = fields.map { JSON.Member($0.name, $0.form.missingValue) }
     /// Each field's index in `members`, by its raw value.
@@ -13,7 +13,7 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
     /// `id` is nil for a movie that is only previewed.
     package init(id: Int?, facts: Facts, credits: [Credit] = [], feeds: [String] = [], entries: [ListedEntry] = []) {
         func names(in group: CreditGroup) -> [String] {
-            credits.filter { CreditGroup(role: $0.role) == group }.distinct(by: \.person).compactMap(\.name)
+            credits.filter { $0.group == group }.map(\.person).distinct().compactMap(\.name)
         }
         self.entries = entries
         for field in Self.fields where facts.present.has(field) { self[field] = facts.json(of: field) }
@@ -28,6 +28,17 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
         self[.myRating] = entries.map(\.entry).latestRating.json
         self[.lastWatched] = entries.map(\.entry).lastWatched.json
     }
+
+    /// One that was stored in an event may lack the newest fields.
+    package init(decoding json: JSON) throws {
+        entries = try [ListedEntry](decoding: json[Field.entries.name])
+        for (index, field) in Self.fields.enumerated() {
+            members[index].value = json[field.name].nonNull ?? field.form.missingValue
+        }
+    }
+
+    package static var schemaName: String? { "Movie" }
+    package static var definition: JSON { .record(.object(fields.map { JSON.Member($0.name, $0.schema) })) }
 
     /// Null for a field that is not shown.
     package subscript(field: Field) -> JSON {
@@ -48,15 +59,34 @@ package struct Movie: Sendable, Equatable, JSONRepresentable {
             wikidata: self[.wikidataID].string?.withBytes(ExternalIDs.wikidata))
     }
 
+    package var titleAndYear: String { (title ?? "(no title)") + (year.map { " (\($0))" } ?? "") }
+
     /// Gives it its place in one feed's list.
     package mutating func place(in feed: String?) {
         self[.position] = entries.filter { $0.feed == feed }.compactMap(\.entry.position).min().json
     }
 }
 
+extension Field {
+    fileprivate var schema: JSON {
+        let value: JSON =
+            switch form {
+            case .imdbID, .wikidataID, .text, .day: String.schema
+            case .id, .number: Int.schema
+            case .decimal: Double.schema
+            case .flag: Bool.schema
+            case .kind: .choice(Kind.names)
+            case .names: [String].schema
+            case .object: .type("object")
+            case .records: [ListedEntry].schema
+            }
+        return form.missingValue == .null && self != .id ? value.orNull : value
+    }
+}
+
 extension Field.Form {
     /// What users see where a movie has no value.
-    package var missingValue: JSON {
+    fileprivate var missingValue: JSON {
         switch self {
         case .names, .records: .array([])
         case .object: [:]
@@ -78,53 +108,5 @@ extension Facts {
         case .text, .day: (self[text: field]?.string).json
         case .names, .object, .records: self[text: field].flatMap { JSON(parsing: $0) } ?? field.form.missingValue
         }
-    }
-}
-
-/// An entry as users see it.
-package struct ListedEntry: Sendable, Equatable, JSONRepresentable {
-    package let entry: Entry
-    /// Nil for a movie that is only previewed.
-    package let feed: String?
-
-    package init(_ entry: Entry, feed: String?) {
-        self.entry = entry
-        self.feed = feed
-    }
-
-    package var json: JSON {
-        ["feed": feed, "position": entry.position, "rating": entry.rating, "watched": entry.watched]
-    }
-}
-
-package struct Credit: Sendable, JSONRepresentable {
-    package enum Person: Hashable, Sendable {
-        case imdb(Int)
-        case named(String)
-    }
-
-    package let position: Int
-    package let person: Person
-    /// Nil where IMDb's list of names lacks the person.
-    package let name: String?
-    package let role: String
-    package let character: String?
-
-    /// Reads `Facts.credits`; `name` looks up the number of an IMDb id.
-    package static func list(_ encoded: Bytes?, name: (Int) throws -> String?) rethrows -> [Credit] {
-        try (encoded.flatMap { JSON(parsing: $0) }?.elements ?? []).enumerated().map { index, entry in
-            Credit(
-                position: index + 1, person: entry[0].integer.map(Person.imdb) ?? .named(entry[0].string ?? ""),
-                name: try entry[0].string ?? entry[0].integer.flatMap(name), role: entry[1].string ?? "",
-                character: entry[2].string)
-        }
-    }
-
-    package var json: JSON {
-        let number: Int? = if case .imdb(let number) = person { number } else { nil }
-        return [
-            "position": position, "person_id": name == nil ? nil : number,
-            "imdb_id": number.map { "nm" + $0.padded(to: 7) }, "name": name, "role": role, "character": character,
-        ]
     }
 }

@@ -1,13 +1,15 @@
 import Encodings
 
 /// Somebody whom a movie credits.
-package struct Person: Sendable, JSONRepresentable {
+package struct Person: Shape, Sendable, Hashable {
     /// The number in their IMDb id; nil for a name that no feed gives an id.
-    package let id: Int?
+    package var id: Int?
     /// Nil where IMDb's list of names lacks the person.
-    package let name: String?
-    package let birthYear: Int?
-    package let deathYear: Int?
+    package var name: String?
+    package var birthYear: Int?
+    package var deathYear: Int?
+
+    package init() {}
 
     package init(id: Int?, name: String?, birthYear: Int? = nil, deathYear: Int? = nil) {
         self.id = id
@@ -16,7 +18,15 @@ package struct Person: Sendable, JSONRepresentable {
         self.deathYear = deathYear
     }
 
-    package var json: JSON {
-        ["imdb_id": id.map { "nm" + $0.padded(to: 7) }, "name": name, "birth_year": birthYear, "death_year": deathYear]
+    package var imdbID: String? {
+        get { id.map { "nm" + $0.padded(to: 7) } }
+        set { id = newValue?.withBytes(ExternalIDs.person) }
+    }
+
+    package static var members: [WireMember<Person>] {
+        [
+            .key("imdb_id", \.imdbID), .key("name", \.name), .key("birth_year", \.birthYear),
+            .key("death_year", \.deathYear),
+        ]
     }
 }

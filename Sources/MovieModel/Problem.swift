@@ -1,16 +1,16 @@
 import Encodings
 
 /// Something that is wrong or uncertain in a feed, and where it first shows.
-package struct Problem: Sendable, Equatable, JSONRepresentable {
+package struct Problem: Sendable, Equatable, Shape {
     private static var linesKept: Int { 20 }
 
     package var file: String?
     package var field: String?
     package var message: String
     /// How many records or values have this cause.
-    package private(set) var count: Int = 1
+    package var count: Int = 1
     /// The first of their lines in `file`.
-    package private(set) var lines: [Int]
+    package var lines: [Int]
 
     package var line: Int? { lines.first }
 
@@ -21,16 +21,15 @@ package struct Problem: Sendable, Equatable, JSONRepresentable {
         self.message = message
     }
 
-    package init(json: JSON) {
-        file = json["file"].string
-        field = json["field"].string
-        message = json["message"].string ?? ""
-        count = json["count"].integer ?? 1
-        lines = (json["lines"].nonNull?.elements ?? [json["line"]]).compactMap(\.integer)
-    }
+    package init() { self.init(message: "") }
 
-    package var json: JSON {
-        ["file": file, "line": line, "field": field, "message": message, "count": count, "lines": lines]
+    package static var schemaName: String? { "Problem" }
+
+    package static var members: [WireMember<Problem>] {
+        [
+            .key("file", \.file), .derived("line", \.line), .key("field", \.field), .key("message", \.message),
+            .key("count", \.count), .key("lines", \.lines),
+        ]
     }
 
     package mutating func recur(in otherFile: String, line: @autoclosure () -> Int) {

@@ -3,7 +3,7 @@ import FoundationEssentials
 
 /// One attempt to sync one feed.
 package struct Run: Sendable {
-    package enum Outcome: String, Sendable, CaseIterable {
+    package enum Outcome: String, Sendable, CaseIterable, WireValue {
         case imported, held, failed, interrupted
         case notModified = "not-modified"
 
@@ -12,9 +12,9 @@ package struct Run: Sendable {
 
     /// One file of a feed that has several.
     package struct Part: Sendable {
-        package let name: String
-        package let isModified: Bool
-        package let counts: Counts
+        package var name: String
+        package var isModified: Bool
+        package var counts: Counts
 
         package init(name: String, isModified: Bool, counts: Counts) {
             self.name = name
@@ -23,9 +23,9 @@ package struct Run: Sendable {
         }
     }
 
-    package let id: Int
-    package let feed: String
-    package let started: Date
+    package var id: Int
+    package var feed: String
+    package var started: Date
     /// A run is stored as interrupted when it starts, which stays true if the process dies.
     package var outcome: Outcome = .interrupted
     package var seconds: Double = 0

@@ -56,10 +56,10 @@ struct RunTables {
     func problems(feed: Int) throws -> [Problem] {
         let query = "SELECT file, lines, field, message, count FROM problem WHERE feed = ? ORDER BY position"
         return try connection.all(query, feed) { row in
-            Problem(json: [
-                "file": row.string(0), "lines": row.bytes(1).flatMap { JSON(parsing: $0) }, "field": row.string(2),
-                "message": row.string(3), "count": row[4],
-            ])
+            var problem = Problem(file: row.string(0), field: row.string(2), message: row.string(3) ?? "")
+            problem.lines = try [Int](decoding: row.bytes(1).flatMap { JSON(parsing: $0) } ?? .null)
+            problem.count = row[4]
+            return problem
         }
     }
 

@@ -1,6 +1,5 @@
 import Encodings
 import MovieModel
-import SyncAPI
 
 /// An event as a person reads it.
 package struct Message: Sendable {
@@ -11,12 +10,11 @@ package struct Message: Sendable {
 
     package init(_ event: Event) {
         title = event.headline
-        let movies = event.data["movies"].elements
-        if let error = Failure(json: event.data["error"]) {
+        if let error = event.error {
             lines = [error.message, error.hint].compactMap { $0?.printable }
         } else {
-            lines = movies.map { movie in
-                let rating = movie["rating"].number.map { " ★ \($0.rounded(places: 1))" } ?? ""
+            lines = event.movies.map { movie in
+                let rating = movie[.rating].number.map { " ★ \($0.rounded(places: 1))" } ?? ""
                 return Self.shortened(movie.titleAndYear.printable, to: 200) + rating
             }
         }

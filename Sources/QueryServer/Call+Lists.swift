@@ -20,7 +20,10 @@ extension Call {
                 count.warnings += try engine.warnings(for: request, in: store)
                 return count
             }
-            reply(count)
+            // Warnings are rare, and without them it is only the number.
+            var answer: JSON = ["count": count.count]
+            if !count.warnings.isEmpty { answer["warnings"] = count.warnings.json }
+            reply(answer)
         } else if let format {
             let body = try await engine.read(request, in: context) { try list(of: pages, as: format, from: $0) }
             reply(body, as: format == .rss ? .rss : format.isJSON ? .json : .text)

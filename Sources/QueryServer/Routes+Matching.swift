@@ -18,8 +18,9 @@ extension Route {
             try await call.sendArray {
                 let page = Array(inputs.prefix(matchesPerRead))
                 inputs = inputs.dropFirst(page.count)
-                let matches = try await call.context.read { try $0.match(page.lazy.map(name)) }
-                return (zip(matches, page).map { $0.json(input: $1) }, isLast: inputs.isEmpty)
+                var matches = try await call.context.read { try $0.match(page.lazy.map(name)) }
+                for index in matches.indices { matches[index].input = page[index] }
+                return (matches.map(\.json), isLast: inputs.isEmpty)
             }
         },
         Route(
@@ -32,8 +33,8 @@ extension Route {
                 let rows = try await call.context.read { [lastKey] in
                     try $0.unmatched(feed: call.subject, after: lastKey, limit: matchesPerRead)
                 }
-                lastKey = rows.last?["key"].string ?? lastKey
-                return (rows, isLast: rows.count < matchesPerRead)
+                lastKey = rows.last?.key ?? lastKey
+                return (rows.map(\.json), isLast: rows.count < matchesPerRead)
             }
         },
     ]

@@ -18,7 +18,7 @@ extension Route {
             let isBrief = try call.arguments.isOn("brief")
             var rows: [JSON] = []
             for query in call.engine.savedQueries where [nil, query.name].contains(call.arguments["name"]) {
-                rows.append(isBrief ? query.json : try await call.summary(of: query))
+                rows.append(isBrief ? query.json : try await call.summary(of: query).json)
             }
             call.reply(call.discreet(rows, as: .query))
         },
@@ -35,10 +35,10 @@ extension Route {
 
 extension Call {
     /// A query that cannot be answered has an error in place of its count, so that it does not hide the others.
-    fileprivate func summary(of saved: SavedQuery) async throws -> JSON {
-        let path = "/v1/queries/\(saved.name)"
+    fileprivate func summary(of saved: SavedQuery) async throws -> QuerySummary {
+        var summary = QuerySummary()
+        summary.saved = saved
         var tally: QueryTally?
-        var error: Failure?
         var query = MovieQuery()
         do {
             query = try saved.resolved(among: engine.savedQueries)
@@ -46,22 +46,22 @@ extension Call {
                 try store.snapshot { try QueryTally(query, engine: engine, in: store) }
             }
         } catch let failure as Failure where [.notReady, .notFound, .ambiguousID, .timeout].contains(failure.code) {
-            error = failure
+            summary.error = failure
         }
-        let formats = ListFormat.allCases.filter { (try? $0.narrowed(query)) != nil }.map { format -> JSON in
-            let leftOut = tally?.leftOut[format] ?? 0
-            let rows = tally?.rows[format] ?? 0
-            let refusal = tally?.refusals[format] ?? (rows == 0 && leftOut > 0 ? lackOfIDs(for: format) : nil)
-            return [
-                "format": format.rawValue, "reader": format.reader, "path": "\(path)?format=\(format.rawValue)",
-                "rows": rows, "left_out": leftOut, "hint": leftOut == 0 ? nil : remedy(for: format),
-                "error": error ?? refusal,
-            ]
+        summary.count = tally?.count
+        summary.warnings = tally?.warnings ?? []
+        for format in ListFormat.allCases where (try? format.narrowed(query)) != nil {
+            var row = QuerySummary.Format()
+            row.format = format
+            row.path = "\(summary.path)?format=\(format.rawValue)"
+            row.rows = tally?.rows[format] ?? 0
+            row.leftOut = tally?.leftOut[format] ?? 0
+            row.error = summary.error ?? tally?.refusals[format]
+            if row.leftOut > 0 { row.hint = remedy(for: format) }
+            if row.leftOut > 0, row.rows == 0 { row.error = row.error ?? lackOfIDs(for: format) }
+            summary.formats.append(row)
         }
-        let details: JSON = [
-            "path": path, "count": tally?.count, "error": error, "warnings": tally?.warnings ?? [], "formats": formats,
-        ]
-        return .object(saved.json.members + details.members)
+        return summary
     }
 }
 

@@ -15,7 +15,9 @@ extension Route {
             response: (.json, .schema("Port"))
         ) { call in
             let port = call.engine.port.status
-            call.reply(["url": port?.url, "token": port?.token, "error": port?.error] as JSON)
+            var access = PortAccess()
+            (access.url, access.token, access.error) = (port?.url, port?.token, port?.error)
+            call.reply(access)
         },
         Route(
             method: "GET", path: "/v1/runs", summary: "Past runs, newest first", access: .published,

@@ -2,7 +2,7 @@ import Encodings
 import MovieModel
 
 /// A list as a program that polls it wants it, with only the rows that the program can use.
-package enum ListFormat: String, CaseIterable, Sendable {
+package enum ListFormat: String, CaseIterable, Sendable, WireValue {
     case radarr, stevenlu, sonarr, ids, rss
 
     /// Who takes it, as people would say.
@@ -105,10 +105,13 @@ package enum ListFormat: String, CaseIterable, Sendable {
     }
 
     private static func item(for movie: Movie, id: String) -> String {
+        let link =
+            movie[.imdbID].string.map { "https://www.imdb.com/title/\($0)/" }
+            ?? "https://www.themoviedb.org/movie/\(movie[.tmdbID].text)"
         // Readers take a description for HTML, so its text is escaped once more.
         let description = movie[.overview].string.map { "<description>\(escaped(escaped($0)))</description>" } ?? ""
         return """
-            <item><title>\(escaped(movie.json.titleAndYear))</title><link>\(movie.json.link ?? "")</link>\
+            <item><title>\(escaped(movie.titleAndYear))</title><link>\(link)</link>\
             <guid isPermaLink="false">\(id)</guid>\(description)</item>
 
             """
@@ -121,18 +124,5 @@ package enum ListFormat: String, CaseIterable, Sendable {
             let isForbidden = scalar.value < 0x20 || (0xFFFE...0xFFFF).contains(scalar.value)
             return entities[scalar] ?? (isForbidden ? " " : String(scalar))
         }.joined()
-    }
-}
-
-/// Of a movie.
-extension JSON {
-    package var titleAndYear: String {
-        (self["title"].string ?? "(no title)") + (self["year"].integer.map { " (\($0))" } ?? "")
-    }
-
-    /// Its page on IMDb, or else on TMDB.
-    package var link: String? {
-        self["imdb_id"].string.map { "https://www.imdb.com/title/\($0)/" }
-            ?? self["tmdb_id"].integer.map { "https://www.themoviedb.org/movie/\($0)" }
     }
 }

@@ -2,12 +2,21 @@ import Encodings
 import MovieModel
 
 /// Filters and an order under a name.
-package struct SavedQuery: Sendable, JSONRepresentable {
+package struct SavedQuery: Sendable, Shape {
+    package struct Pair: Shape, Sendable {
+        var name: String
+        var value: String
+
+        package static var members: [WireMember<Pair>] {
+            [.key("name", \.name), .key("value", \.value)]
+        }
+    }
+
     /// One with more movies has no events.
     package static var mostFollowed: Int { 100_000 }
 
-    package let name: String
-    package let arguments: Arguments
+    package var name: String
+    package var arguments: Arguments
     /// The file that has its section.
     package var definedIn: String
 
@@ -17,18 +26,17 @@ package struct SavedQuery: Sendable, JSONRepresentable {
         self.definedIn = definedIn
     }
 
-    package init(json: JSON) {
-        let pairs = json["filters"].elements.map { ($0["name"].string ?? "", $0["value"].string ?? "") }
-        self.init(
-            name: json["name"].string ?? "", arguments: Arguments(pairs, areFlags: true),
-            definedIn: json["defined_in"].string ?? "")
+    package init() { self.init(name: "", arguments: Arguments([], areFlags: true), definedIn: "") }
+
+    package static var members: [WireMember<SavedQuery>] {
+        [
+            .key("name", \.name), .key("filters", \.filters), .key("defined_in", \.definedIn),
+        ]
     }
 
-    package var json: JSON {
-        [
-            "name": name, "filters": arguments.pairs.map { ["name": $0.name, "value": $0.value] as JSON },
-            "defined_in": definedIn,
-        ]
+    package var filters: [Pair] {
+        get { arguments.pairs.map { Pair(name: $0.name, value: $0.value) } }
+        set { arguments.pairs = newValue.map { ($0.name, $0.value) } }
     }
 
     /// The query for all its movies.
@@ -65,4 +73,8 @@ package struct SavedQuery: Sendable, JSONRepresentable {
             .notFound, "there is no saved query \(name.quoted())",
             hint: name.suggestion(from: saved.map(\.name)) ?? "syncctl queries lists them.")
     }
+}
+
+extension SavedQuery.Pair {
+    package init() { self.init(name: "", value: "") }
 }

@@ -133,7 +133,7 @@ package final class Engine: Sendable {
             return feed
         }
         status.unconfiguredFeeds = listings.filter { name, count in count > 0 && !feeds.contains { $0.name == name } }
-            .sorted(by: <).map { ($0.key, $0.value) }
+            .sorted(by: <).map { UnconfiguredFeed(name: $0.key, listings: $0.value) }
         status.movies = overview.movies
         status.token = overview.token.description
         status.uptimeSeconds = Int((.now - started).seconds)

@@ -153,7 +153,8 @@ struct ScheduledFeed {
 
     /// Nil for a feed that is neither configured nor being removed.
     func status(name: String, now: Date, embargoEnd: Date?) -> FeedStatus? {
-        var status = FeedStatus(name: name)
+        var status = FeedStatus()
+        status.name = name
         status.definedIn = settings?.definedIn ?? ""
         guard state.stage != .beingRemoved else {
             status.state = .removing

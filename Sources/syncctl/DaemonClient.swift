@@ -11,25 +11,17 @@ struct DaemonClient: Sendable {
 
     let socket: String
 
-    func status() throws -> Status { Status(json: try request("GET", "/v1/status")) }
-
-    /// Nil if none is configured.
-    func port() throws -> PortStatus? {
-        let port = try request("GET", "/v1/port")
-        let token = port["token"].string
-        return port["url"].string.map {
-            PortStatus(url: $0, needsToken: token != nil, token: token, error: Failure(json: port["error"]))
-        }
-    }
-
-    func savedQueries() throws -> [SavedQuery] {
-        try request("GET", "/v1/queries", [("brief", "true")]).elements.map(SavedQuery.init)
-    }
+    func status() throws -> Status { try get("/v1/status") }
+    func port() throws -> PortAccess { try get("/v1/port") }
+    func savedQueries() throws -> [SavedQuery] { try get("/v1/queries", [("brief", "true")]) }
+    func card(of reference: String) throws -> MovieCard { try get("/v1/movies/\(reference.percentEncoded)") }
 
     @discardableResult
-    func reload() throws -> Status { Status(json: try request("POST", "/v1/reload")) }
+    func reload() throws -> Status { try Status(decoding: request("POST", "/v1/reload")) }
 
-    func movie(_ reference: String) throws -> JSON { try request("GET", "/v1/movies/\(reference.percentEncoded)") }
+    func get<Value: WireValue>(_ path: String, _ query: Query = []) throws -> Value {
+        try Value(decoding: request("GET", path, query))
+    }
 
     func request(_ method: String, _ path: String, _ query: Query = [], body: JSON? = nil) throws -> JSON {
         // If the daemon stops in the middle of a read, systemd's socket holds the second try for the next one.

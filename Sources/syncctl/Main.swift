@@ -18,11 +18,14 @@ enum Main {
             Console.flush()
             exit(1)
         } catch {
-            let failure = Failure(error)
+            let failure = error is WireMismatch ? otherVersion : Failure(error)
             Console.report(failure, asJSON: words.contains("--json"))
             exit(exitCodes.first { $0.failure == failure.code }?.code ?? 1)
         }
     }
+
+    private static let otherVersion: Failure = Failure(
+        .unreachable, "the daemon is of another version", hint: "Restart it with: sudo systemctl restart moviesync")
 
     static let exitCodes: [(code: Int32, failure: Failure.Code?, meaning: String)] = [
         (0, nil, "Done, also with no results."), (1, nil, "Failed."), (2, .usage, "A command, flag or value is wrong."),

@@ -31,7 +31,7 @@ import Testing
                     #expect(try await shown().contains(value))
                 }
                 try await test.sync("a", "imdb_id,title,value\ntt1,Pier,")
-                #expect(try await shown() == field.form.missingValue.text)
+                #expect(try await shown() == Movie(id: 1, facts: Facts())[field].text)
             }
         }
     }

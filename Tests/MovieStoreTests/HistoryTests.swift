@@ -1,5 +1,6 @@
 import MovieModel
 import MovieStore
+import SyncAPI
 import Testing
 
 @testable import TestSupport
@@ -21,7 +22,8 @@ import Testing
 
             try await engine.sync("tmdb", "tmdb_id,title\n9,Other")
             try await engine.sync("imdb", "imdb_id,tmdb_id\ntt2,")
-            #expect(try await lines(engine.changes(since: early[0].token)) == ["delete 3 0", "upsert 4 0"])
+            #expect(
+                try await lines(engine.changes(since: Token(parsing: early[0].token))) == ["delete 3 0", "upsert 4 0"])
             #expect(try await lines(engine.changes(since: before)).first == "delete 1 0")
         }
     }

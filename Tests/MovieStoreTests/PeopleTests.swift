@@ -18,7 +18,7 @@ import Testing
     }
 
     private func roles(of person: String, in test: TestEngine) async throws -> [String] {
-        try await test.read { try $0.person(person) }["filmography"].elements.map {
+        try await test.read { try $0.person(person).json }["filmography"].elements.map {
             "\($0["title"].string ?? ""): \($0["roles"].strings.joined(separator: " "))"
         }
     }
@@ -29,7 +29,7 @@ import Testing
     ])
     func aNameMeansTheBestKnownPerson(text: String) async throws {
         try await withPeople { test async throws in
-            #expect(try await test.read { try $0.person(text) }["imdb_id"].string == "nm0000002")
+            #expect(try await test.read { try $0.person(text).json }["imdb_id"].string == "nm0000002")
         }
     }
 
@@ -60,7 +60,7 @@ import Testing
         try await TestEngine.run(feeds) { test async throws in
             try IMDbFiles.write(to: test.folder) { _, text in text.replacing("Actress One", with: name) }
             try await test.sync("imdb")
-            #expect(try await test.read { try $0.person(typed) }["name"].string == name)
+            #expect(try await test.read { try $0.person(typed).json }["name"].string == name)
         }
     }
 
@@ -81,7 +81,7 @@ import Testing
                 text + (name == "name.basics" ? people : name == "title.principals" ? credits : "")
             }
             try await test.sync("imdb")
-            #expect(try await test.read { try $0.person("common") }["name"].string == "Given333 Common")
+            #expect(try await test.read { try $0.person("common").json }["name"].string == "Given333 Common")
         }
     }
 }

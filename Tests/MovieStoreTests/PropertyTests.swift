@@ -49,7 +49,7 @@ import Testing
         }
         for feed in names { lines += try await engine.problems(feed).map { "\(feed) \($0.message)" } }
         for feed in names {
-            let rows = try await engine.read { try $0.unmatched(feed: feed, after: "", limit: 1000) }
+            let rows = try await engine.read { try $0.unmatched(feed: feed, after: "", limit: 1000).map(\.json) }
             lines += rows.map { "\(feed) \($0["key"].text) is unmatched" }
         }
         for title in ["home", "pier", "salt"] { lines.append("\(title) \(try await engine.search(title).count)") }
@@ -62,7 +62,7 @@ import Testing
 
     static func replay(_ changes: some Sequence<Change>, onto copy: inout [Int: Movie]) {
         for change in changes {
-            if case .upsert(let movie) = change.event { copy[change.id] = movie } else { copy[change.id] = nil }
+            copy[change.id] = change.movie
         }
     }
 
@@ -101,7 +101,7 @@ import Testing
                     let changes = try await engine.changes(since: client.token)
                     let taken = changes.prefix(random.below(changes.count + 3))
                     Self.replay(taken, onto: &client.copy)
-                    clients.append((taken.last?.token ?? client.token, client.copy))
+                    clients.append((try taken.last.map { try Token(parsing: $0.token) } ?? client.token, client.copy))
                 }
                 let token = try await engine.token
                 for feed in Self.names {

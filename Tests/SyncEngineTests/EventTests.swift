@@ -1,6 +1,7 @@
 import Encodings
 import FoundationEssentials
 import MovieModel
+import MovieStore
 import Testing
 
 @testable import TestSupport
@@ -105,8 +106,8 @@ extension TestEngine {
                 clock.advance(to: clock.now + Double(step == 13 ? 31 : random.below(12)) * 86400)
                 if step == 13 { try await test.sync("a") } else { try await shuffle(random.pick(["a", "b", "links"])) }
                 for change in try await test.changes(since: token) {
-                    token = change.token
-                    if case .merge(let heir) = change.event, let movie = known.removeValue(forKey: change.id) {
+                    token = try Token(parsing: change.token)
+                    if let heir = change.heir, let movie = known.removeValue(forKey: change.id) {
                         known[heir] = movie
                     }
                 }

@@ -25,7 +25,7 @@ import Testing
                 }
                 defer { for _ in 0..<4 { release.add(1) } }
                 try await entered.wait { entered.generation == 3 }
-                #expect(try await context.read(in: .lookup) { try $0.show("tt2") }["id"].integer == 2)
+                #expect(try await context.read(in: .lookup) { try $0.show("tt2").json }["id"].integer == 2)
                 let page = try await context.read(in: .search) {
                     try $0.search("film", MovieQuery(), after: nil, limit: 9)
                 }

@@ -74,12 +74,13 @@ final class TestDaemon {
     @discardableResult
     func sync(_ arguments: String...) throws -> Run {
         let finished = try spawn(["sync", "--wait", "--json"] + arguments).finish()
-        let run = Run(json: try #require(finished.json.elements.first, "\(finished.errors)"))
-        #expect(finished.status == (finished.json.elements.allSatisfy { Run(json: $0).outcome.isSuccess } ? 0 : 1))
+        let run = try Run(decoding: try #require(finished.json.elements.first, "\(finished.errors)"))
+        let runs = try [Run](decoding: finished.json)
+        #expect(finished.status == (runs.allSatisfy(\.outcome.isSuccess) ? 0 : 1))
         return run
     }
 
-    var status: Status { get throws { Status(json: try json("status")) } }
+    var status: Status { get throws { try Status(decoding: json("status")) } }
     var movies: [JSON] { get throws { try json("list", "--all", "--sort", "title").elements } }
     var titles: [String] { get throws { try movies.compactMap { $0["title"].string } } }
 
@@ -93,7 +94,7 @@ final class TestDaemon {
     /// Returns once the status is as wanted.
     func waitForStatus(_ isWanted: (Status) -> Bool) throws {
         let watcher = try spawn(["status", "--watch", "--json"])
-        for _ in 0..<60 where try isWanted(Status(json: watcher.output.nextJSON())) { return }
+        for _ in 0..<60 where try isWanted(Status(decoding: watcher.output.nextJSON())) { return }
         throw TimedOut(waitingFor: "a status")
     }
 

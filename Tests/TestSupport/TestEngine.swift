@@ -76,7 +76,7 @@ struct TestEngine {
     }
 
     func match(_ text: String) async throws -> Match { try await read { try $0.match([FilmName(text)])[0] } }
-    func show(_ id: String) async throws -> JSON { try await read { try $0.show(id) } }
+    func show(_ id: String) async throws -> JSON { try await read { try $0.show(id).json } }
     func problems(_ feed: String) async throws -> [Problem] { try await read { try $0.problems(feed: feed) } }
     var token: Token { get async throws { try await read { try $0.overview().token } } }
 

@@ -41,7 +41,7 @@ import Testing
             try daemon.start(
                 through: ["sh", "-c", "LISTEN_PID=$$ LISTEN_FDS=1 WATCHDOG_USEC=200000 exec \"$@\"", "sh"],
                 passing: listener.file.descriptor)
-            #expect(Status(json: try early.finish().json).feeds.map(\.state) == [.fetching])
+            #expect(try Status(decoding: try early.finish().json).feeds.map(\.state) == [.fetching])
             for _ in 0..<2 { try daemon.notifications.read(through: "WATCHDOG=1") }
             #expect(daemon.stop() == 0 && FileSystem.exists(daemon.socket))
             #expect(try !daemon.log.readToEnd().text.contains("without waiting"))

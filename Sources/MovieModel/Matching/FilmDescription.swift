@@ -53,11 +53,7 @@ package struct FilmDescription {
         for credit in Credit.list(facts.credits, name: { _ in nil }) {
             let group = CreditGroup(role: credit.role)
             guard group != .crew else { continue }
-            let hash =
-                switch credit.person {
-                case .imdb(let id): try nameHash(id)
-                case .named(let name): name.withBytes(words.nameHash)
-                }
+            let hash = try credit.person.id.map(nameHash) ?? credit.person.name?.withBytes(words.nameHash)
             guard let hash else { continue }
             if group == .directors { directors.insert(hash) } else { cast.insert(hash) }
         }

@@ -2,7 +2,7 @@ import Encodings
 
 /// Which of some films is the one that is sought. It does not depend on their order.
 package struct Verdict {
-    package enum Confidence: String, CaseIterable, Sendable {
+    package enum Confidence: String, CaseIterable, Sendable, WireValue {
         case certain, likely, unsure, none
 
         /// Whether it is enough to name the film.

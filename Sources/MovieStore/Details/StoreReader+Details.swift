@@ -57,15 +57,6 @@ extension StoreReader {
         try snapshot { try connection.integer("SELECT 1 FROM fetched WHERE feed = ? LIMIT 1", id(ofFeed: name)) != nil }
     }
 
-    /// The lines that the terms of TMDB ask for, if a feed of details has given to this movie.
-    func notices(for listings: [Listing]) throws -> [String] {
-        let query = "SELECT 1 FROM fetched WHERE feed = ? AND key = ?"
-        let detailed = try listings.filter { try connection.integer(query, $0.reference.feed, $0.reference.key) != nil }
-        guard !detailed.isEmpty else { return [] }
-        return ["This product uses the TMDB API but is not endorsed or certified by TMDB."]
-            + (detailed.contains { $0.facts[text: .services] != nil } ? ["The services are JustWatch's data."] : [])
-    }
-
     /// Nil for a series, whose TMDB id would be that of another film.
     private func film(_ movie: Int) throws -> (ids: ExternalIDs, votes: Int)? {
         let query = """

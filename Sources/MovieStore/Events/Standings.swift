@@ -14,7 +14,7 @@ struct Standings {
     }
 
     /// Takes in, with nothing told, the changes that first imports have made. Returns the movies that are gone.
-    func absorb(_ imports: FirstImports, given members: Set<Int>) throws -> [Int: JSON] {
+    func absorb(_ imports: FirstImports, given members: Set<Int>) throws -> [Int: Movie] {
         var standings = try load()
         let gone = try passOn(&standings, newcomers: members.filter { standings[$0] == nil })
         let entering = members.filter { standings[$0]?.isMember != true }
@@ -53,7 +53,7 @@ struct Standings {
     }
 
     /// A movie that was merged, or removed and listed again, is the same film under another id, which takes its standing over.
-    private func passOn(_ standings: inout [Int: Standing], newcomers: Set<Int>) throws -> [Int: JSON] {
+    private func passOn(_ standings: inout [Int: Standing], newcomers: Set<Int>) throws -> [Int: Movie] {
         let sql = """
             SELECT movie, imdb_id, tmdb_id, title, year FROM standing
             WHERE query = ? AND NOT EXISTS (SELECT 1 FROM movie WHERE id = standing.movie)
@@ -64,10 +64,10 @@ struct Standings {
             try connection.one(
                 "SELECT \(Self.identity) FROM \(Self.tables) WHERE m.id = ?", movie, read: Self.remembered)
         }
-        let newcomersByFilm = Dictionary(arrivals.map { (Self.film($0), $0["id"].integer ?? 0) }) { first, _ in first }
-        var gone: [Int: JSON] = [:]
+        let newcomersByFilm = Dictionary(arrivals.map { (Self.film($0), $0.id ?? 0) }) { first, _ in first }
+        var gone: [Int: Movie] = [:]
         for movie in vanished {
-            let id = movie["id"].integer ?? 0
+            let id = movie.id ?? 0
             guard let heir = try connection.heir(of: id) ?? newcomersByFilm[Self.film(movie)],
                 let standing = standings.removeValue(forKey: id)?.merged(with: standings[heir])
             else {
@@ -84,18 +84,16 @@ struct Standings {
     private static let identity: String = "m.id, m.imdb_id, d.tmdb_id, m.title, m.year"
     private static let tables: String = "movie m LEFT JOIN detail d ON d.movie = m.id"
 
-    /// It has a movie's shape, with nothing but its ids, title and year.
-    private static func remembered(_ row: Statement) -> JSON {
+    /// It has nothing but its ids, title and year.
+    private static func remembered(_ row: Statement) -> Movie {
         var facts = Facts()
         facts.ids = ExternalIDs(imdb: row.bytes(1).flatMap { IMDbID($0) }, tmdb: row.integer(2))
         facts.title = row.bytes(3)
         facts.year = row.integer(4)
-        return Movie(id: row[0], facts: facts).json
+        return Movie(id: row[0], facts: facts)
     }
 
-    private static func film(_ movie: JSON) -> String {
-        (movie["imdb_id"].nonNull ?? movie["tmdb_id"].nonNull ?? [movie["title"], movie["year"]].json).text
-    }
+    private static func film(_ movie: Movie) -> String { movie.ids.foremost ?? movie.titleAndYear }
 
     private func store(_ standing: Standing, of movie: Int) throws {
         try connection.run(

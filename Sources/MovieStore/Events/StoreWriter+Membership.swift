@@ -91,15 +91,15 @@ extension StoreWriter {
         }
     }
 
-    private func movies(_ ids: [Int], gone: [Int: JSON]) throws -> [JSON] {
+    private func movies(_ ids: [Int], gone: [Int: Movie]) throws -> [Movie] {
         let query =
             "SELECT j.value FROM json_each(?) j LEFT JOIN score s ON s.movie = j.value ORDER BY s.votes DESC, j.key LIMIT ?"
         let feedNames = try connection.feedNames()
-        var movies: [JSON] = []
+        var movies: [Movie] = []
         var bytes = 0
         for id in try connection.integers(query, ids.json, Self.mostMoviesInFull) where bytes < 256 << 10 {
             defer { editor.arena.reset() }
-            movies.append(try gone[id] ?? connection.movie(id, row: editor.load(id), feedNames: feedNames).json)
+            movies.append(try gone[id] ?? connection.movie(id, row: editor.load(id), feedNames: feedNames))
             bytes += editor.arena.byteCount
         }
         return movies

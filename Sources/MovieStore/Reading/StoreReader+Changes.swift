@@ -1,27 +1,7 @@
 import Encodings
 import MovieModel
 import SQLite
-
-/// One movie's latest state, and the token from which to go on after it.
-package struct Change: Sendable, JSONRepresentable {
-    package enum Event: Sendable {
-        case upsert(Movie)
-        case delete
-        case merge(into: Int)
-    }
-
-    package let token: Token
-    package let id: Int
-    package let event: Event
-
-    package var json: JSON {
-        switch event {
-        case .upsert(let movie): ["token": token.description, "change": "upsert", "id": id, "movie": movie]
-        case .delete: ["token": token.description, "change": "delete", "id": id]
-        case .merge(let heir): ["token": token.description, "change": "merge", "id": id, "into": heir]
-        }
-    }
-}
+import SyncAPI
 
 package struct ChangePage: Sendable {
     package fileprivate(set) var changes: [Change] = []
@@ -40,8 +20,8 @@ extension StoreReader {
             var page = ChangePage(
                 end: Token(epoch: head.epoch, movie: known, change: known == 0 ? head.change : token?.change ?? 0))
             var bytes = 0
-            func append(_ id: Int, _ event: Change.Event) {
-                page.changes.append(Change(token: page.end, id: id, event: event))
+            func append(_ id: Int) throws {
+                page.changes.append(try change(of: id, at: page.end))
                 bytes += arena.byteCount
             }
             var isFull: Bool { page.changes.count >= Self.pageSize || bytes >= MoviePage.byteBudget }
@@ -59,7 +39,7 @@ extension StoreReader {
             ) { (number: $0[0], movie: $0[1]) }
             for edit in edits where !isFull {
                 page.end.change = edit.number
-                append(edit.movie, try event(for: edit.movie))
+                try append(edit.movie)
             }
             guard !isFull else { return page }
 
@@ -68,7 +48,7 @@ extension StoreReader {
                 "SELECT id FROM movie WHERE id > ? ORDER BY id LIMIT ?", known, Self.pageSize)
             where !isFull {
                 page.end.movie = id
-                if let movie = try movie(id) { append(id, .upsert(movie)) }
+                try append(id)
             }
             if !isFull {
                 page.end = head
@@ -79,9 +59,14 @@ extension StoreReader {
     }
 
     /// A merge names the movie at the end of its chain of merges, and is a deletion if that one is gone too.
-    private func event(for id: Int) throws -> Change.Event {
-        if let movie = try movie(id) { return .upsert(movie) }
-        return try connection.heir(of: id).map(Change.Event.merge) ?? .delete
+    private func change(of id: Int, at token: Token) throws -> Change {
+        var change = Change()
+        change.token = token.description
+        change.id = id
+        change.movie = try movie(id)
+        change.heir = change.movie == nil ? try connection.heir(of: id) : nil
+        if change.movie != nil { change.kind = .upsert } else if change.heir != nil { change.kind = .merge }
+        return change
     }
 
     private static var pageSize: Int { 200 }

@@ -97,13 +97,11 @@ package struct Members: Sendable {
     var emptied: Members { Members(ids: [], token: token, warnings: warnings) }
 }
 
-package struct MovieCount: Sendable, JSONRepresentable {
+package struct MovieCount: Sendable {
     package let count: Int
     package let token: Token
     package var warnings: [String]
 
-    /// Warnings are rare, and without them it is only the number.
-    package var json: JSON { warnings.isEmpty ? ["count": count] : ["count": count, "warnings": warnings] }
 }
 
 /// The ids that follow the last page, good for the next one if no save has come between.

@@ -1,19 +1,7 @@
 import Encodings
 import MovieModel
 import SQLite
-
-/// The film that a name means, and those that it might.
-package struct Match: Sendable {
-    package let confidence: Verdict.Confidence
-    /// Nil unless it is certain or likely.
-    package let movie: Movie?
-    /// The other movies that fit, the likeliest first.
-    package let candidates: [Movie]
-
-    package func json(input: JSON) -> JSON {
-        ["input": input, "confidence": confidence.rawValue, "movie": movie, "candidates": candidates]
-    }
-}
+import SyncAPI
 
 extension StoreReader {
     private static var mostCandidates: Int { 5 }
@@ -23,31 +11,33 @@ extension StoreReader {
             try names.map { name in
                 let (confidence, ids) = try identify(name)
                 let movies = try movies(ids.prefix(Self.mostCandidates + 1), budget: .max)
-                let winner = confidence.joins ? movies.first : nil
-                return Match(
-                    confidence: confidence, movie: winner,
-                    candidates: Array(movies.dropFirst(winner == nil ? 0 : 1).prefix(Self.mostCandidates)))
+                var match = Match()
+                match.confidence = confidence
+                match.movie = confidence.joins ? movies.first : nil
+                match.candidates = Array(movies.dropFirst(match.movie == nil ? 0 : 1).prefix(Self.mostCandidates))
+                return match
             }
         }
     }
 
     /// The listings that sought a movie and joined none, in order of feed and key.
-    package func unmatched(feed name: String, after key: String, limit: Int) throws -> [JSON] {
+    package func unmatched(feed name: String, after key: String, limit: Int) throws -> [Unmatched] {
         try snapshot {
             let feed = try id(ofFeed: name)
             let query =
                 "SELECT key, message FROM conflict WHERE feed = ? AND key > ? AND is_match > 0 ORDER BY key LIMIT ?"
-            return try connection.all(query, feed, key, limit) { ($0.string(0) ?? "", $0.string(1)) }.map {
+            return try connection.all(query, feed, key, limit) { ($0.string(0) ?? "", $0.string(1) ?? "") }.map {
                 key, reason in
                 let search = CandidateSearch(connection, arena: Arena(), takesMoviesWhole: true)
                 let listing = try key.withBytes { try search.listing(Listing.Reference(feed: feed, key: $0)) }
                 let facts = listing?.facts ?? Facts()
                 let others = try search.judge(facts, ids: facts.ids, by: .best) { $0.movie != listing?.movie }.movies
                 defer { extendLifetime(search) }
-                return [
-                    "feed": name, "key": key, "title": facts.title?.string, "year": facts.year, "reason": reason,
-                    "candidates": try movies(others.prefix(Self.mostCandidates), budget: .max),
-                ]
+                var row = Unmatched()
+                (row.feed, row.key, row.reason) = (name, key, reason)
+                (row.title, row.year) = (facts.title?.string, facts.year)
+                row.candidates = try movies(others.prefix(Self.mostCandidates), budget: .max)
+                return row
             }
         }
     }

@@ -1,6 +1,7 @@
 import Encodings
 import MovieModel
 import SQLite
+import SyncAPI
 
 extension StoreReader {
     static let episodesHint: String = "IMDb's feed has episodes with kinds = all and parts = all."
@@ -25,20 +26,22 @@ extension StoreReader {
     }
 
     /// Each with its episodes in order. Those that have no season come last.
-    func seasons(of series: IMDbID) throws -> [JSON] {
+    func seasons(of series: IMDbID) throws -> [Season] {
         let query = """
             SELECT e.season, e.number, m.id, m.imdb_id, m.title, m.year, s.rating, s.votes
             FROM episode e CROSS JOIN movie m ON m.id = e.movie LEFT JOIN score s ON s.movie = e.movie
             WHERE e.series = ? ORDER BY e.season NULLS LAST, e.number NULLS LAST, m.id LIMIT 20000
             """
-        var seasons: [(number: Int?, episodes: [JSON])] = []
+        var seasons: [Season] = []
         try connection.statement(query).forEachRow([series.number]) { row in
-            if seasons.isEmpty || seasons.last?.number != row.integer(0) { seasons.append((row.integer(0), [])) }
-            seasons[seasons.count - 1].episodes.append([
-                "number": row.integer(1), "id": row[2], "imdb_id": row.string(3), "title": row.string(4),
-                "year": row.integer(5), "rating": row.real(6), "votes": row.integer(7),
-            ])
+            if seasons.isEmpty || seasons.last?.number != row.integer(0) { seasons.append(Season()) }
+            var episode = Season.Episode()
+            (episode.number, episode.id, episode.imdbID) = (row.integer(1), row[2], row.string(3))
+            (episode.title, episode.year) = (row.string(4), row.integer(5))
+            (episode.rating, episode.votes) = (row.real(6), row.integer(7))
+            seasons[seasons.count - 1].number = row.integer(0)
+            seasons[seasons.count - 1].episodes.append(episode)
         }
-        return seasons.map { ["season": $0.number, "episodes": $0.episodes] }
+        return seasons
     }
 }

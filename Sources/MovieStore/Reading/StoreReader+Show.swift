@@ -1,10 +1,11 @@
 import Encodings
 import MovieModel
 import SQLite
+import SyncAPI
 
 extension StoreReader {
     /// One movie with its credits, other titles and listings, and the feed that gave each field.
-    package func show(_ reference: String) throws -> JSON {
+    package func show(_ reference: String) throws -> MovieCard {
         try snapshot {
             guard let id = try movie(called: reference), let row = try row(id) else {
                 throw Failure(.notFound, "there is no movie \(reference.quoted())", hint: Self.referenceHint)
@@ -61,36 +62,44 @@ extension StoreReader {
         return Set(claimants).sorted()
     }
 
-    private func card(_ id: Int, row: MovieRow) throws -> JSON {
-        let credits = try connection.credits(of: row)
+    private func card(_ id: Int, row: MovieRow) throws -> MovieCard {
         let rules = try FeedRules(in: connection)
         let listings = try Listing.all(of: id, row: row, from: connection, into: arena).sorted {
             rules.precedes($0.reference, $1.reference)
         }
-        let feeds = listings.map { feedNames[$0.reference.feed] ?? "" }
-        let titles = row.facts.alternateTitles.flatMap { JSON(parsing: $0) }?.elements ?? []
-
-        var card = try connection.movie(id, row: row, feedNames: feedNames).json
-        card["credits"] = credits.json
-        card["alternate_titles"] = titles.map { ["title": $0[0], "region": $0[1], "language": $0[2]] as JSON }.json
-        card["episode"] = row.facts.hasEpisode ? try episode(row.facts) : .null
-        card["seasons"] = try row.facts.ids.imdb.map(seasons(of:))?.json ?? .array([])
-        card["listings"] = zip(feeds, listings).map { ["feed": $0, "key": $1.reference.key.string] as JSON }.json
-        card["notices"] = try notices(for: listings).json
+        var card = MovieCard()
+        card.movie = try connection.movie(id, row: row, feedNames: feedNames)
+        card.credits = try connection.credits(of: row)
+        card.alternateTitles = (row.facts.alternateTitles.flatMap { JSON(parsing: $0) }?.elements ?? []).map { values in
+            var other = MovieCard.AlternateTitle()
+            (other.title, other.region, other.language) = (values[0].string ?? "", values[1].string, values[2].string)
+            return other
+        }
+        card.episode = row.facts.hasEpisode ? try place(of: row.facts) : nil
+        card.seasons = try row.facts.ids.imdb.map(seasons(of:)) ?? []
+        card.listings = listings.map { listing in
+            var shown = MovieCard.Listing()
+            (shown.feed, shown.key) = (feedNames[listing.reference.feed] ?? "", listing.reference.key.string)
+            return shown
+        }
         let merge = Merge(
-            listings.map(\.facts),
-            priority: { rules.priority(of: listings[$0]) }, arena: arena, notingSources: true)
-        card["sources"] = .object(merge.sources.map { .init($0.field, feeds[$0.listing].json) })
+            listings.map(\.facts), priority: { rules.priority(of: listings[$0]) }, arena: arena, notingSources: true)
+        card.sources.pairs = merge.sources.map { ($0.field, card.listings[$0.listing].feed) }
+        let fetched = try listings.filter {
+            try connection.hasAny("fetched WHERE feed = \($0.reference.feed) AND key = \($0.reference.key)")
+        }
+        if !fetched.isEmpty { card.creditDetails(withServices: fetched.contains { $0.facts.present.has(.services) }) }
         return card
     }
 
-    private func episode(_ facts: Facts) throws -> JSON {
-        let series = try connection.one("SELECT id, title FROM movie WHERE imdb_id = ?", facts.series?.description) {
-            (id: $0[0], title: $0.string(1))
+    private func place(of episode: Facts) throws -> MovieCard.Place {
+        var place = MovieCard.Place()
+        place.seriesIMDbID = episode.series?.description
+        place.season = episode[number: .season]
+        place.number = episode[number: .episodeNumber]
+        try connection.statement("SELECT id, title FROM movie WHERE imdb_id = ?").forEachRow([place.seriesIMDbID]) {
+            (place.seriesID, place.seriesTitle) = ($0[0], $0.string(1))
         }
-        return [
-            "series_id": series?.id, "series_imdb_id": facts.series?.description, "series_title": series?.title,
-            "season": facts[number: .season], "number": facts[number: .episodeNumber],
-        ]
+        return place
     }
 }

@@ -20,7 +20,7 @@ actor Courier {
     private let thread: BlockingThread = BlockingThread(name: "courier", priority: .background)
     /// Posted when a test has shown that the receiver works.
     private let didRecover: Broadcast = Broadcast()
-    private var lastStatus: ReceiverStatus
+    private var lastStatus: ReceiverStatus = ReceiverStatus()
     /// The last event that it is done with, which on a full disk the store may not know.
     private var place: Int = 0
     /// Why the last message was given up, if it was.
@@ -32,8 +32,9 @@ actor Courier {
         self.settings = settings
         self.services = services
         self.activity = activity
-        lastStatus = ReceiverStatus(
-            name: settings.name, service: settings.service.rawValue, definedIn: settings.definedIn)
+        lastStatus.name = settings.name
+        lastStatus.service = settings.service.rawValue
+        lastStatus.definedIn = settings.definedIn
     }
 
     /// `context` is asked, since the reader of the events may be busy with a saved query.

@@ -25,7 +25,7 @@ extension Scheduler {
 
     private func judge(_ saved: SavedQuery, among all: [SavedQuery]) async throws {
         let query = try saved.resolved(among: all)
-        let filters = all.filter { query.savedQueries.contains($0.name) }.map(\.json["filters"]).json.text
+        let filters = all.filter { query.savedQueries.contains($0.name) }.map(\.filters).json.text
         let configured = feeds.values.compactMap(\.settings)
         let moment = Judgement.Moment(save: importer.didSave.generation, hour: Int(clock.uptime.seconds) / 3600)
         let look = try await services.eventReader.read { [last = judged[saved.name]] store in

@@ -18,7 +18,10 @@ extension Scheduler {
 
     package var queryStatuses: [QueryStatus] {
         savedQueries.map { query in
-            QueryStatus(name: query.name, error: queryTroubles[query.name].flatMap { $0.isLasting ? $0.failure : nil })
+            var status = QueryStatus()
+            status.name = query.name
+            status.error = queryTroubles[query.name].flatMap { $0.isLasting ? $0.failure : nil }
+            return status
         }
     }
 

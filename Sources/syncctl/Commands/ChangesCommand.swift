@@ -23,13 +23,10 @@ extension Command {
         ) { line in
             since = line["token"].string
             guard !invocation.wantsJSON else { return Console.print(line.text) }
-            let movie = line["movie"]
-            let subject =
-                line["into"].integer.map { "into \($0)" } ?? movie["title"].plain
-                + (movie["year"].integer.map { " (\($0))" } ?? "")
+            let change = try Change(decoding: line)
+            let subject = change.heir.map { "into \($0)" } ?? change.movie?.titleAndYear ?? ""
             Console.print(
-                "\(line["token"].plain.styled(.dim))  "
-                    + "\(line["change"].plain) \(line["id"].plain)  \(subject.printable)".trimmed)
+                "\(change.token.styled(.dim))  \(change.kind.rawValue) \(change.id)  \(subject.printable)".trimmed)
         }
     }
 }

@@ -21,9 +21,9 @@ extension Command {
             since = line["id"].plain
             isEmpty = false
             guard !invocation.wantsJSON, let event = Event(json: line) else { return Console.print(line.text) }
-            let movies = event.data["movies"].elements
+            let movies = event.movies
             let titles = movies.prefix(5).map(\.titleAndYear) + (movies.count > 5 ? ["…"] : [])
-            let details = event.data["error"]["message"].string ?? titles.joined(separator: ", ")
+            let details = event.error?.message ?? titles.joined(separator: ", ")
             let text = event.headline + (details.isEmpty ? "" : ": \(details)")
             Console.print("\(event.id)  \(line["timestamp"].plain)".styled(.dim) + "  \(text.printable)")
         }

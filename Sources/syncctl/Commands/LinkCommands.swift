@@ -23,7 +23,8 @@ extension Command {
             try link(key, in: feed, to: ids, daemon: invocation.daemon)
         }
         invocation.present(["feed": feed, "key": key, "link": ids.foremost ?? "none", "movie": after] as JSON) {
-            let outcome = ids.isEmpty ? "joins no movie by its title" : "is \(after.shownID), \(after.titleAndYear)"
+            let joined = ids.isEmpty ? nil : after?.movie
+            let outcome = joined.map { "is \($0.shownID), \($0.titleAndYear)" } ?? "joins no movie by its title"
             return ["\(key.quoted()) \(outcome).".printable]
         }
     }
@@ -49,24 +50,25 @@ extension Command {
     }
 
     /// Returns the listing's movie. A link that has no effect is taken back.
-    private static func link(_ key: String, in feed: String, to ids: ExternalIDs, daemon: DaemonClient) throws -> JSON {
+    private static func link(_ key: String, in feed: String, to ids: ExternalIDs, daemon: DaemonClient) throws
+        -> MovieCard?
+    {
         let before = try movie(of: key, in: feed, daemon: daemon)
         let earlier = try changeLink(of: key, in: feed, to: ids, daemon: daemon)
         let after = try movie(of: key, in: feed, daemon: daemon)
-        if let wanted = ids.foremost, try daemon.movie(wanted)["id"] != after["id"] {
+        if let wanted = ids.foremost, try daemon.card(of: wanted).movie.id != after?.movie.id {
             try changeLink(of: key, in: feed, to: earlier, daemon: daemon)
             throw Failure(
                 .conflict,
-                "the listing's own ids make it \(before.shownID), or it has no title, so it cannot be linked",
+                "the listing's own ids make it \(before?.movie.shownID ?? ""), or it has no title, so it cannot be linked",
                 hint: "Correct it in the feed.")
         }
         return after
     }
 
     private static func ids(of reference: String, daemon: DaemonClient) throws -> ExternalIDs {
-        let movie = try daemon.movie(reference)
-        let id = movie["imdb_id"].string ?? movie["tmdb_id"].integer.map { "tmdb:\($0)" } ?? movie["wikidata_id"].string
-        guard let ids = id.flatMap(ExternalIDs.init(parsing:)) else {
+        let movie = try daemon.card(of: reference).movie
+        guard let ids = movie.ids.foremost.flatMap(ExternalIDs.init(parsing:)) else {
             throw Failure(
                 .usage,
                 "\(movie.titleAndYear.printable) has no IMDb, TMDB or Wikidata id, and a link needs one that lasts",
@@ -75,14 +77,14 @@ extension Command {
         return ids
     }
 
-    /// Null for a listing that is in no movie, since its feed adds none.
-    private static func movie(of key: String, in feed: String, daemon: DaemonClient) throws -> JSON {
+    /// Nil for a listing that is in no movie, since its feed adds none.
+    private static func movie(of key: String, in feed: String, daemon: DaemonClient) throws -> MovieCard? {
         do {
-            return try daemon.movie("feed:\(feed):\(key)")
+            return try daemon.card(of: "feed:\(feed):\(key)")
         } catch let failure as Failure where failure.code == .notFound {
-            let unmatched = try daemon.request("GET", "/v1/feeds/\(feed.percentEncoded)/unmatched").elements
+            let unmatched: [Unmatched] = try daemon.get("/v1/feeds/\(feed.percentEncoded)/unmatched")
             let isLinked = try LinkFile(feed: feed, beside: daemon.status().configurationPath).read()[key] != nil
-            if isLinked || unmatched.contains(where: { $0["key"].string == key }) { return .null }
+            if isLinked || unmatched.contains(where: { $0.key == key }) { return nil }
             throw Failure(
                 .notFound, "\(feed) has no listing \(key.quoted())",
                 hint: "syncctl unmatched and syncctl show give the keys.")

@@ -20,11 +20,11 @@ extension Command {
     ) { invocation in
         if let address = invocation.operands.first { try listen(at: address, daemon: invocation.daemon) }
         let port = try invocation.daemon.port()
-        if let error = port?.error { throw error }
-        invocation.present(["url": port?.url, "token": port?.token] as JSON) {
-            guard let port else { return ["The port is closed."] }
-            guard let token = port.token else { return ["The port is open at \(port.url), with no token."] }
-            return ["The port is open at \(port.url)/?token=\(token.percentEncoded)", "Its token is \(token)"]
+        if let error = port.error { throw error }
+        invocation.present(["url": port.url, "token": port.token] as JSON) {
+            guard let url = port.url else { return ["The port is closed."] }
+            guard let token = port.token else { return ["The port is open at \(url), with no token."] }
+            return ["The port is open at \(url)/?token=\(token.percentEncoded)", "Its token is \(token)"]
         }
     }
 
@@ -42,7 +42,7 @@ extension Command {
         if address?.isLoopback == false, token == .own || token == .notNeeded {
             let secret = try SecretFile("web", status: status)
             // The programs that have the token in use go on working.
-            if !secret.exists { try secret.set(daemon.port()?.token ?? Secrets.newToken()) }
+            if !secret.exists { try secret.set(daemon.port().token ?? Secrets.newToken()) }
             keys = keys.filter { $0.0 != "listen-token" } + [("listen-token", "${secret:web}")]
         }
         try file.apply(keys, fault: \.port?.error)

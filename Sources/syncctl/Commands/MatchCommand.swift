@@ -22,10 +22,10 @@ extension Command {
         var table: Table?
         while case let inputs = batch(from: next), !inputs.isEmpty {
             let matches = try invocation.daemon.request("POST", "/v1/match", body: ["inputs": inputs]).elements
-            let rows = matches.map(row)
             if invocation.wantsJSON {
                 for match in matches { Console.print(match.text) }
             } else {
+                let rows = try matches.map(Match.init(decoding:)).map(row)
                 let shown = table ?? Table(matchColumns, fitting: rows)
                 if table == nil { Console.print(shown.header) }
                 for row in rows { Console.print(shown.line(row)) }
@@ -48,11 +48,11 @@ extension Command {
         return inputs
     }
 
-    private static func row(_ match: JSON) -> [String] {
-        let movie = match["movie"].nonNull
-        let guesses = match["candidates"].elements.prefix(3).map { "\($0.shownID) \($0.titleAndYear)" }
+    private static func row(_ match: Match) -> [String] {
+        let movie = match.movie
+        let guesses = match.candidates.prefix(3).map { "\($0.shownID) \($0.titleAndYear)" }
         return [
-            match["input"].plain, match["confidence"].plain, movie?.shownID ?? "",
+            match.input.plain, match.confidence.rawValue, movie?.shownID ?? "",
             movie?.titleAndYear ?? (guesses.isEmpty ? "" : guesses.joined(separator: " or ") + "?"),
         ]
     }

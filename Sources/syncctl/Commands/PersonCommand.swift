@@ -15,41 +15,39 @@ extension Command {
                 + "what search does. For filters and other orders, use list with --person, --director or --actor.")
     ) { invocation in
         let name = invocation.operands.joined(separator: " ")
-        let person = try invocation.daemon.request("GET", "/v1/people/\(name.percentEncoded)")
-        try invocation.present(person) {
-            let roles = try lines(
-                forRolesIn: person["filmography"].elements, listsEpisodes: invocation.flags.isOn("all"))
-            let others = person["others"].elements.map { other in
-                "  "
-                    + "\(heading(for: other))  \(other["known_for"].strings.prefix(2).joined(separator: ", "))".trimmed
-                    .printable
+        let card: PersonCard = try invocation.daemon.get("/v1/people/\(name.percentEncoded)")
+        try invocation.present(card) {
+            var paragraphs = [[heading(for: card.person).printable.styled(.bold)]]
+            paragraphs += try lines(forRolesIn: card.filmography, listsEpisodes: invocation.flags.isOn("all"))
+            let others = card.others.map {
+                "\(heading(for: $0.person))  \($0.knownFor.prefix(2).joined(separator: ", "))"
             }
-            let paragraphs = [[heading(for: person).printable.styled(.bold)]] + roles
-            return Array(
-                (paragraphs + (others.isEmpty ? [] : [["Others of that name:".styled(.dim)] + others])).joined(
-                    separator: [""]))
+            if !others.isEmpty {
+                paragraphs.append(["Others of that name:".styled(.dim)] + others.map { "  \($0.trimmed.printable)" })
+            }
+            return Array(paragraphs.joined(separator: [""]))
         }
-        if person["truncated"].boolean == true {
+        if card.isTruncated {
             Console.note("These are the best-known movies; syncctl list --person NAME --all has every one.")
         }
     }
 
-    private static func heading(for person: JSON) -> String {
-        let hasYears = person["birth_year"] != .null || person["death_year"] != .null
-        let years = hasYears ? "(\(person["birth_year"].plain)–\(person["death_year"].plain))" : nil
-        return [person["name"].string, years, person["imdb_id"].string].compactMap(\.self).joined(separator: " ")
+    private static func heading(for person: Person) -> String {
+        let hasYears = person.birthYear != nil || person.deathYear != nil
+        let years = hasYears ? "(\(person.birthYear.json.plain)–\(person.deathYear.json.plain))" : nil
+        return [person.name, years, person.imdbID].compactMap(\.self).joined(separator: " ")
     }
 
     /// A paragraph for each role, starting with the one that they are best known for.
-    private static func lines(forRolesIn movies: [JSON], listsEpisodes: Bool) -> [[String]] {
-        let roles = movies.flatMap { $0["roles"].strings }.distinct().map { role in
-            let own = movies.filter { $0["roles"].strings.contains(role) }
-            let votes = own.compactMap { $0["votes"].integer }.reduce(own.count, +)
+    private static func lines(forRolesIn works: [PersonCard.Work], listsEpisodes: Bool) -> [[String]] {
+        let roles = works.flatMap(\.roles).distinct().map { role in
+            let own = works.filter { $0.roles.contains(role) }.map(\.movie)
+            let votes = own.compactMap { $0[.votes].integer }.reduce(own.count, +)
             // Those who direct what they write are known as directors.
             return (name: role, movies: own, weight: role == "director" ? votes * 2 : votes)
         }
         return roles.sorted { $0.weight > $1.weight }.map { role in
-            let shown = role.movies.filter { listsEpisodes || $0["kind"].string != Kind.tvEpisode.name }
+            let shown = role.movies.filter { listsEpisodes || $0.kind != .tvEpisode }
             let hidden = role.movies.count - shown.count
             let title = role.name.prefix(1).uppercased() + role.name.dropFirst().replacing("_", with: " ")
             return ["\(title) (\(role.movies.count.grouped))".printable.styled(.bold)]

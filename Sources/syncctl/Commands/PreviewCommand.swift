@@ -67,7 +67,7 @@ extension Command {
         let more = problems.count > 20 ? ["and \(problems.count - 20) more; --json lists them"] : []
         let paragraphs = [
             [headline.styled(.bold)], mapping, lines(forUnused: summary.unusedColumns),
-            MovieColumns(showsEntries: true).lines(preview.movies.map(\.json)),
+            MovieColumns(showsEntries: true).lines(preview.movies),
             problems.prefix(20).map(\.text) + more,
         ]
         return Array(paragraphs.filter { !$0.isEmpty }.joined(separator: [""]))

@@ -13,16 +13,16 @@ extension Command {
                 "It lists up to 1,000 causes from the last run that read the feed, each with its count, and up to 1,000 conflicts."
         )
     ) { invocation in
-        let payload = try invocation.daemon.request(
-            "GET", "/v1/feeds/\(invocation.operands[0].percentEncoded)/problems")
-        try invocation.present(payload) {
+        let problems: [Problem] = try invocation.daemon.get(
+            "/v1/feeds/\(invocation.operands[0].percentEncoded)/problems")
+        try invocation.present(problems) {
             let last = try invocation.daemon.status().feeds.first { $0.name == invocation.operands[0] }?.lastRun
             if let last, last.error != nil {
                 Console.note("The last run: \(last.summary)".printable)
-            } else if payload.elements.isEmpty {
+            } else if problems.isEmpty {
                 Console.note("No problems.")
             }
-            return payload.elements.map { Problem(json: $0).text }
+            return problems.map(\.text)
         }
     }
 }

@@ -29,8 +29,7 @@ extension Command {
         }
         try file.apply(
             filters.map { ($0.name.replacing("_", with: "-"), $0.value == "true" ? "yes" : $0.value) })
-        let summary = try daemon.request("GET", "/v1/queries", [("name", name)])[0]
-        let view = QueryView(queries: [summary], port: try daemon.port())
+        let view = QueryView(queries: try daemon.get("/v1/queries", [("name", name)]), port: try daemon.port())
         invocation.present(view.json[0]) { ["Saved in \(file.path).", ""] + view.lines }
     }
 
@@ -54,7 +53,7 @@ extension Command {
     static let queries: Command = Command(
         Syntax("queries", summary: "Show each saved query's count and addresses", examples: ["syncctl queries"])
     ) { invocation in
-        let queries = try invocation.daemon.request("GET", "/v1/queries").elements
+        let queries: [QuerySummary] = try invocation.daemon.get("/v1/queries")
         let view = QueryView(queries: queries, port: try invocation.daemon.port())
         invocation.present(view) { view.lines }
         if queries.isEmpty, !invocation.wantsJSON {

@@ -10,10 +10,10 @@ extension Command {
             parameters: Parameter.limits,
             examples: ["syncctl runs", "syncctl runs imdb --limit 5 --json"])
     ) { invocation in
-        let payload = try invocation.daemon.request(
-            "GET", "/v1/runs", invocation.operands.map { ("feed", $0) } + invocation.query(Parameter.limits))
-        invocation.present(payload) {
-            let rows = payload.elements.map(Run.init).map { run in
+        let runs: [Run] = try invocation.daemon.get(
+            "/v1/runs", invocation.operands.map { ("feed", $0) } + invocation.query(Parameter.limits))
+        invocation.present(runs) {
+            let rows = runs.map { run in
                 [
                     String(run.id), run.feed, run.started.json.plain, run.seconds.asTimeSpan, run.outcome.rawValue,
                     run.error?.message ?? run.effect,

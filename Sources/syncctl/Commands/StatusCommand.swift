@@ -22,22 +22,22 @@ extension Command {
         var region = LiveRegion(on: STDOUT_FILENO)
         if try invocation.flags.isOn("watch") { Keyboard.exit(onKey: "q") }
         while try invocation.flags.isOn("watch") {
-            let payload = try invocation.daemon.request("GET", "/v1/status")
+            let status = try invocation.daemon.status()
             if invocation.wantsJSON {
-                Console.print(payload.text)
+                Console.print(status.json.text)
             } else {
-                region.draw(StatusView(Status(json: payload)).lines)
+                region.draw(StatusView(status).lines)
             }
             Console.flush()
             try await Task.sleep(for: .milliseconds(Console.size == nil ? 1000 : 500))
         }
-        var payload = try invocation.daemon.request("GET", "/v1/status")
+        var status = try invocation.daemon.status()
         // A verdict on the store has to wait for a check of its pages that is under way.
-        while try invocation.flags.isOn("check"), Status(json: payload).isCheckingDatabase {
+        while try invocation.flags.isOn("check"), status.isCheckingDatabase {
             try await Task.sleep(for: .milliseconds(100))
-            payload = try invocation.daemon.request("GET", "/v1/status")
+            status = try invocation.daemon.status()
         }
-        invocation.present(payload) { StatusView(Status(json: payload)).lines }
-        if try invocation.flags.isOn("check"), payload["healthy"].boolean != true { throw ReportedFailure() }
+        invocation.present(status) { StatusView(status).lines }
+        if try invocation.flags.isOn("check"), !status.isHealthy { throw ReportedFailure() }
     }
 }

@@ -23,9 +23,9 @@ extension Command {
         }
         let answers = results.compactMap { try? $0.get() }
         if !answers.isEmpty || results.isEmpty {
-            invocation.present(answers) {
-                answers.map {
-                    "\($0["feed"].plain): \(waits ? Run(json: $0).summary : "syncing; follow it with syncctl status")"
+            try invocation.present(answers) {
+                try answers.map {
+                    "\($0["feed"].plain): \(waits ? try Run(decoding: $0).summary : "syncing; follow it with syncctl status")"
                         .printable
                 }
             }
@@ -35,7 +35,7 @@ extension Command {
         }
         for failure in failures.dropLast() { Console.report(failure, asJSON: invocation.wantsJSON) }
         if let last = failures.last { throw last }
-        if waits, !answers.allSatisfy({ Run(json: $0).outcome.isSuccess }) { throw ReportedFailure() }
+        if waits, try !answers.allSatisfy({ try Run(decoding: $0).outcome.isSuccess }) { throw ReportedFailure() }
     }
 
     /// Side by side, since a request that waits lasts as long as its run.

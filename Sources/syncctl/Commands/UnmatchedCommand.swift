@@ -13,8 +13,8 @@ extension Command {
             details:
                 "Each comes with the reason and with the movies that come closest. syncctl link decides one by hand.")
     ) { invocation in
-        let rows = try invocation.feeds().flatMap {
-            try invocation.daemon.request("GET", "/v1/feeds/\($0.percentEncoded)/unmatched").elements
+        let rows = try invocation.feeds().flatMap { feed -> [Unmatched] in
+            try invocation.daemon.get("/v1/feeds/\(feed.percentEncoded)/unmatched")
         }
         invocation.present(rows) { rows.flatMap(lines) }
         guard !invocation.wantsJSON else { return }
@@ -23,13 +23,14 @@ extension Command {
                 ? "Nothing is unmatched." : "To decide one: sudo syncctl link FEED KEY ID, with none for no movie")
     }
 
-    private static func lines(for row: JSON) -> [String] {
-        let key = "'" + row["key"].plain.replacing("'", with: #"'\''"#) + "'"
-        let candidates = row["candidates"].elements.map { movie in
-            let votes = movie["votes"].integer.map { ", \($0.counting("vote"))" } ?? ""
+    private static func lines(for row: Unmatched) -> [String] {
+        let key = "'" + row.key.replacing("'", with: #"'\''"#) + "'"
+        let candidates = row.candidates.map { movie in
+            let votes = movie[.votes].integer.map { ", \($0.counting("vote"))" } ?? ""
             return "    \(movie.shownID)  \(movie.titleAndYear)\(votes)".printable
         }
-        let heading = "\(row["feed"].plain) \(key)".printable.styled(.bold)
-        return ["\(heading)  " + "\(row.titleAndYear): \(row["reason"].plain)".printable] + candidates
+        let title = (row.title ?? "(no title)") + (row.year.map { " (\($0))" } ?? "")
+        let heading = "\(row.feed) \(key)".printable.styled(.bold)
+        return ["\(heading)  " + "\(title): \(row.reason)".printable] + candidates
     }
 }

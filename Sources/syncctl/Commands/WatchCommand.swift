@@ -23,7 +23,7 @@ extension Command {
             let result = [line["movies"], line["count"], line["warnings"]]
             guard exchange(&shown, with: result) != result else { return }
             guard !invocation.wantsJSON else { return Console.print(line.text) }
-            let answer = query.isCounting ? [line["count"].plain] : columns.lines(line["movies"].elements)
+            let answer = query.isCounting ? [line["count"].plain] : try columns.lines([Movie](decoding: line["movies"]))
             region.draw(
                 (answer.isEmpty ? ["No movies match yet."] : answer) + line["warnings"].strings.map(\.printable))
         }

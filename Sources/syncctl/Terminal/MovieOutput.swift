@@ -35,7 +35,7 @@ struct MovieOutput {
                 report(warnings: page["warnings"])
                 output.begin()
             }
-            output.write(page["movies"].elements, isLast: page["next"] == .null || remaining <= limit)
+            try output.write(page["movies"].elements, isLast: page["next"] == .null || remaining <= limit)
             remaining -= page["movies"].elements.count
             cursor = page["next"].string
             isTruncated = page["truncated"].boolean == true
@@ -85,21 +85,21 @@ struct MovieOutput {
         if format == .csv { Console.print(Self.csvColumns.joined(separator: ",")) }
     }
 
-    private mutating func write(_ movies: [JSON], isLast: Bool) {
+    private mutating func write(_ movies: [JSON], isLast: Bool) throws {
         if table == nil, format == .table, !movies.isEmpty {
-            table = columns.table(fitting: movies, hidesEmpty: isLast)
+            table = columns.table(fitting: try movies.map(Movie.init(decoding:)), hidesEmpty: isLast)
             Console.print(table?.header ?? "")
         }
-        for row in movies.compactMap(row) {
+        for row in try movies.compactMap(row) {
             let start = format == .json ? (count == 0 ? "[\n  " : ",\n  ") : ""
             Console.print(start + row, terminator: format == .json ? "" : "\n")
             count += 1
         }
     }
 
-    private func row(for movie: JSON) -> String? {
+    private func row(for movie: JSON) throws -> String? {
         switch format {
-        case .table: return table?.line(columns.row(movie))
+        case .table: return try table?.line(columns.row(Movie(decoding: movie)))
         case .json, .jsonl: return movie.text
         case .csv: return Self.csvColumns.map { Self.csvCell(movie[$0]) }.joined(separator: ",")
         }
@@ -132,6 +132,9 @@ extension JSON {
     /// As a cell shows it: text without quotes, and nothing for null.
     var plain: String { self == .null ? "" : string ?? text }
 
-    /// Of a movie, an id that `show` takes.
-    var shownID: String { self["imdb_id"].string ?? self["id"].plain }
+}
+
+extension Movie {
+    /// An id that `show` takes.
+    var shownID: String { self[.imdbID].string ?? self[.id].plain }
 }

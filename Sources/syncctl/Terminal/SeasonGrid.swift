@@ -1,8 +1,9 @@
 import Encodings
+import SyncAPI
 
 /// A series' seasons: a line for each, and on a terminal the rating of every episode.
 struct SeasonGrid {
-    let seasons: [JSON]
+    let seasons: [Season]
 
     var lines: [String] {
         guard !seasons.isEmpty else { return [] }
@@ -31,21 +32,21 @@ struct SeasonGrid {
         return lines
     }
 
-    private static func summary(of season: JSON) -> [String] {
-        let episodes = season["episodes"].elements
-        let ratings = episodes.compactMap { $0["rating"].number }
+    private static func summary(of season: Season) -> [String] {
+        let episodes = season.episodes
+        let ratings = episodes.compactMap(\.rating)
         let mean = ratings.isEmpty ? nil : ratings.reduce(0, +) / Double(ratings.count)
         return [
-            season["season"].integer.map(String.init) ?? "?",
-            episodes.compactMap { $0["year"].integer }.min().json.plain,
+            season.number.map(String.init) ?? "?",
+            episodes.compactMap(\.year).min().json.plain,
             episodes.count.grouped, mean.json.shownRating,
         ]
     }
 
     /// By the episodes' numbers, from one, so that an episode which the catalogue lacks leaves a gap.
-    private static func ratings(of season: JSON) -> [Double?] {
-        let rated = season["episodes"].elements.compactMap { episode in
-            episode["number"].integer.flatMap { number in episode["rating"].number.map { (number, $0) } }
+    private static func ratings(of season: Season) -> [Double?] {
+        let rated = season.episodes.compactMap { episode in
+            episode.number.flatMap { number in episode.rating.map { (number, $0) } }
         }
         let byNumber = Dictionary(rated) { first, _ in first }
         return (0..<min(max(0, byNumber.keys.max() ?? 0), 400)).map { byNumber[$0 + 1] }

@@ -75,10 +75,11 @@ struct StatusView {
             receiver.error.map { paragraph("notify \(receiver.name), with \(receiver.waiting.grouped) waiting", $0) }
         }
         let queries = status.queries.compactMap { query in query.error.map { paragraph("query \(query.name)", $0) } }
-        let strays = status.unconfiguredFeeds.map { name, listings in
-            let cause = "it is no longer configured but has \(listings.counting("listing")), which still count"
+        let strays = status.unconfiguredFeeds.map { feed in
+            let cause = "it is no longer configured but has \(feed.listings.counting("listing")), which still count"
             return paragraph(
-                name, Failure(.configuration, cause, hint: "Configure it again, or run: syncctl remove \(name)"))
+                feed.name,
+                Failure(.configuration, cause, hint: "Configure it again, or run: syncctl remove \(feed.name)"))
         }
         return [damage, refusal, port].compactMap(\.self) + strays + queries + receivers
             + status.feeds.compactMap { feed in

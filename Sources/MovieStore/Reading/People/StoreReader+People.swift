@@ -1,17 +1,18 @@
 import Encodings
 import MovieModel
 import SQLite
+import SyncAPI
 
 extension StoreReader {
     private static var longestFilmography: Int { 2000 }
 
     /// Those whose names fit, the best-known first, each with the titles that they are known for.
-    package func people(named text: String, limit: Int) throws -> [JSON] {
+    package func people(named text: String, limit: Int) throws -> [PersonSummary] {
         try snapshot { try findPeople(text).prefix(limit).map(summary) }
     }
 
     /// One person with their movies, the newest first, and the others whom a name may have meant.
-    package func person(_ nameOrID: String) throws -> JSON {
+    package func person(_ nameOrID: String) throws -> PersonCard {
         try snapshot {
             let found = try findPeople(nameOrID)
             guard let person = found.first else {
@@ -22,14 +23,16 @@ extension StoreReader {
             let filmography = try filmography(of: person)
             let ids = try filmography.bestKnownMovies(limit: Self.longestFilmography + 1)
             let movies = try movies(ids.prefix(Self.longestFilmography), budget: 4 << 20)
-            var card = person.json
-            card["filmography"] = try movies.sorted { $0.yearOrFuture > $1.yearOrFuture }.map { movie in
-                var row = movie.json
-                row["roles"] = try filmography.roles(in: movie.id ?? 0).json
-                return row
-            }.json
-            card["truncated"] = .boolean(movies.count < ids.count)
-            card["others"] = try found.dropFirst().prefix(5).map(summary).json
+            var card = PersonCard()
+            card.person = person
+            card.filmography = try movies.sorted { $0.yearOrFuture > $1.yearOrFuture }.map { movie in
+                var work = PersonCard.Work()
+                work.movie = movie
+                work.roles = try filmography.roles(in: movie.id ?? 0)
+                return work
+            }
+            card.isTruncated = movies.count < ids.count
+            card.others = try found.dropFirst().prefix(5).map(summary)
             return card
         }
     }
@@ -53,11 +56,12 @@ extension StoreReader {
             ?? Filmography(ids: [], nameHash: person.name?.withBytes(TitleWords().nameHash), connection: connection)
     }
 
-    private func summary(of person: Person) throws -> JSON {
-        var summary = person.json
-        summary["known_for"] = try filmography(of: person).bestKnownMovies(limit: 3).compactMap { movie in
+    private func summary(of person: Person) throws -> PersonSummary {
+        var summary = PersonSummary()
+        summary.person = person
+        summary.knownFor = try filmography(of: person).bestKnownMovies(limit: 3).compactMap { movie in
             try connection.one("SELECT title FROM movie WHERE id = ?", movie) { $0.string(0) ?? "" }
-        }.json
+        }
         return summary
     }
 }

@@ -27,8 +27,7 @@ extension StoreWriter {
                 if stored == nil { counts.added += 1 } else { counts.updated += 1 }
                 edits.append(Edit(reference: reference, movie: stored?.movie, action: .set(facts)))
             }
-            try EditBatch.apply(edits, with: editor)
-            try connection.run("UPDATE feed SET listings = listings + ? WHERE id = ?", counts.added, feed)
+            try editor.apply(edits)
             return counts
         }
     }
@@ -79,8 +78,7 @@ extension StoreWriter {
                     edits.append(Edit(reference: reference, movie: movie, action: .remove))
                 }
             }
-            try EditBatch.apply(edits, with: editor)
-            try connection.run("UPDATE feed SET listings = listings - ? WHERE id = ?", edits.count, feed)
+            try editor.apply(edits)
             return edits.count
         }
     }

@@ -28,7 +28,7 @@ struct TitleMatcher {
             try matcher.settle(place)
         }
         matcher.search.forget()
-        try EditBatch.apply(matcher.edits.sorted { ($0.movie ?? 0) < ($1.movie ?? 0) }, with: editor)
+        try editor.apply(matcher.edits.sorted { ($0.movie ?? 0) < ($1.movie ?? 0) })
         extendLifetime(matcher.keys)
     }
 

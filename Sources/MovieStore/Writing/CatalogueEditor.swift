@@ -2,7 +2,7 @@ import Encodings
 import MovieModel
 import SQLite
 
-/// The only way in which movies change. Each change carries the search indexes and the history with it.
+/// Holds the writer's transaction. Each change of a movie carries the search indexes and the history with it.
 ///
 /// Writes wait until `flush()`, and what is read before that does not show them.
 final class CatalogueEditor {

@@ -2,27 +2,6 @@ import Encodings
 import MovieModel
 import SQLite
 
-/// A change to one listing, or to nothing but how a movie's listings merge. Its text must outlast its batch.
-struct Edit {
-    enum Action {
-        /// Gives the listing these encoded facts, and adds it if it is new.
-        case set(Bytes)
-        case setScores(Scores)
-        case remove
-        /// Has the listing follow one that is in `movie`, or none.
-        case tie(to: Listing.Reference?, movie: Int?)
-        /// Merges the movie again.
-        case review
-        /// The same, for a listing whose feed has other rules for matching.
-        case reviewMatch
-    }
-
-    let reference: Listing.Reference
-    /// The listing's movie when the edit was made; nil for a new listing.
-    var movie: Int?
-    var action: Action
-}
-
 /// Applies a transaction's edits in rounds, so that the writes of each round can wait and go in the store's order.
 ///
 /// Nothing that is read shows the waiting writes. So an edit that reaches a movie or an id that the round has touched

@@ -39,9 +39,9 @@ final class ListingImport {
         }
         return try editor.transaction {
             let findings = try scan.findings(in: batch)
-            let probe = IMDbProbe(editor: editor)
             var counts = Counts()
             var edits: [Edit] = []
+            edits.reserveCapacity(findings.count)
             for (index, finding) in findings {
                 let entry = batch.entries[index]
                 let reference = Listing.Reference(feed: feed, key: entry.key)
@@ -49,12 +49,8 @@ final class ListingImport {
                 switch finding {
                 case .added:
                     counts.added += 1
-                    if try addIfAlone(
-                        entry, facts: Facts(encoded: encoded), terms: prepared.terms(at: index), probe: probe)
-                    {
-                        continue
-                    }
-                    edits.append(Edit(reference: reference, movie: nil, action: .set(encoded)))
+                    let ready = (entry.hash, prepared.terms(at: index))
+                    edits.append(Edit(reference: reference, movie: nil, action: .set(encoded), prepared: ready))
                 case .changed(let movie):
                     guard
                         let facts = keepsEntries
@@ -69,9 +65,8 @@ final class ListingImport {
                     scores.add(entry.scores, key: entry.key, movie: movie)
                 }
             }
-            try EditBatch.apply(edits, with: editor)
+            try editor.apply(edits)
             counts.unchanged += batch.unchangedCount + batch.entries.count { $0.encoded != nil } - findings.count
-            try adjustListingCount(by: counts.added)
             return counts
         }
     }
@@ -111,8 +106,7 @@ final class ListingImport {
                 let action: Edit.Action = remainder.isEmpty ? .remove : .set(listing.facts.encoded(in: texts))
                 edits.append(Edit(reference: reference, movie: listing.movie, action: action))
             }
-            try EditBatch.apply(edits, with: editor)
-            try adjustListingCount(by: -counts.removed)
+            try editor.apply(edits)
             return counts
         }
     }
@@ -157,9 +151,8 @@ final class ListingImport {
                 return Edit(reference: reference, movie: row[1], action: .remove)
             }
             guard let last = edits.last else { return 0 }
-            try EditBatch.apply(edits, with: editor)
+            try editor.apply(edits)
             try connection.run("DELETE FROM temp.absent WHERE feed = ? AND key <= ?", feed, last.reference.key)
-            try adjustListingCount(by: -edits.count)
             extendLifetime(keys)
             return edits.count
         }
@@ -167,34 +160,4 @@ final class ListingImport {
 
     func forgetAbsent() throws { try connection.run("DELETE FROM temp.absent WHERE feed = ?", feed) }
 
-    /// The quick way for a new listing whose ids no movie has. Returns whether it was one.
-    private func addIfAlone(_ entry: ListingBatch.Entry, facts: Facts, terms: SearchDocument.Terms?, probe: IMDbProbe)
-        throws -> Bool
-    {
-        if editor.hasSleepers {
-            defer { editor.arena.reset() }
-            guard editor.feeds.addsMovies(feed), try editor.sleepers.claiming(facts.ids).isEmpty else { return false }
-        }
-        var unchecked = facts.ids
-        if unchecked.imdb?.isWritten(as: entry.key) == true {
-            if try probe.isTaken(entry.key) { return false }
-            unchecked.imdb = nil
-        }
-        if !unchecked.isEmpty {
-            try editor.flushAdditions()
-            guard try connection.movies(claiming: unchecked).isEmpty else { return false }
-            if unchecked.imdb != nil { probe.forget() }
-        }
-        let reference = Listing.Reference(feed: feed, key: entry.key)
-        let entries = facts.entries.map { [ListingEntries(listing: reference, encoded: $0)] } ?? []
-        let movie = try editor.add(MovieRow(only: reference, facts: facts), entries: entries, terms: terms)
-        try editor.listingTables.inserter.insert(
-            .integer(feed), .text(entry.key), .integer(movie), .integer(entry.hash))
-        editor.soughtTitles.note(facts, as: reference, years: [facts.year])
-        return true
-    }
-
-    private func adjustListingCount(by change: Int) throws {
-        if change != 0 { try connection.run("UPDATE feed SET listings = listings + ? WHERE id = ?", change, feed) }
-    }
 }

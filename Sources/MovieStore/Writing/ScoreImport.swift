@@ -55,7 +55,7 @@ final class ScoreImport {
                     counts.updated += 1
                 }
             }
-            try EditBatch.apply(edits, with: editor)
+            try editor.apply(edits)
         }
         counts.unchanged = step.count - counts.updated
         swept += step.count

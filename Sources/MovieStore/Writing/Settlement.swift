@@ -91,7 +91,7 @@ final class Settlement {
             edits.append(
                 Edit(reference: reference, movie: row[1], action: owed.reason == .merging ? .review : .reviewMatch))
         }
-        try EditBatch.apply(edits, with: editor)
+        try editor.apply(edits)
         extendLifetime(keys)
         place.fraction += Double(seen) / Double(max(1, owed.listings))
         review = seen == Self.stepSize ? place : nil

@@ -1,0 +1,45 @@
+import Encodings
+import MovieModel
+import SQLite
+
+/// The quick way for new listings whose ids no movie has, which is nearly all of a first import.
+struct LoneAdditions {
+    private let editor: CatalogueEditor
+    private let probe: IMDbProbe
+
+    init(editor: CatalogueEditor) {
+        self.editor = editor
+        probe = IMDbProbe(editor: editor)
+    }
+
+    /// Returns whether the edit was such a listing, and is now made. They have to come in order of key.
+    func take(_ edit: Edit) throws -> Bool {
+        guard let (hash, terms) = edit.prepared, case .set(let encoded) = edit.action else { return false }
+        let reference = edit.reference
+        let facts = Facts(encoded: encoded)
+        guard try isAlone(reference, ids: facts.ids) else { return false }
+        let entries = facts.entries.map { [ListingEntries(listing: reference, encoded: $0)] } ?? []
+        let movie = try editor.add(MovieRow(only: reference, facts: facts), entries: entries, terms: terms)
+        try editor.listingTables.inserter.insert(
+            .integer(reference.feed), .text(reference.key), .integer(movie), .integer(hash))
+        editor.soughtTitles.note(facts, as: reference, years: [facts.year])
+        return true
+    }
+
+    private func isAlone(_ listing: Listing.Reference, ids: ExternalIDs) throws -> Bool {
+        if editor.hasSleepers {
+            defer { editor.arena.reset() }
+            guard editor.feeds.addsMovies(listing.feed), try editor.sleepers.claiming(ids).isEmpty else { return false }
+        }
+        var unchecked = ids
+        if unchecked.imdb?.isWritten(as: listing.key) == true {
+            if try probe.isTaken(listing.key) { return false }
+            unchecked.imdb = nil
+        }
+        guard !unchecked.isEmpty else { return true }
+        try editor.flushAdditions()
+        guard try editor.connection.movies(claiming: unchecked).isEmpty else { return false }
+        if unchecked.imdb != nil { probe.forget() }
+        return true
+    }
+}

@@ -18,6 +18,7 @@ package final class Engine: Sendable {
     package let didAddEvents: Broadcast
 
     private let importer: BackgroundImporter
+    private let judge: QueryJudge
     private let lock: File
     private let loss: StoreLoss
     package let stateFolder: String
@@ -59,7 +60,8 @@ package final class Engine: Sendable {
             name: "events", priority: .background, path: storePath, watch: importer.watch)
         let services = Services(importer: importer, clock: clock, spoolFolder: spool, eventReader: eventReader)
         didAddEvents = services.didAddEvents
-        scheduler = try await Scheduler(services: services, activity: activity)
+        judge = try await QueryJudge(services: services, activity: activity)
+        scheduler = try await Scheduler(services: services, judge: judge, activity: activity)
         notifier = Notifier(services: services, activity: activity)
         try loss.forgetIfRestored(oldestRun: await scheduler.feeds.values.compactMap(\.lastRun?.started).min())
         if let failure = loss.failure { Log().error(failure.description) }
@@ -146,7 +148,7 @@ package final class Engine: Sendable {
         status.databaseError = damage ?? upkeepFailure ?? loss.failure
         status.isCheckingDatabase = isChecking
         status.port = port.status
-        status.queries = await scheduler.queryStatuses
+        status.queries = await judge.statuses(of: savedQueries)
         status.receivers = try await notifier.statuses(reading: context ?? mainContext)
         status.configurationPath = configurationPath
         status.configurationError = configurationError.withLock { $0 }

@@ -18,6 +18,7 @@ package actor Scheduler {
     package nonisolated let activity: Broadcast
 
     let services: Services
+    private let judge: QueryJudge
     var feeds: [String: ScheduledFeed] = [:]
     /// Why the store does not yet follow the configuration, and the uptime at which that is tried again.
     var upkeepSetback: (failure: Failure, retryAt: Duration)?
@@ -25,10 +26,7 @@ package actor Scheduler {
     /// False while the store may lack a configured feed's row or rules, or a receiver's place.
     var areFeedsRegistered: Bool = false
     var savedQueries: [SavedQuery] = []
-    var queryTroubles: [String: QueryTrouble] = [:]
-    var judged: [String: Judgement] = [:]
     var newcomerLooks: [String: NewcomerLook] = [:]
-    let judgingTurn: Pool<Void> = Pool([()])
     /// Posted when a feed may have become due, or its work has ended.
     private let wake: Broadcast = Broadcast()
     private var lastRunID: Int
@@ -36,15 +34,13 @@ package actor Scheduler {
     var importer: BackgroundImporter { services.importer }
     var clock: any DaemonClock { services.clock }
 
-    init(services: Services, activity: Broadcast) async throws {
+    init(services: Services, judge: QueryJudge, activity: Broadcast) async throws {
+        self.judge = judge
         self.services = services
         self.activity = activity
         lastRunID = try await services.importer.take(.metadata) { try $0.lastRunID() }
         for feed in try await services.importer.take(.metadata, { try $0.feeds() }) {
             feeds[feed.name] = ScheduledFeed(state: feed.state, lastRun: feed.lastRun)
-        }
-        for name in try await services.importer.take(.metadata, { try $0.failingQueries() }) {
-            queryTroubles[name] = QueryTrouble(failure: nil, since: .zero, isLasting: true)
         }
     }
 
@@ -85,6 +81,21 @@ package actor Scheduler {
             feed.status(name: name, now: clock.now, embargoEnd: embargoEnd(for: feed))
         }
     }
+
+    var configuredFeeds: [FeedSettings] { feeds.values.compactMap(\.settings) }
+
+    func isAboutToWork(onAnyOf names: [String]) -> Bool {
+        names.compactMap { feeds[$0] }.contains { feed in
+            guard !feed.state.isPaused else { return false }
+            if feed.state.stage == .beingRemoved { return feed.removal.setback == nil && !feed.keepsDying }
+            // Whoever has added a manual feed is about to sync it.
+            let isUntried = feed.settings != nil && feed.lastRun == nil
+            let isAtWork = feed.merging != nil || feed.state.unfinished != nil || feed.request != nil
+            return isUntried || isAtWork || due(feed).map { $0 <= clock.now } == true
+        }
+    }
+
+    func judgeSavedQueries() async { await judge.judgeQueries(of: self) }
 
     func changed() {
         wake.post()

@@ -6,27 +6,78 @@ import MovieStore
 import SyncAPI
 
 /// Turns changes in the saved queries' members into events, and only ever from a catalogue that has settled.
-extension Scheduler {
+///
+/// A query may wait for work that is under way. One that waits for nothing, or for long, needs a person.
+actor QueryJudge {
+    /// Why a saved query has no answer.
+    private struct Trouble {
+        /// Nil for one that had begun before the daemon started, until the query is judged.
+        var failure: Failure?
+        /// The uptime at which it was first seen.
+        let since: Duration
+        var isLasting: Bool
+    }
+
+    private static var longestPatience: Duration { .seconds(3600) }
+
+    private let services: Services
+    private let activity: Broadcast
+    private let turn: Pool<Void> = Pool([()])
+    private var troubles: [String: Trouble] = [:]
+    private var judged: [String: Judgement] = [:]
+
+    private var importer: BackgroundImporter { services.importer }
+    private var clock: any DaemonClock { services.clock }
+
+    init(services: Services, activity: Broadcast) async throws {
+        self.services = services
+        self.activity = activity
+        for name in try await services.importer.take(.metadata, { try $0.failingQueries() }) {
+            troubles[name] = Trouble(failure: nil, since: .zero, isLasting: true)
+        }
+    }
+
+    func statuses(of queries: [SavedQuery]) -> [QueryStatus] {
+        queries.map { query in
+            var status = QueryStatus()
+            status.name = query.name
+            status.error = troubles[query.name].flatMap { $0.isLasting ? $0.failure : nil }
+            return status
+        }
+    }
+
     /// Whoever ends any work calls this, so a call in the middle of other work may do nothing.
-    func judgeSavedQueries() async {
+    func judgeQueries(of scheduler: Scheduler) async {
         await Log().attempt("judge the saved queries") {
-            try await judgingTurn.borrow {
-                let saved = savedQueries
+            try await turn.borrow {
+                let saved = await scheduler.savedQueries
                 try await importer.take(.metadata) { try $0.forgetQueries(except: saved.map(\.name)) }
                 judged = judged.filter { name, _ in saved.contains { $0.name == name } }
-                queryTroubles = queryTroubles.filter { name, _ in saved.contains { $0.name == name } }
+                troubles = troubles.filter { name, _ in saved.contains { $0.name == name } }
                 for query in saved {
-                    await Log().attempt("judge the query \(query.name)") { try await judge(query, among: saved) }
+                    await Log().attempt("judge the query \(query.name)") {
+                        try await judge(query, among: saved, of: scheduler)
+                    }
                 }
             }
         }
         services.didAddEvents.post()
     }
 
-    private func judge(_ saved: SavedQuery, among all: [SavedQuery]) async throws {
+    private func noteHealth(ofQuery name: String, failure: Failure?, isWorkComing: Bool) async throws {
+        let earlier = troubles[name]
+        let since = earlier?.since ?? clock.uptime
+        let isLasting = earlier?.isLasting == true || clock.uptime - since >= Self.longestPatience || !isWorkComing
+        troubles[name] = failure.map { Trouble(failure: $0, since: since, isLasting: isLasting) }
+        let told = isLasting ? failure : nil
+        if told != nil || earlier?.isLasting == true { activity.post() }
+        try await importer.take(.metadata) { [now = clock.now] in try $0.note(told, ofQuery: name, at: now) }
+    }
+
+    private func judge(_ saved: SavedQuery, among all: [SavedQuery], of scheduler: Scheduler) async throws {
         let query = try saved.resolved(among: all)
         let filters = all.filter { query.savedQueries.contains($0.name) }.map(\.filters).json.text
-        let configured = feeds.values.compactMap(\.settings)
+        let configured = await scheduler.configuredFeeds
         let moment = Judgement.Moment(save: importer.didSave.generation, hour: Int(clock.uptime.seconds) / 3600)
         let look = try await services.eventReader.read { [last = judged[saved.name]] store in
             try store.snapshot {
@@ -35,7 +86,8 @@ extension Scheduler {
         }
         // No work brings a feed that is not configured.
         let canCome = query.namedFeeds.isSubset(of: configured.map(\.name))
-        try await noteHealth(ofQuery: saved.name, failure: look.failure, restingOn: canCome ? look.grounds : [])
+        let isWorkComing = await scheduler.isAboutToWork(onAnyOf: canCome ? look.grounds : [])
+        try await noteHealth(ofQuery: saved.name, failure: look.failure, isWorkComing: isWorkComing)
         guard let roll = look.roll else { return }
         let isDone = try await importer.take(.metadata) { [now = clock.now] in
             try $0.judge(roll, ofQuery: saved.name, at: now)
@@ -45,7 +97,7 @@ extension Scheduler {
 }
 
 /// As long as these stay the same, a query need not be judged again.
-struct Judgement: Equatable {
+private struct Judgement: Equatable {
     struct Moment: Equatable {
         let save: Int
         /// Changes that had to wait come due with time.

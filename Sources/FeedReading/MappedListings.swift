@@ -186,13 +186,8 @@ final class MappedListings: ListingStream {
         let candidates = try files.count == 1 ? files[0].members() : files
         let links = candidates.first { $0.name == "links.csv" }
         let lists = try files.filter { $0.name != "links.csv" || files.count == 1 }.map { try $0.listMember(settings) }
-        switch settings.reader ?? (links != nil && lists.first?.name == "movies.csv" ? .movielens : nil) {
-        case .tmdb, .tmdbDetails: return (lists, TMDB())
-        case .letterboxd: return (lists, Letterboxd())
-        case .movielens: return (lists, MovieLens(links: try links.map { try readLinks($0, context: context) } ?? [:]))
-        case .wikidata, .wikidataSeries, .folder: return (lists, OwnColumns())
-        case .imdb, nil: return (lists, nil)
-        }
+        let reader = settings.reader ?? (links != nil && lists.first?.name == "movies.csv" ? .movielens : nil)
+        return (lists, try reader?.provider { try links.map { try readLinks($0, context: context) } ?? [:] })
     }
 
     private static func readLinks(_ file: FeedFile, context: ReadContext) throws -> [Int: ExternalIDs] {

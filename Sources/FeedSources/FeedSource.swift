@@ -36,12 +36,13 @@ package struct LastImport: Sendable {
 }
 
 extension FeedSettings {
-    package var source: any FeedSource {
+    /// Nil for a feed of details, which has no snapshot to fetch.
+    package var source: (any FeedSource)? {
         switch reader {
         case .imdb: IMDbSource(settings: self)
         case .wikidata, .wikidataSeries: WikidataSource(settings: self)
         case .folder: FolderSource()
-        case .tmdbDetails: DetailSource()
+        case .tmdbDetails: nil
         case _ where !isRemote && FileSystem.exists("\(url)/\(MovieLensSource.mainFile)"): MovieLensSource()
         default: ListSource(settings: self)
         }
@@ -57,7 +58,7 @@ extension FeedSettings {
     }
 
     /// Changes whenever the same bytes could give other listings, through the settings or through a better reader.
-    package var readingSignature: String { "\(fingerprint)/\(source.revision)" }
+    package var readingSignature: String { "\(fingerprint)/\(source?.revision ?? TMDBConnection.revision)" }
 }
 
 extension FeedSource {

@@ -82,7 +82,7 @@ import Testing
         let (folder, feed) = (try Folder(), TestEngine.feeds("a\ninterval = 1w"))
         try folder.write("a", films(1...2))
         _ = try await TestEngine.run(feed, in: folder) { try await $0.status(afterRun: 1) }
-        let older = "UPDATE feed SET state = replace(state, '/\(try settings().source.revision)\\\"', '/0\\\"')"
+        let older = "UPDATE feed SET state = replace(state, '/\(try settings().source?.revision ?? 0)\\\"', '/0\\\"')"
         try shell("sqlite3 state/movies.db \"\(older)\"", in: folder)
         let run = try await TestEngine.run(feed, in: folder) { try await $0.status(afterRun: 2).lastRun }
         #expect(run?.outcome == .imported)

@@ -34,6 +34,20 @@ extension Provider {
     func amend(_ facts: inout Facts, from values: RecordValues) {}
 }
 
+// A provider is chosen here alone: by the feed's reader, or else by a file's columns.
+extension FeedSettings.Reader {
+    /// `links` reads the ids that MovieLens has in a file of their own.
+    func provider(links: () throws -> [Int: ExternalIDs]) rethrows -> (any Provider)? {
+        switch self {
+        case .tmdb, .tmdbDetails: TMDB()
+        case .letterboxd: Letterboxd()
+        case .movielens: MovieLens(links: try links())
+        case .wikidata, .wikidataSeries, .folder: OwnColumns()
+        case .imdb: nil
+        }
+    }
+}
+
 extension Sample {
     /// The provider whose files give themselves away by these columns, and so need no `reader`.
     func provider(format: FeedSettings.Format) -> (any Provider)? {

@@ -7,6 +7,9 @@ import MovieModel
 
 /// Asks TMDB's API for films and for its changes, on a thread and a connection of its own.
 package actor TMDBConnection {
+    /// As a `FeedSource`'s: it goes up whenever the same answers would be read better.
+    static let revision: Int = 2
+
     private let executor: ThreadExecutor = ThreadExecutor(name: "feed", priority: .background)
     private let api: APIConnection
     private let settings: DetailSettings

@@ -6,7 +6,7 @@ import FoundationEssentials
 import MovieModel
 import MovieStore
 
-/// The middle of a run of a feed of details: it asks for the films that are due, and saves them as they come.
+/// Asks for the films that are due, and saves them as they come.
 ///
 /// The store knows of each film when it was asked for, so a run that is cut off needs nothing else to go on.
 actor DetailImport {

@@ -5,32 +5,15 @@ import MovieModel
 import MovieStore
 import SyncAPI
 
-/// What feeds of details need between their runs.
+/// When feeds of details have to run ahead of their schedule.
 extension Scheduler {
-    /// The films that such a feed fetches; nil for any other feed.
-    ///
-    /// A filter on what it fetches is left out, since a film could never pass that before it has been fetched.
-    func detailQuery(of settings: FeedSettings) -> MovieQuery? {
-        guard settings.reader == .tmdbDetails,
-            let saved = savedQueries.first(where: { $0.name == settings.details.query }),
-            var query = try? saved.resolved(among: savedQueries)
-        else { return nil }
-        query.condition = query.condition.relaxed { criterion in
-            criterion == .feed(settings.name) || criterion.aspect.map(Aspect.details.contains) == true
-        }
-        if query.limit == .max || query.sort == .random {
-            query.sort = .votes
-            query.isReversed = false
-            query.limit = .max
-        }
-        return query
-    }
-
     /// Brings forward the run of each feed of details whose query has films that it has never asked for.
     func lookForNewcomers() async {
         for (name, feed) in feeds {
             let isWaiting = feed.state.failures == 0 && feed.state.unfinished == nil && feed.state.plan?.nextRun != nil
-            guard isWaiting, let settings = feed.settings, let query = detailQuery(of: settings) else { continue }
+            guard isWaiting, let settings = feed.settings, let query = settings.detailQuery(among: savedQueries) else {
+                continue
+            }
             let look = NewcomerLook(query: query, save: importer.didSave.generation)
             guard newcomerLooks.updateValue(look, forKey: name) != look else { continue }
             await Log(feed: name).attempt("look for new films") {

@@ -34,10 +34,14 @@ extension Command {
     }
 
     private static func read(_ settings: FeedSettings, limit: Int) throws -> Preview {
+        guard let source = settings.source else {
+            throw Failure(
+                .usage, "a feed of details has no list to preview",
+                hint: "To try the key, preview a list of TMDB's with --set preset=tmdb-list.")
+        }
         let secrets = try Secrets(for: settings)
         do {
             return try FileSystem.withTemporaryFolder { folder in
-                let source = settings.source
                 let spool = Spool(folder: folder)
                 let fetcher = Fetcher(settings: settings, secrets: secrets, spool: spool)
                 let snapshot = try source.fetch(with: fetcher, last: LastImport())

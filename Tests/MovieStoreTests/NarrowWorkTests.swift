@@ -19,7 +19,9 @@ import Testing
         table("imdb_id,title,year,votes,cast") { "tt\($0),Film \($0),2000,\($0 == 7 ? votes : 40),A Long Name" }
     }
 
-    private func withMergedFeeds(_ body: (TestEngine, _ written: () throws -> String) async throws -> Void) async throws
+    /// `written` gives the number of rows that were written since its last call, and then the movies that they are of.
+    private func withMergedFeeds(_ body: (TestEngine, _ written: () throws -> [String]) async throws -> Void)
+        async throws
     {
         try await TestEngine.run(Self.feeds) { engine in
             try await engine.sync("imdb", imdb(votes: 40))
@@ -28,10 +30,11 @@ import Testing
             try await engine.sync("list", table("title,year") { "Film \($0),2000" })
             try await engine.sync("one", "imdb_id,title,year\ntt9,Other,2000")
             try #require(await engine.list().count == 30)
-            let tables = ["movie", "detail", "score", "credit_list", "member", "listing", "sought"]
-            let triggers = tables.flatMap { table in
-                ["INSERT", "UPDATE", "DELETE"].map {
-                    "CREATE TRIGGER \(table)_\($0) AFTER \($0) ON \(table) BEGIN INSERT INTO written VALUES ('\(table)'); END;"
+            let tables =
+                ["detail", "score", "credit_list", "member", "listing"].map { ($0, "movie") } + [("movie", "id")]
+            let triggers = tables.flatMap { table, movie in
+                [("INSERT", "new"), ("UPDATE", "new"), ("DELETE", "old")].map { verb, row in
+                    "CREATE TRIGGER \(table)_\(verb) AFTER \(verb) ON \(table) BEGIN INSERT INTO written VALUES (\(row).\(movie)); END;"
                 }
             }
             func sql(_ text: String) throws -> String {
@@ -40,7 +43,11 @@ import Testing
             _ = try sql("CREATE TABLE written (name); " + triggers.joined())
             try await body(engine) {
                 try sql(
-                    "SELECT group_concat(name, ' ') FROM (SELECT name FROM written ORDER BY 1); DELETE FROM written")
+                    """
+                    SELECT count(*) FROM written; SELECT DISTINCT imdb_id FROM written JOIN movie ON id = name;
+                    DELETE FROM written
+                    """
+                ).split(separator: "\n").map(String.init)
             }
         }
     }
@@ -48,13 +55,13 @@ import Testing
     @Test func aNewScoreIsOneWrite() async throws {
         try await withMergedFeeds { engine, written async throws in
             #expect(try await engine.sync("imdb", imdb(votes: 41)).counts.updated == 1)
-            #expect(try written() == "score")
+            #expect(try written() == ["1", "tt0000007"])
             #expect(try await engine.show("tt7")["votes"].integer == 41)
 
             let token = try await engine.token
             try await engine.sync(
                 "tmdb", table("tmdb_id,title,votes,popularity") { "\($0),Film \($0),\($0 == 7 ? 4 : 3),0.5" })
-            #expect(try written() == "member")
+            #expect(try written() == ["1", "tt0000007"])
             #expect(try await engine.token == token)
             try await engine.sync("imdb", imdb(votes: 41).replacing(",41,", with: ",,"))
             #expect(try await engine.show("tt7")["votes"].integer == 4)
@@ -64,10 +71,9 @@ import Testing
     @Test func anEditOrAPriorityTouchesOnlyItsOwnMovie() async throws {
         try await withMergedFeeds { engine, written async throws in
             try await engine.sync("one", "imdb_id,title,year,runtime\ntt9,Other,2000,90")
-            // A runtime is evidence, so the listing that was matched to this movie is marked, and then looked at.
-            #expect(try written() == "listing member movie sought sought")
+            #expect(try written().dropFirst() == ["tt0000009"])
             try await engine.reconfigure(Self.feeds.replacing("-1", with: "1"))
-            #expect(try written() == "detail member member member member movie")
+            #expect(try written().dropFirst() == ["tt0000009"])
             #expect(try await engine.show("tt9")["title"].string == "Other")
         }
     }

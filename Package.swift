@@ -19,7 +19,8 @@ func program(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 /// Tests drive a module as users do, through the others, so each may import any.
 let modules: [Target.Dependency] = [
     "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
-    "MovieStore", "Notifying", "QueryServer", "Signing", "SQLite", "StoreFormats", "SyncAPI", "SyncEngine", "WebPage",
+    "Catalogue", "FeedRecords", "Queries", "Notifying", "QueryServer", "Signing", "SQLite", "StoreFormats", "SyncAPI",
+    "SyncEngine", "WebPage",
 ]
 
 @MainActor
@@ -61,17 +62,19 @@ let package = Package(
         module(
             "QueryServer",
             [
-                "Configuration", "Encodings", "FeedFetching", "LinuxSystem", "MovieModel", "MovieStore", "Signing",
+                "Configuration", "Encodings", "FeedFetching", "LinuxSystem", "MovieModel", "Catalogue", "FeedRecords",
+                "Queries", "Signing",
                 "SyncAPI", "SyncEngine", "WebPage", "CMicrohttpd",
             ]),
         module(
             "SyncEngine",
             [
                 "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
-                "MovieStore", "Notifying", "SyncAPI",
+                "Catalogue", "FeedRecords", "Queries", "Notifying", "SyncAPI",
             ]),
-        module(
-            "MovieStore", ["Encodings", "LinuxSystem", "MovieModel", "SQLite", "StoreFormats", "SyncAPI", "CSQLite"]),
+        module("FeedRecords", ["Catalogue", "Encodings", "MovieModel", "Queries", "SQLite"]),
+        module("Queries", ["Catalogue", "Encodings", "LinuxSystem", "MovieModel", "SQLite", "SyncAPI", "CSQLite"]),
+        module("Catalogue", ["Encodings", "LinuxSystem", "MovieModel", "SQLite", "StoreFormats", "CSQLite"]),
         module("StoreFormats", ["Encodings", "SQLite"]),
         module("SQLite", ["Encodings", "MovieModel", "CSQLite"]),
         module(
@@ -117,7 +120,7 @@ let package = Package(
         tests(of: "QueryServer"),
         tests(of: "SyncEngine"),
         tests(of: "Notifying"),
-        tests(of: "MovieStore"),
+        tests(of: "Store"),
         tests(of: "FeedSources"),
         tests(of: "FeedFetching"),
         tests(of: "FeedReading"),
@@ -131,7 +134,7 @@ let package = Package(
 if Context.environment["MOVIESYNC_FUZZ"] != nil {
     package.targets.append(
         .executableTarget(
-            name: "Fuzz", dependencies: ["CommandLineSyntax", "FeedFetching", "FeedReading", "MovieStore"],
+            name: "Fuzz", dependencies: ["CommandLineSyntax", "FeedFetching", "FeedReading", "Catalogue", "Queries"],
             path: "Tests/Fuzz", exclude: ["run"],
             swiftSettings: [.enableExperimentalFeature("Extern")]))
 }

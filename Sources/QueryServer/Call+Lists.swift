@@ -1,7 +1,7 @@
 import Configuration
 import Encodings
 import MovieModel
-import MovieStore
+import Queries
 import SyncAPI
 import SyncEngine
 

@@ -1,6 +1,6 @@
 import Encodings
 import MovieModel
-import MovieStore
+import Queries
 import SyncEngine
 
 /// A walk through the pages of a list or a search, up to its limit.

@@ -1,6 +1,6 @@
 import Encodings
 import MovieModel
-import MovieStore
+import Queries
 import SyncAPI
 import SyncEngine
 

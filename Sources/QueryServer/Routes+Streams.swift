@@ -1,6 +1,7 @@
+import Catalogue
 import Encodings
 import MovieModel
-import MovieStore
+import Queries
 import SyncAPI
 import SyncEngine
 

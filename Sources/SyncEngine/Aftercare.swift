@@ -1,7 +1,7 @@
 import Configuration
+import FeedRecords
 import LinuxSystem
 import MovieModel
-import MovieStore
 
 /// The steps that follow an import, a removal of a feed or a change of priorities, each a turn at a time.
 struct Aftercare {

@@ -1,7 +1,7 @@
+import Catalogue
 import Configuration
 import LinuxSystem
 import MovieModel
-import MovieStore
 import Synchronization
 
 /// The store's only writer, on a thread of its own that gives way to queries.

@@ -1,10 +1,10 @@
+import Catalogue
 import Configuration
 import Encodings
 import FeedFetching
 import FeedReading
 import FeedSources
 import MovieModel
-import MovieStore
 
 /// The middle of a run: it reads a snapshot, asks the guard, saves the batches and removes what is gone.
 actor FeedImport {

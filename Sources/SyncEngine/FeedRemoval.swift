@@ -1,6 +1,6 @@
+import FeedRecords
 import LinuxSystem
 import MovieModel
-import MovieStore
 
 /// Takes a feed out of the store. It is an import of nothing, so after a stop it can simply be done again.
 struct FeedRemoval {

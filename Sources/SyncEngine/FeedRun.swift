@@ -1,10 +1,10 @@
 import Configuration
 import Encodings
 import FeedFetching
+import FeedRecords
 import FeedSources
 import LinuxSystem
 import MovieModel
-import MovieStore
 
 /// Keeps a feed's state for its run. Each call has stored it by the time that it returns.
 protocol RunRecorder: Sendable {

@@ -1,10 +1,10 @@
+import Catalogue
 import Configuration
 import FeedFetching
 import FeedReading
 import FeedSources
 import LinuxSystem
 import MovieModel
-import MovieStore
 
 /// One run's thread for fetching and parsing, which makes the next batch while the importer saves the last.
 actor FeedWorker {

@@ -1,7 +1,8 @@
+import Catalogue
 import Encodings
 import LinuxSystem
 import MovieModel
-import MovieStore
+import Queries
 import SyncAPI
 
 /// A list that follows the store. However many watch it and however many saves come, one fetch runs and one is owed.

@@ -2,7 +2,7 @@ import Configuration
 import Encodings
 import LinuxSystem
 import MovieModel
-import MovieStore
+import Queries
 import SyncAPI
 
 /// The reading side: it hears of every save, owns the live queries, and never waits for the writer.

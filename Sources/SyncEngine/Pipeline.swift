@@ -1,8 +1,8 @@
 import Configuration
 import FeedFetching
+import FeedRecords
 import FeedSources
 import MovieModel
-import MovieStore
 
 /// The middle of a run: how one sort of feed gets from its provider into the store.
 protocol Pipeline: Sendable {

@@ -1,7 +1,7 @@
 import Encodings
 import LinuxSystem
 import MovieModel
-import MovieStore
+import Queries
 
 /// A read-only connection, and the thread that blocks on it.
 actor ReadingThread {

@@ -1,5 +1,5 @@
 import LinuxSystem
-import MovieStore
+import Queries
 import Synchronization
 
 /// Where live queries fetch again, one at a time. While the writer is at work it rests between them.

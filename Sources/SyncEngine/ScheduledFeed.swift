@@ -1,9 +1,9 @@
 import Configuration
+import FeedRecords
 import FeedSources
 import FoundationEssentials
 import LinuxSystem
 import MovieModel
-import MovieStore
 import SyncAPI
 
 /// What the scheduler knows of one feed, and how that changes. It does no I/O.

@@ -1,7 +1,7 @@
+import Catalogue
 import Configuration
 import LinuxSystem
 import MovieModel
-import MovieStore
 
 /// Bringing the feeds, and then the store, in line with the configuration.
 extension Scheduler {

@@ -1,9 +1,9 @@
 import Configuration
 import Encodings
+import FeedRecords
 import FoundationEssentials
 import LinuxSystem
 import MovieModel
-import MovieStore
 import SyncAPI
 
 /// What people ask of the scheduler.

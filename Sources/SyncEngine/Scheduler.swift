@@ -1,10 +1,10 @@
 import Configuration
 import Encodings
 import FeedFetching
+import FeedRecords
 import FoundationEssentials
 import LinuxSystem
 import MovieModel
-import MovieStore
 import SyncAPI
 
 /// Starts each feed's work when it is due or asked for: one piece at a time for a feed, side by side among feeds.

@@ -1,9 +1,9 @@
 import Configuration
 import FeedFetching
 import FeedReading
+import FeedRecords
 import FeedSources
 import MovieModel
-import MovieStore
 
 /// Fetches all that a feed lists, and imports it unless it is what the store has already.
 actor SnapshotPipeline: Pipeline {

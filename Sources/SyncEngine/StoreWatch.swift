@@ -1,7 +1,7 @@
 import Glibc
 import LinuxSystem
 import MovieModel
-import MovieStore
+import Queries
 import Synchronization
 
 /// Knows whether the store's file is still there and sound.

@@ -1,3 +1,4 @@
+import Catalogue
 import CommandLineSyntax
 import Configuration
 import Encodings
@@ -5,7 +6,7 @@ import FeedFetching
 import FeedReading
 import LinuxSystem
 import MovieModel
-import MovieStore
+import Queries
 import SyncAPI
 
 /// The parsers that this project has written itself, each with a way to hand it any bytes.

@@ -1,7 +1,7 @@
+import Catalogue
 import Encodings
 import FoundationEssentials
 import MovieModel
-import MovieStore
 import Testing
 
 @testable import TestSupport

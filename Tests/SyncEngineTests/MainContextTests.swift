@@ -2,7 +2,7 @@ import LinuxSystem
 import MovieModel
 import Testing
 
-@testable import MovieStore
+@testable import Queries
 @testable import SyncEngine
 @testable import TestSupport
 

@@ -1,9 +1,10 @@
+import Catalogue
 import Configuration
 import Encodings
 import FoundationEssentials
 import LinuxSystem
 import MovieModel
-import MovieStore
+import Queries
 import SyncAPI
 import SyncEngine
 import Synchronization

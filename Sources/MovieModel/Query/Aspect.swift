@@ -50,6 +50,21 @@ package enum Aspect: String, CaseIterable, Sendable {
     }
 }
 
+extension Aspect {
+    /// What would bring it, where no movie has it.
+    package func remedy(hasFetchedDetails: Bool = false) -> String {
+        if self == .seen { return "An export of yours does, and so does a feed with watched = yes." }
+        if self == .episodes { return "IMDb's feed has episodes with kinds = all and parts = all." }
+        if Self.personal.contains(self) {
+            return "An export of yours has them, if syncctl preview shows that its columns are understood."
+        }
+        if Self.credits.contains(self) { return "IMDb's feed has them with parts = all." }
+        guard Self.details.contains(self) else { return "syncctl preview shows the columns that a feed uses." }
+        return hasFetchedDetails
+            ? "TMDB has none for the films whose details were fetched." : "The feed tmdb-details fetches them."
+    }
+}
+
 extension MovieQuery {
     /// What its filters look at.
     package var filteredAspects: Set<Aspect> { Set(condition.criteria.compactMap(\.aspect)) }

@@ -1,10 +1,10 @@
 import Configuration
 import Encodings
 import FeedFetching
+import FeedRecords
 import FeedSources
 import FoundationEssentials
 import MovieModel
-import MovieStore
 
 /// Asks for the films that are due, and saves them as they come.
 ///

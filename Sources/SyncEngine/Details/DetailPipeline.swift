@@ -1,9 +1,9 @@
 import Configuration
 import FeedFetching
+import FeedRecords
 import FeedSources
 import LinuxSystem
 import MovieModel
-import MovieStore
 import SyncAPI
 
 /// Asks for the details of a saved query's films one by one. It is a delta, so it has no snapshot and no spool.

@@ -1,8 +1,8 @@
 import Configuration
+import FeedRecords
 import FoundationEssentials
 import LinuxSystem
 import MovieModel
-import MovieStore
 import SyncAPI
 
 /// When feeds of details have to run ahead of their schedule.

@@ -1,10 +1,11 @@
 import Configuration
 import Encodings
+import FeedRecords
 import FoundationEssentials
 import LinuxSystem
 import MovieModel
-import MovieStore
 import Notifying
+import Queries
 import SyncAPI
 
 /// Brings one receiver its events, in order and at least once, on a thread of its own.

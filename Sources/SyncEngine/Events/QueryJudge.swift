@@ -1,8 +1,9 @@
 import Configuration
 import Encodings
+import FeedRecords
 import LinuxSystem
 import MovieModel
-import MovieStore
+import Queries
 import SyncAPI
 
 /// Turns changes in the saved queries' members into events, and only ever from a catalogue that has settled.

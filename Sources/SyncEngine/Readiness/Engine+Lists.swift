@@ -1,5 +1,5 @@
 import MovieModel
-import MovieStore
+import Queries
 
 extension Engine {
     /// Most runs write for less than this, and their readers then see no error.

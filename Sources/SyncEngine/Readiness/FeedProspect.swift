@@ -1,6 +1,6 @@
 import Configuration
+import FeedRecords
 import MovieModel
-import MovieStore
 
 /// What one feed gives the catalogue, or may give it once it has been imported.
 struct FeedProspect {

@@ -1,6 +1,6 @@
 import Configuration
 import MovieModel
-import MovieStore
+import Queries
 
 /// Whether one snapshot of the store gives a list as a settled catalogue would, with all the feeds that it rests on.
 struct Readiness {

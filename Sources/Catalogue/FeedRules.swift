@@ -1,0 +1,89 @@
+import Encodings
+import MovieModel
+import SQLite
+
+/// What decides how a feed's listings merge with others.
+package struct MergeRules: Sendable, Equatable {
+    let priority: Int
+    package let match: MatchMethod
+    /// If not, its listings sleep until another feed lists their film.
+    package let addsMovies: Bool
+    /// The matches that a person has decided, by key. No ids at all mean that the listing joins nothing.
+    package let links: [String: ExternalIDs]
+    /// Whether every film of the feed has been seen.
+    package let isWatched: Bool
+
+    package init(priority: Int, match: MatchMethod, addsMovies: Bool, links: [String: ExternalIDs], isWatched: Bool) {
+        self.isWatched = isWatched
+        self.priority = priority
+        self.match = match
+        self.addsMovies = addsMovies
+        self.links = links
+    }
+
+    /// The columns of `feed` that `init(_:)` reads.
+    package static var columns: String { "priority, matches, adds_movies, links, is_watched" }
+
+    package init(_ row: Statement) {
+        let links = row.bytes(3).flatMap { JSON(parsing: $0) } ?? .null
+        self.init(
+            priority: row[0], match: MatchMethod(rawValue: row[1]) ?? .off, addsMovies: row[2] == 1,
+            links: links.dictionary { $0.string.flatMap(ExternalIDs.init(parsing:)) ?? ExternalIDs() },
+            isWatched: row[4] == 1)
+    }
+
+    var storedLinks: String? { links.isEmpty ? nil : links.mapValues(\.foremost).json.text }
+}
+
+/// The rules of every feed in the store.
+package struct FeedRules {
+    private struct Feed {
+        let name: String
+        let rules: MergeRules
+        /// Its place in the order of priority and then name, from zero for the feed whose values win.
+        let rank: Int
+    }
+
+    private var feeds: [Int: Feed] = [:]
+    /// Whether some feed has `match = best`, for which more than titles and years counts.
+    private(set) var isAnyWeighing: Bool = false
+    private(set) var hasLinks: Bool = false
+    private(set) var canAnySleep: Bool = false
+
+    init() {}
+
+    package init(in connection: Connection) throws {
+        let query = "SELECT \(MergeRules.columns), id, name FROM feed ORDER BY priority DESC, name"
+        try connection.statement(query).forEachRow([]) { row in
+            feeds[row[5]] = Feed(name: row.string(6) ?? "", rules: MergeRules(row), rank: feeds.count)
+        }
+        isAnyWeighing = feeds.values.contains { $0.rules.match == .best }
+        hasLinks = feeds.values.contains { !$0.rules.links.isEmpty }
+        canAnySleep = feeds.values.contains { !$0.rules.addsMovies }
+    }
+
+    package func priority(of listing: Listing) -> Int { feeds[listing.reference.feed]?.rules.priority ?? 0 }
+    func match(of listing: Listing.Reference) -> MatchMethod { feeds[listing.feed]?.rules.match ?? .off }
+    package func addsMovies(_ feed: Int) -> Bool { !canAnySleep || feeds[feed]?.rules.addsMovies != false }
+
+    func link(of listing: Listing.Reference) -> ExternalIDs? {
+        hasLinks ? feeds[listing.feed]?.rules.links[listing.key.string] : nil
+    }
+
+    /// Whether a movie is looked for for this listing, unless its other ids lead to an IMDb id.
+    func seeksMatch(_ facts: Facts, as listing: Listing.Reference) -> Bool {
+        facts.ids.imdb == nil && facts.kind != .tvEpisode && (match(of: listing) != .off || link(of: listing) != nil)
+    }
+
+    /// Whether the values of `left` win over those of `right`.
+    package func precedes(_ left: Listing.Reference, _ right: Listing.Reference) -> Bool {
+        guard left.feed != right.feed else { return left.key.compare(right.key) < 0 }
+        return (feeds[left.feed]?.rank ?? 0) < (feeds[right.feed]?.rank ?? 0)
+    }
+
+    /// By the feed's name and not its priority, so that a new priority changes no match.
+    func sortsFirst(_ left: Listing, _ right: Listing) -> Bool {
+        guard left.reference.feed != right.reference.feed else { return precedes(left.reference, right.reference) }
+        return (feeds[left.reference.feed]?.name ?? "") < (feeds[right.reference.feed]?.name ?? "")
+    }
+}

@@ -1,0 +1,53 @@
+import Catalogue
+import Encodings
+import MovieModel
+import SQLite
+
+/// What the store keeps about feeds and their runs, beside the catalogue.
+extension StoreWriter {
+    private var runTables: RunTables { RunTables(connection: connection) }
+
+    /// Makes feeds and receivers known, all or none, and returns the feeds whose rules have changed.
+    /// It writes only what is new.
+    @discardableResult
+    package func register(_ feeds: [(name: String, rules: MergeRules)], receivers: [String] = []) throws -> [String] {
+        try connection.transaction(writing: true) {
+            try register(receivers: receivers)
+            return try feeds.filter { try register($0.name, rules: $0.rules) }.map(\.name)
+        }
+    }
+
+    /// Every feed in the store, configured or not.
+    package func feeds() throws -> [(name: String, state: FeedState, lastRun: Run?)] {
+        try connection.all("SELECT id, name, state FROM feed") { row in
+            let state = FeedState(stored: row.bytes(2).flatMap { JSON(parsing: $0) } ?? .null)
+            return (row.string(1) ?? "", state, try runTables.runs(feed: row[0], limit: 1).first)
+        }
+    }
+
+    package func lastRunID() throws -> Int {
+        try connection.integer("SELECT seq FROM sqlite_sequence WHERE name = 'run'") ?? 0
+    }
+
+    /// Saves a feed's state and, at the same stroke, a run, the problems that it found and its event.
+    package func save(_ state: FeedState, feed name: String, run: Run? = nil, problems: [Problem]? = nil) throws {
+        let feed = try id(ofFeed: name)
+        try connection.transaction(writing: true) {
+            try connection.run("UPDATE feed SET state = ? WHERE id = ?", state.stored.text, feed)
+            if let problems { try runTables.replaceProblems(of: feed, with: problems) }
+            guard let run else { return }
+            try runTables.save(run, feed: feed)
+            try EventLog(connection: connection).noteOutcome(of: run, feed: feed, numberedBy: eventCounter)
+        }
+    }
+
+    /// Forgets a feed whose listings and people have been removed.
+    package func forget(feed name: String) throws {
+        let feed = try id(ofFeed: name)
+        try connection.transaction(writing: true) {
+            try runTables.forget(feed: feed)
+            try connection.run("DELETE FROM fetched WHERE feed = ?", feed)
+            try connection.run("DELETE FROM feed WHERE id = ?", feed)
+        }
+    }
+}

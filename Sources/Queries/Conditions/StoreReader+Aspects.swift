@@ -1,0 +1,54 @@
+import Encodings
+import MovieModel
+import SQLite
+
+/// How far the catalogue has got with what the feeds say.
+extension StoreReader {
+    /// Whether some listings have yet to be looked at by `match`.
+    package func owesMatching() throws -> Bool {
+        try connection.isTitleSearchLagging || exists("sought WHERE is_owed")
+    }
+
+    /// Whether any movie has a value for it. If not, a filter on it says nothing about films.
+    package func knows(_ aspect: Aspect) throws -> Bool {
+        switch aspect {
+        case .title, .kind, .imdbID, .tmdbID, .tvdbID: true
+        case .year: try exists("movie WHERE year IS NOT NULL")
+        case .runtime: try exists("movie WHERE runtime IS NOT NULL")
+        case .genres: try exists("movie WHERE genre_set IS NOT NULL")
+        case .rating: try exists("score WHERE rating IS NOT NULL")
+        case .votes: try exists("score WHERE votes IS NOT NULL")
+        case .popularity: try exists("score WHERE popularity IS NOT NULL")
+        case .people: try exists("credit_list")
+        case .cast: try exists(#"credit_list WHERE instr(list, ',"act') OR instr(list, ',"self"')"#)
+        case .directors: try exists(#"credit_list WHERE instr(list, ',"director"')"#)
+        case .episodes: try exists("episode")
+        case .language: try hasDetail("original_language")
+        case .countries: try hasDetail("countries")
+        case .certification: try hasDetail("certification")
+        case .services: try hasDetail("services")
+        case .digitalDate: try hasDetail("digital_date")
+        case .ownRating: try exists("entry WHERE is_latest_rating")
+        case .viewings: try exists("entry WHERE watched IS NOT NULL")
+        case .seen:
+            try knows(.ownRating) || knows(.viewings) || exists("feed WHERE is_watched")
+                || exists("entry WHERE is_seen")
+        }
+    }
+
+    /// What would bring an aspect that no movie has.
+    package func remedy(for aspect: Aspect) throws -> String {
+        let query = "SELECT name FROM feed WHERE state ->> 'stage' IS NOT 'imported' ORDER BY name LIMIT 1"
+        if let pending = try connection.one(query, read: { $0.string(0) ?? "" }) {
+            return "The feed \(pending) has yet to finish an import; see syncctl status."
+        }
+        return aspect.remedy(hasFetchedDetails: try exists("fetched"))
+    }
+
+    /// If details were fetched, that no film has a value is the answer.
+    private func hasDetail(_ column: String) throws -> Bool {
+        try exists("fetched WHERE found_at IS NOT NULL") || exists("detail WHERE \(column) IS NOT NULL")
+    }
+
+    private func exists(_ rows: String) throws -> Bool { try connection.hasAny(SQL(raw: rows)) }
+}

@@ -1,0 +1,95 @@
+import Catalogue
+import Encodings
+import MovieModel
+import SQLite
+
+/// A random order of all ids, which can be read forwards and backwards without being written out.
+struct Shuffle {
+    let seed: Int
+    /// The ids have twice so many bits.
+    let halfBits: Int
+
+    /// The number of places, not all of which have a movie.
+    var count: Int { 1 << (2 * halfBits) }
+
+    // Both are a Feistel network, which is one-to-one whatever its rounds do.
+    func id(at place: Int) -> Int { mix(place, rounds: [0, 1, 2, 3, 4, 5]) }
+    func place(of id: Int) -> Int { mix(id, rounds: [5, 4, 3, 2, 1, 0]) }
+
+    private func mix(_ number: Int, rounds: [Int]) -> Int {
+        let mask = 1 << halfBits - 1
+        var halves = (kept: number >> halfBits, changed: number & mask)
+        for round in rounds {
+            let hash = withUnsafeBytes(of: halves.kept << 3 | round) {
+                $0.assumingMemoryBound(to: UInt8.self).stableHash(after: UInt64(seed))
+            }
+            halves = (kept: halves.changed ^ Int(hash >> 1) & mask, changed: halves.kept)
+        }
+        return halves.changed << halfBits | halves.kept
+    }
+}
+
+extension Shuffle {
+    /// Small halves would mix badly.
+    init(seed: Int, lastID: Int) {
+        self.init(seed: seed, halfBits: max(5, (Int.bitWidth - lastID.leadingZeroBitCount + 1) / 2))
+    }
+}
+
+/// The matches in a random order. It tries one id after another, so its time depends on their share and not on their number.
+struct RandomListing: MovieListing {
+    private let shuffle: Shuffle
+    private let lastID: Int
+    private let plan: QueryPlan
+    private let connection: Connection
+
+    /// A cursor carries its order on.
+    init(seed: Int, after cursor: Cursor?, plan: QueryPlan, connection: Connection) throws {
+        self.plan = plan
+        self.connection = connection
+        lastID = try Token.head(in: connection).movie
+        guard let cursor else {
+            shuffle = Shuffle(seed: seed, lastID: lastID)
+            return
+        }
+        guard let seed = cursor.value[0].integer, seed >= 0, let halfBits = cursor.value[1].integer,
+            (1...18).contains(halfBits), (0..<1 << (2 * halfBits)).contains(cursor.id)
+        else { throw Failure.badCursor }
+        shuffle = Shuffle(seed: seed, halfBits: halfBits)
+    }
+
+    func cursor(at id: Int) -> Cursor { Cursor(sort: .random, value: [shuffle.seed, shuffle.halfBits].json, id: id) }
+
+    func ids(after cursor: Cursor?, limit: Int) throws -> [Int] {
+        guard !plan.matchesNothing else { return [] }
+        var found: [Int] = []
+        var place = cursor.map { shuffle.place(of: $0.id) + 1 } ?? 0
+        // A try costs several times what a row of a scan does, so rare matches are left to a scan.
+        let end = plan.narrowest == nil ? min(shuffle.count, place + lastID / 8) : place
+        while found.count < limit, place < end {
+            let places = place..<min(end, place + 512)
+            found += try matches(among: places.map(shuffle.id(at:)).filter { $0 <= lastID }, limit: limit - found.count)
+            place = places.upperBound
+        }
+        return try found.count < limit ? found + scan(from: place, limit: limit - found.count) : found
+    }
+
+    private func matches(among ids: [Int], limit: Int) throws -> [Int] {
+        try connection.ids(
+            of: """
+                SELECT m.id FROM json_each(\(ids.json)) j CROSS JOIN movie m ON m.id = j.value
+                LEFT JOIN score s ON s.movie = m.id WHERE \(plan.test) LIMIT \(limit)
+                """)
+    }
+
+    private func scan(from first: Int, limit: Int) throws -> [Int] {
+        var places: [Int] = []
+        let matches = plan.selection
+        try connection.statement("SELECT m.id FROM \(matches.text)").forEachRow(matches.arguments) { row in
+            guard row[0] < shuffle.count, case let place = shuffle.place(of: row[0]), place >= first else { return }
+            places.append(place)
+            if places.count / 2 > max(limit, 10_000) { places = Array(places.sorted().prefix(limit)) }
+        }
+        return places.sorted().prefix(limit).map(shuffle.id(at:))
+    }
+}

@@ -1,0 +1,129 @@
+import Catalogue
+import Encodings
+import MovieModel
+import SQLite
+
+extension StoreReader {
+    /// One page, which may be shorter than `limit` and still have a `next`.
+    package func list(_ query: MovieQuery, after cursor: String?, limit: Int, budget: Int = MoviePage.byteBudget) throws
+        -> MoviePage
+    {
+        try snapshot {
+            let plan = try QueryPlan(query, reader: self)
+            let sort = query.listOrder
+            let start = try cursor.map { try Cursor($0, sort: sort) }
+            let listing = try listing(query, plan: plan, after: start)
+            let token = try Token.head(in: connection)
+            let place = Lookahead.Place(query: query, cursor: cursor, token: token)
+            var ahead = lookahead.take().flatMap { $0.place == place ? $0 : nil } ?? Lookahead(place: place)
+            if ahead.ids.count <= limit, !ahead.reachesEnd {
+                // These sorts have no index, so a look may be a scan; the further a client pages, the further it looks.
+                let mayScan = [.title, .episode, .random].contains(sort)
+                ahead.span = max(limit + 1, mayScan ? min(ahead.span * 8, 250_000) : 0)
+                ahead.ids = try listing.ids(after: start, limit: ahead.span)[...]
+                ahead.reachesEnd = ahead.ids.count < ahead.span
+            }
+            let movies = try movies(ahead.ids.prefix(limit), budget: budget, placedIn: query.onlyFeed)
+            ahead.ids = ahead.ids.dropFirst(movies.count)
+            let next = ahead.ids.isEmpty ? nil : try movies.last?.id.map(listing.cursor)?.text
+            ahead.place = Lookahead.Place(query: query, cursor: next, token: token)
+            lookahead = next == nil ? nil : ahead
+            return MoviePage(movies: movies, next: next, token: token, warnings: plan.warnings)
+        }
+    }
+
+    /// All of a list's ids, from one snapshot. Pages that are read apart can miss a movie that moves between them.
+    package func members(of query: MovieQuery) throws -> Members {
+        try snapshot {
+            let plan = try QueryPlan(query, reader: self)
+            let ids = try listing(query, plan: plan, after: nil).ids(after: nil, limit: query.limit)
+            return Members(ids: ids, token: try Token.head(in: connection), warnings: plan.warnings)
+        }
+    }
+
+    /// Calls `body` with the facts of each of these movies, which last until it returns.
+    package func forEachOutline(of ids: [Int], _ body: (Facts) throws -> Void) throws {
+        for id in ids {
+            guard let row = try row(id) else { continue }
+            try body(row.facts)
+        }
+    }
+
+    /// The same with only the kind and the ids, which is quicker.
+    package func forEachIdentity(of ids: [Int], _ body: (Facts) -> Void) throws {
+        let query = """
+            SELECT m.kind, m.imdb_id, d.tmdb_id, d.tvdb_id
+            FROM json_each(?) j CROSS JOIN movie m ON m.id = j.value LEFT JOIN detail d ON d.movie = m.id
+            """
+        for start in stride(from: 0, to: ids.count, by: 10_000) {
+            try connection.statement(query).forEachRow([Array(ids[start...].prefix(10_000)).json]) { row in
+                var facts = Facts()
+                facts[number: .kind] = row.integer(0)
+                facts.ids = ExternalIDs(imdb: row.bytes(1).flatMap { IMDbID($0) }, tmdb: row.integer(2))
+                facts[number: .tvdbID] = row.integer(3)
+                body(facts)
+            }
+        }
+    }
+
+    private func listing(_ query: MovieQuery, plan: QueryPlan, after cursor: Cursor?) throws -> any MovieListing {
+        query.sort == .random
+            ? try RandomListing(seed: query.seed, after: cursor, plan: plan, connection: connection)
+            : SortedListing(
+                sort: query.listOrder, ordering: try Ordering(query.listOrder, of: query, reader: self), plan: plan,
+                connection: connection)
+    }
+
+    /// How many movies pass the filters, up to the query's limit.
+    package func count(_ query: MovieQuery) throws -> MovieCount {
+        try snapshot {
+            let plan = try QueryPlan(query, reader: self)
+            let count: SQL =
+                plan.matchesEverything
+                ? "SELECT min(movies, \(query.limit)) FROM totals"
+                : "SELECT count(*) FROM (SELECT 1 FROM \(plan.selection) LIMIT \(query.limit))"
+            let counts = plan.matchesNothing ? [] : try connection.ids(of: count)
+            return MovieCount(
+                count: counts.first ?? 0, token: try Token.head(in: connection), warnings: plan.warnings)
+        }
+    }
+}
+
+package struct Members: Sendable {
+    /// In the query's order.
+    package let ids: [Int]
+    package let token: Token
+    package let warnings: [String]
+
+    package var emptied: Members { Members(ids: [], token: token, warnings: warnings) }
+}
+
+package struct MovieCount: Sendable {
+    package let count: Int
+    package let token: Token
+    package var warnings: [String]
+
+}
+
+/// The ids that follow the last page, good for the next one if no save has come between.
+struct Lookahead {
+    struct Place: Equatable {
+        private var query: MovieQuery
+        private let cursor: String?
+        private let token: Token
+
+        init(query: MovieQuery, cursor: String?, token: Token) {
+            self.query = query
+            self.cursor = cursor
+            self.token = token
+            self.query.limit = 0
+            // From the second page on, the cursor has the seed.
+            self.query.seed = 0
+        }
+    }
+
+    var place: Place
+    var ids: ArraySlice<Int> = []
+    var span: Int = 0
+    var reachesEnd: Bool = false
+}

@@ -1,7 +1,7 @@
 import MovieModel
 
 /// A file in the spool.
-package struct FetchedFile: Sendable {
+package struct FetchedFile: Sendable, Codable {
     package let path: String
     /// What messages call it.
     package let name: String
@@ -9,7 +9,7 @@ package struct FetchedFile: Sendable {
 }
 
 /// The files that one fetch brought, which are meant to hold all that the feed lists.
-package struct Snapshot: Sendable {
+package struct Snapshot: Sendable, Codable {
     package var files: [FetchedFile]
     package var gap: Gap?
     /// What the feed's source wants to be told at its next fetch, if this one is imported.

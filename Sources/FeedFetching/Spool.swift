@@ -6,7 +6,15 @@ import MovieModel
 /// One feed's folder of downloads. It holds one copy of each file, and at most one more on its way.
 package struct Spool: Sendable {
     /// What the server said of a file, kept beside it.
-    struct Note {
+    struct Note: Codable {
+        enum CodingKeys: String, CodingKey {
+            case source, coding, length, digest
+            case fetchedAt = "fetched_at"
+            case entityTag = "etag"
+            case lastModified = "last_modified"
+            case isWholeFeed = "whole_feed"
+        }
+
         /// A digest of the request that the server answered.
         let source: String
         let fetchedAt: Date
@@ -19,14 +27,20 @@ package struct Spool: Sendable {
         var isWholeFeed: Bool = false
     }
 
+    /// A whole fetch, and the settings that it was made with.
+    private struct Manifest: Codable {
+        let fingerprint: String
+        let snapshot: Snapshot
+    }
+
     /// The place of one file.
     struct Slot {
         let path: String
 
         var partial: Slot { Slot(path: "\(path).partial") }
-        var note: Note? { Spool.read("\(path).note").flatMap(Note.init(json:)) }
+        var note: Note? { Spool.read("\(path).note") }
 
-        func write(_ note: Note) throws { try FileSystem.replace("\(path).note", with: note.json.text) }
+        func write(_ note: Note) throws { try FileSystem.replace("\(path).note", with: note.storedText) }
 
         /// The note goes first, so that none ever describes other bytes.
         func discard() throws {
@@ -67,26 +81,14 @@ package struct Spool: Sendable {
             try FileSystem.remove("\(folder)/\(name)")
         }
         guard snapshot.files.allSatisfy({ FileSystem.exists($0.path) }) else { return }
-        let json: JSON = [
-            "settings": fingerprint, "files": snapshot.files.map { [$0.path.fileName, $0.name, $0.digest] },
-            "gap": snapshot.gap?.cause, "gap_lasts": snapshot.gap?.isLasting, "memo": snapshot.memo,
-        ]
-        try FileSystem.replace(manifest, with: json.text)
+        try FileSystem.replace(manifest, with: Manifest(fingerprint: fingerprint, snapshot: snapshot).storedText)
     }
 
     /// The fetch of a run that never ended, if its files are still as they came.
     package func interruptedSnapshot(fingerprint: String) throws -> Snapshot? {
-        guard let json = Self.read(manifest), json["settings"].string == fingerprint else { return nil }
-        var snapshot = Snapshot()
-        for entry in json["files"].elements.map(\.strings) {
-            guard entry.count == 3 else { return nil }
-            let file = FetchedFile(path: slot(entry[0]).path, name: entry[1], digest: entry[2])
-            guard try isIntact(file) else { return nil }
-            snapshot.files.append(file)
-        }
-        snapshot.gap = json["gap"].string.map { Gap($0, isLasting: json["gap_lasts"].boolean ?? true) }
-        snapshot.memo = json["memo"].dictionary(of: \.string)
-        return snapshot
+        guard let kept: Manifest = Self.read(manifest), kept.fingerprint == fingerprint else { return nil }
+        return try kept.snapshot.files.allSatisfy { try $0.path.parentFolder == folder && isIntact($0) }
+            ? kept.snapshot : nil
     }
 
     package func forgetSnapshot() throws { try FileSystem.remove(manifest) }
@@ -116,24 +118,7 @@ package struct Spool: Sendable {
     }
 
     /// A missing or damaged note only costs a download.
-    private static func read(_ path: String) -> JSON? {
-        (try? File(reading: path).read(upTo: FileSystem.size(path))).flatMap { JSON(parsing: $0) }
-    }
-}
-
-extension Spool.Note: JSONRepresentable {
-    init?(json: JSON) {
-        guard let source = json["source"].string, let fetchedAt = json["fetched_at"].date else { return nil }
-        self.init(
-            source: source, fetchedAt: fetchedAt, entityTag: json["etag"].string,
-            lastModified: json["last_modified"].string, coding: json["coding"].string, length: json["length"].integer,
-            digest: json["digest"].string, isWholeFeed: json["whole_feed"].boolean ?? false)
-    }
-
-    var json: JSON {
-        [
-            "source": source, "fetched_at": fetchedAt, "etag": entityTag, "last_modified": lastModified,
-            "coding": coding, "length": length, "digest": digest, "whole_feed": isWholeFeed,
-        ]
+    private static func read<Value: Decodable>(_ path: String) -> Value? {
+        (try? File(reading: path).read(upTo: FileSystem.size(path))).flatMap { Value(storedText: $0) }
     }
 }

@@ -1,4 +1,5 @@
 import Configuration
+import Encodings
 import FeedFetching
 import FeedReading
 import LinuxSystem
@@ -32,7 +33,9 @@ package struct LastImport: Sendable {
     /// The key in `memo` of what the feed's columns were used for.
     package static let precedentKey: String = "columns"
 
-    package var precedent: Precedent { Precedent(stored: memo[Self.precedentKey]) }
+    package var precedent: Precedent {
+        memo[Self.precedentKey].flatMap { Precedent(storedText: $0.utf8) } ?? Precedent()
+    }
 }
 
 extension FeedSettings {

@@ -1,4 +1,5 @@
 import Configuration
+import Encodings
 import FeedFetching
 import FeedReading
 import FeedRecords
@@ -74,17 +75,18 @@ actor SnapshotPipeline: Pipeline {
             approval: order.approval(isSameAnswer: resumed != nil),
             worker: worker, services: services, recorder: recorder, monitor: monitor)
         self.feedImport = feedImport
-        record(try await feedImport.perform(snapshot, last: last), of: snapshot, into: &report)
+        try record(await feedImport.perform(snapshot, last: last), of: snapshot, into: &report)
     }
 
-    private func record(_ outcome: FeedImport.Outcome, of snapshot: Snapshot, into report: inout FeedRun.Report) {
+    private func record(_ outcome: FeedImport.Outcome, of snapshot: Snapshot, into report: inout FeedRun.Report) throws
+    {
         var imported = order.previous
         switch outcome {
         case .accepted(let baseline, let gap, let precedent):
             imported.reading = order.settings.readingSignature
             imported.digests = snapshot.digests
             imported.memo = snapshot.memo
-            imported.memo[LastImport.precedentKey] = precedent?.stored
+            imported.memo[LastImport.precedentKey] = try precedent?.storedText
             imported.gap = gap?.message
             imported.baseline = baseline
             imported.held = []

@@ -3,7 +3,7 @@ import Encodings
 /// What a line says of its film.
 struct LineContent {
     /// Where a list writes a year that has no brackets. Titles have numbers too, so most lines have to agree.
-    enum YearPlace: String, CaseIterable {
+    enum YearPlace: String, CaseIterable, Codable {
         case afterSeparator = "after-separator"
         case start, end
     }

@@ -4,7 +4,7 @@ import MovieModel
 /// How a plain list, with a film on each line, writes its lines. It is what most of the first ones have in common.
 package struct ListLayout {
     /// What the lines could as well be read without, and so is kept from one run to the next.
-    struct Habits: Sendable {
+    struct Habits: Sendable, Codable {
         /// Whether a bare number at the start of a line is its rank.
         var countsLines: Bool = false
         /// Whether a number with a dot or a bracket is.

@@ -1,7 +1,7 @@
 import Encodings
 
 /// What a saved query's members rest on. They can be compared with earlier ones only as far as this is the same.
-package struct QueryBasis: Equatable, Sendable {
+package struct QueryBasis: Equatable, Sendable, Codable {
     private let filters: String
     /// For each feed that has been imported, how it is read.
     private let readings: [String: String]
@@ -19,15 +19,6 @@ package struct QueryBasis: Equatable, Sendable {
                 return (feed.name, Digest.of(reading.text))
             })
     }
-
-    init?(stored text: String) {
-        guard let json = JSON(parsing: text), let filters = json["filters"].string else { return nil }
-        self.filters = filters
-        readings = Dictionary(json["readings"].members.map { ($0.key, $0.value.string ?? "") }) { first, _ in first }
-        grounds = json["grounds"].strings
-    }
-
-    var stored: String { (["filters": filters, "readings": readings.json, "grounds": grounds] as JSON).text }
 
     /// The feeds that have had their first import since. Nil if the members are no longer those of the same question.
     func newFeeds(since earlier: QueryBasis) -> Set<String>? {

@@ -57,13 +57,13 @@ extension StoreWriter {
 
     private func exchangeBasis(ofQuery name: String, with basis: QueryBasis?) throws -> QueryBasis? {
         let earlier = try connection.one("SELECT basis FROM saved_query WHERE name = ?", name) { $0.string(0) ?? "" }
-        let stored = basis?.stored ?? ""
+        let stored = try basis?.storedText ?? ""
         if earlier != stored {
             try connection.run(
                 "INSERT INTO saved_query (name, basis) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET basis = ?2", name,
                 stored)
         }
-        return earlier.flatMap(QueryBasis.init(stored:))
+        return earlier.flatMap { QueryBasis(storedText: $0.utf8) }
     }
 
     package func failingQueries() throws -> [String] {

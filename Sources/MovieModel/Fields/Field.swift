@@ -1,10 +1,10 @@
 /// The one table of what a movie has. Encoding, merging, the census, the store's columns, JSON, CSV and the API's
 /// schema all follow from it.
 ///
-/// The cases are in the order of CSV's columns, so a new one goes after those that are shown. A number below
-/// `Facts.capacity` is the field's place in `Facts`, and is stored, so a new one takes the next that is free.
+/// The cases are in the order of CSV's columns, so a new one goes after those that are shown. The numbers are
+/// stored. One below `Facts.capacity` is the field's place in `Facts`, and a new field takes the next that is free.
 @usableFromInline
-package enum Field: Int, CaseIterable, Sendable {
+package enum Field: Int, CaseIterable, Sendable, Codable {
     case id = 32
     case imdbID = 0
     case tmdbID = 13

@@ -1,5 +1,5 @@
 /// A reason to think that a snapshot lacks films which its feed still lists.
-package struct Gap: Sendable, Equatable {
+package struct Gap: Sendable, Equatable, Codable {
     /// A film that so many different answers in a row have lacked is taken to be gone, unless the gap is lasting.
     package static let answersBeforeRemoval: Int = 3
 

@@ -28,7 +28,7 @@ package final class APIConnection {
     ///
     /// It throws where no other request could succeed either: without a connection, or with a key that is refused.
     package func get(_ path: String, query: String) throws -> (status: Int, body: [UInt8]) {
-        let address = try address(of: path, query: query)
+        let address = try Address(secrets.url, of: settings).appending(path, query: query)
         var retries = 0
         var refusals = 0
         while true {
@@ -52,18 +52,6 @@ package final class APIConnection {
                 return (status, [])
             }
         }
-    }
-
-    /// The url's own query, which may have the key, stays.
-    private func address(of path: String, query: String) throws -> Address {
-        let base = secrets.url.prefix { $0 != "?" }
-        let queries = [secrets.url.dropFirst(base.count + 1), query[...]].filter { !$0.isEmpty }
-        guard let address = Address("\(base)\(base.hasSuffix("/") ? "" : "/")\(path)?\(queries.joined(separator: "&"))")
-        else {
-            throw Failure(
-                .configuration, "the url is not a valid address", hint: "Correct it in \(settings.definedIn).")
-        }
-        return address
     }
 
     private func send(to address: Address) throws -> (status: Int, body: [UInt8]) {

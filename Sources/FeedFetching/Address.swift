@@ -1,4 +1,5 @@
 import CCurl
+import Configuration
 import Encodings
 import MovieModel
 
@@ -14,6 +15,13 @@ package struct Address: Equatable {
     private let user: String?
 
     package init?(_ url: String) { self.init(url, base: nil) }
+
+    init(_ url: String, of feed: FeedSettings) throws {
+        guard let address = Address(url) else {
+            throw Failure(.configuration, "the url is not a valid address", hint: "Correct it in \(feed.definedIn).")
+        }
+        self = address
+    }
 
     /// Nil unless `reference`, taken relative to `base`, is HTTP or HTTPS.
     private init?(_ reference: String, base: Address?, setting changes: [(part: CURLUPart, value: String?)] = []) {
@@ -57,7 +65,14 @@ package struct Address: Equatable {
         return setting([(CURLUPART_QUERY, (others + ["\(name)=\(value.percentEncoded)"]).joined(separator: "&"))])
     }
 
-    package func with(path: String) -> Address { setting([(CURLUPART_PATH, path)]) }
+    /// With more at the end of its path, and of its query. The query that it has may hold a key, and stays.
+    package func appending(_ subpath: String, query more: String? = nil) -> Address {
+        let queries = [query, more].compactMap(\.self).filter { !$0.isEmpty }
+        let longer = path + (path.hasSuffix("/") ? "" : "/") + subpath
+        return setting([
+            (CURLUPART_PATH, longer), (CURLUPART_QUERY, queries.isEmpty ? nil : queries.joined(separator: "&")),
+        ])
+    }
 
     private func setting(_ changes: [(part: CURLUPart, value: String?)]) -> Address {
         Address(text, base: nil, setting: changes) ?? self

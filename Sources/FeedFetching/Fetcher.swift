@@ -88,13 +88,7 @@ package final class Fetcher {
         [403, 404].contains((error as? FetchFailure)?.status) || (error as? Failure)?.code == .fileUnreadable
     }
 
-    package func address(_ url: String) throws -> Address {
-        guard let address = Address(url) else {
-            throw Failure(
-                .configuration, "the url is not a valid address", hint: "Correct it in \(settings.definedIn).")
-        }
-        return address
-    }
+    package func address(_ url: String) throws -> Address { try Address(url, of: settings) }
 
     /// Throws a `FetchFailure` for whatever the server or the network did wrong.
     package func download(_ request: Request) throws -> Answer {

@@ -19,7 +19,7 @@ struct IMDbSource: FeedSource {
             guard settings.isRemote else { return try copy(part, from: location.url, with: fetcher) }
             let name = part.fileName
             var request = Fetcher.Request(
-                try fetcher.address(Self.url(of: name, in: location.url)), name: name, slot: name)
+                try fetcher.address(location.url).appending(name), name: name, slot: name)
             request.position = (index, parts.count)
             request.accepts = { last.trustsSpool && $0.isInSpool }
             do {
@@ -64,10 +64,4 @@ struct IMDbSource: FeedSource {
         return try fetcher.copy(found ?? paths[0], name: name, slot: name)
     }
 
-    /// The folder's query stays at the end.
-    private static func url(of name: String, in folder: String) -> String {
-        let path = folder.prefix { $0 != "?" }
-        let query = folder.dropFirst(path.count)
-        return "\(path)\(path.hasSuffix("/") ? "" : "/")\(name)\(query)"
-    }
 }

@@ -74,7 +74,7 @@ package struct Receiver: Sendable {
         switch settings.service {
         // People give Gotify's own address as often as that of its messages.
         case .gotify where !address.path.hasSuffix("/message"):
-            return address.with(path: address.path + (address.path.hasSuffix("/") ? "message" : "/message")).text
+            return address.appending("message").text
         // Otherwise Discord answers before it has the message, and says nothing if it loses it.
         case .discord: return adding("wait", "true")
         // Otherwise the targets that have a tag get nothing.

@@ -17,12 +17,15 @@ package struct Snapshot: Sendable, Codable {
     /// Whether there are pages that `enoughRecords` has left unfetched.
     package var hasStoppedEarly: Bool = false
 
+    /// In `digests`, where it is the name of no file.
+    private static let gapKey: String = ""
+
     package init(files: [FetchedFile] = []) { self.files = files }
 
     /// By file name. The same files without their gap are another snapshot, since that one can remove listings.
     package var digests: [String: String] {
         var digests = Dictionary(files.map { ($0.name, $0.digest) }) { _, last in last }
-        digests[""] = gap?.cause
+        digests[Self.gapKey] = gap?.cause
         return digests
     }
 }

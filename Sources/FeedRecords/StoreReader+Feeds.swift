@@ -35,7 +35,7 @@ extension StoreReader {
         try snapshot {
             let feed = try id(ofFeed: name)
             let conflicts = try connection.all(
-                "SELECT key, message FROM conflict WHERE feed = ? AND is_match < 2 LIMIT 1000", feed
+                "SELECT key, message FROM conflict WHERE feed = ? AND \(ConflictKind.isProblem) LIMIT 1000", feed
             ) {
                 Problem(message: "listing \(($0.string(0) ?? "").quoted()): \($0.string(1) ?? "")")
             }

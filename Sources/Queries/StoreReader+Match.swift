@@ -26,7 +26,7 @@ extension StoreReader {
         try snapshot {
             let feed = try id(ofFeed: name)
             let query =
-                "SELECT key, message FROM conflict WHERE feed = ? AND key > ? AND is_match > 0 ORDER BY key LIMIT ?"
+                "SELECT key, message FROM conflict WHERE feed = ? AND key > ? AND \(ConflictKind.isUnmatched) ORDER BY key LIMIT ?"
             let conflicts: [(String, String)] = try connection.all(query, feed, key, limit) {
                 ($0.string(0) ?? "", $0.string(1) ?? "")
             }

@@ -41,7 +41,8 @@ extension StoreReader {
 
     private func movies(titled text: String, kind: Kind?) throws -> [Int] {
         let (confidence, movies) = try identify(FilmName(text), kind: kind)
-        return confidence == .none ? [] : confidence.joins ? Array(movies.prefix(1)) : movies
+        if confidence.joins { return Array(movies.prefix(1)) }
+        return confidence == .none ? [] : movies
     }
 
     private func movies(known reference: String) throws -> [Int] {

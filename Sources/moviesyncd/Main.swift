@@ -32,9 +32,8 @@ enum Main {
             if failure.code == .forbidden {
                 Log().info("To run as an ordinary user, give --config, --state-dir and --socket.")
             }
-            exit(
-                failure.code == .configuration
-                    ? 78 : failure.code == .storeRefused ? 65 : failure.code == .usage ? 2 : 1)
+            let exitCodes: [Failure.Code: Int32] = [.configuration: 78, .storeRefused: 65, .usage: 2]
+            exit(exitCodes[failure.code] ?? 1)
         }
     }
 

@@ -8,7 +8,7 @@ struct TitleMatcher {
         case join(IDGroup, score: Int)
         /// A person has said that it joins nothing.
         case stayAlone
-        case fail(reason: String, ListingTables.ConflictKind)
+        case fail(reason: String, ConflictKind)
     }
 
     private let editor: CatalogueEditor
@@ -60,7 +60,7 @@ struct TitleMatcher {
     private mutating func match(_ seekers: [Seeker]) throws {
         var known: [UInt64: Choice] = [:]
         var joining: [Listing.Reference: [(seeker: Seeker, group: IDGroup, score: Int)]] = [:]
-        var left: [(seeker: Seeker, reason: String, kind: ListingTables.ConflictKind)] = []
+        var left: [(seeker: Seeker, reason: String, kind: ConflictKind)] = []
         let rows = Dictionary(grouping: seekers, by: \.listing.reference.feed)
         // A link for one viewing of a film is meant for the others too.
         let sharedLinks = rows.compactMapValues { rows in
@@ -139,7 +139,7 @@ struct TitleMatcher {
     }
 
     /// Rows for a film that the catalogue lacks, or cannot tell, are still one movie.
-    private mutating func joinEachOther(_ left: [(seeker: Seeker, reason: String, kind: ListingTables.ConflictKind)]) {
+    private mutating func joinEachOther(_ left: [(seeker: Seeker, reason: String, kind: ConflictKind)]) {
         let rows = Dictionary(grouping: left.map(\.seeker), by: \.listing.reference.feed)
         let mixedFeeds = Set(rows.filter(\.value.areDifferentFilms).keys)
         let haveOtherIDs = left.map(\.seeker).haveDifferentIDs
@@ -163,7 +163,7 @@ struct TitleMatcher {
     /// Any of `targets` will do, since they are one film.
     private mutating func tie(
         _ seeker: Listing, to targets: [Listing]?,
-        because failure: (reason: String, kind: ListingTables.ConflictKind)? = nil
+        because failure: (reason: String, kind: ConflictKind)? = nil
     ) {
         func kept(_ reference: Listing.Reference) -> Listing.Reference {
             Listing.Reference(feed: reference.feed, key: keys.copy(reference.key))

@@ -4,15 +4,6 @@ import SQLite
 
 /// Writes what the store keeps of listings: where each one is, what it says beyond its movie, and its conflicts.
 final class ListingTables {
-    /// What a conflict is about. The numbers are stored.
-    enum ConflictKind: Int {
-        case ids
-        /// Several movies fit a listing, or several listings one movie.
-        case match
-        /// No movie fits it. That is no problem, so only `unmatched` shows it.
-        case noMatch
-    }
-
     /// For the listings of new movies, which come in order of key.
     let inserter: RowInserter
     private let putListing: WriteLog.Write
@@ -46,7 +37,8 @@ final class ListingTables {
         putConflict = try conflicts.prepare(
             "INSERT OR REPLACE INTO conflict VALUES (?, ?, ?, ?)")
         deleteConflict = try conflicts.prepare("DELETE FROM conflict WHERE feed = ? AND key = ? AND is_match = ?")
-        deleteMatchConflicts = try conflicts.prepare("DELETE FROM conflict WHERE feed = ? AND key = ? AND is_match > 0")
+        deleteMatchConflicts = try conflicts.prepare(
+            "DELETE FROM conflict WHERE feed = ? AND key = ? AND \(ConflictKind.isUnmatched)")
         let sleepers = logs.newLog()
         putSleeper = try sleepers.prepare(
             "INSERT OR IGNORE INTO sleeper VALUES (?, ?, ?, ?, ?, ?, ?)",

@@ -17,9 +17,10 @@ extension StoreWriter {
             rules.match.rawValue,
             rules.addsMovies, rules.storedLinks, rules.isWatched, name)
         guard let old else { return false }
-        let matchesAnew = old.match != rules.match || old.links != rules.links
-        try settlement.owe(
-            old.addsMovies != rules.addsMovies ? .regrouping : matchesAnew ? .matching : .merging, feed: name)
+        var review = OwedReview.merging
+        if old.match != rules.match || old.links != rules.links { review = .matching }
+        if old.addsMovies != rules.addsMovies { review = .regrouping }
+        try settlement.owe(review, feed: name)
         return true
     }
 }

@@ -18,7 +18,7 @@ package struct Scores: Equatable, Sendable {
 // The encoding is stored: a mask of the scores that are present, and then those.
 extension Scores {
     package func encode(to buffer: ByteBuffer) {
-        buffer.append((rating == nil ? 0 : 1) | (votes == nil ? 0 : 2) | (popularity == nil ? 0 : 4) as UInt8)
+        buffer.append(UInt8(truncatingIfNeeded: present.rawValue))
         if let rating { buffer.append(varint: rating.bitPattern) }
         if let votes { buffer.append(varint: UInt64(truncatingIfNeeded: votes)) }
         if let popularity { buffer.append(varint: popularity.bitPattern) }

@@ -45,8 +45,10 @@ struct Evidence {
     /// `yearsApart` is nil if no year is sought.
     private static func titleDoubt(_ typed: TitleForm, _ known: FilmDescription.Title, yearsApart: Int?) -> Int? {
         guard typed.core == known.form.core else { return nil }
-        let wording = typed.exact == known.form.exact ? 0 : yearsApart == nil ? 6 : 2
-        let elsewhere = known.isAlternate ? (yearsApart == nil ? 6 : 2) : 0
+        // Without a year to bear it out, any difference counts for more.
+        let difference = yearsApart == nil ? 6 : 2
+        let wording = typed.exact == known.form.exact ? 0 : difference
+        let elsewhere = known.isAlternate ? difference : 0
         let part: Int? =
             switch (typed.part, known.form.part) {
             case (.whole, .whole): 0
@@ -66,10 +68,12 @@ struct Evidence {
         guard !kinds.contains(.tvEpisode) else { return nil }
         guard let stated = sought.kinds.first else {
             // Lists of films have the odd mini-series too.
-            return kinds.contains(where: \.isFilm)
-                ? 0 : kinds.contains(.tvMiniSeries) ? 4 : kinds.contains(.tvSeries) ? 10 : nil
+            if kinds.contains(where: \.isFilm) { return 0 }
+            if kinds.contains(.tvMiniSeries) { return 4 }
+            return kinds.contains(.tvSeries) ? 10 : nil
         }
-        return kinds.contains(stated) ? 0 : kinds.contains { $0.isFilm == stated.isFilm } ? 1 : nil
+        if kinds.contains(stated) { return 0 }
+        return kinds.contains { $0.isFilm == stated.isFilm } ? 1 : nil
     }
 
     private mutating func weighDetails(_ sought: FilmDescription, _ known: FilmDescription) {

@@ -46,14 +46,20 @@ package struct Verdict {
         let lead = ranking.dropFirst().first.flatMap { scores[$0] }.map { score - $0 } ?? .max
         let isExact = evidence[first]?.doubt == 0 && !sought.years.isEmpty
         let leadNeeded = sought.years.isEmpty ? 4 : 2
-        confidence = lead < leadNeeded ? .unsure : isExact && lead >= 6 ? .certain : .likely
+        let ifAhead: Confidence = isExact && lead >= 6 ? .certain : .likely
+        confidence = lead < leadNeeded ? .unsure : ifAhead
     }
 
     /// The only one among films that all have the sought title and year.
     package init(only sought: FilmDescription, among films: [FilmDescription]) {
         ranking = Self.ranking(of: films, scores: films.map { sought.contradicts($0) ? nil : 0 })
         score = 0
-        confidence = ranking.isEmpty ? .none : ranking.count == 1 ? .certain : .unsure
+        confidence =
+            switch ranking.count {
+            case 0: .none
+            case 1: .certain
+            default: .unsure
+            }
     }
 
     /// A film that two feeds list under different sorts of id is no rival to itself, so its lesser account is left out.

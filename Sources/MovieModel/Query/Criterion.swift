@@ -35,7 +35,9 @@ package enum Criterion: Sendable, Hashable {
         case .minMyRating: .ownRating
         case .watched: .viewings
         case .seen: .seen
-        case .person(_, let group): group == .cast ? .cast : group == .directors ? .directors : .people
+        case .person(_, .cast): .cast
+        case .person(_, .directors): .directors
+        case .person: .people
         case .season, .series: .episodes
         }
     }

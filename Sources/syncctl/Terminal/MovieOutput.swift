@@ -119,7 +119,11 @@ struct MovieOutput {
 
     private static func csvCell(_ value: JSON) -> String {
         var text =
-            value == [:] ? "" : value == .array(value.elements) ? value.strings.joined(separator: "|") : value.plain
+            switch value {
+            case .array: value.strings.joined(separator: "|")
+            case .object([]): ""
+            default: value.plain
+            }
         // A spreadsheet would run these as formulas.
         if value.number == nil, let first = text.utf8.first, "=+-@\t\r".utf8.contains(first) { text = "'" + text }
         text = text.split(separator: "\n", omittingEmptySubsequences: false).map { String($0).printable }

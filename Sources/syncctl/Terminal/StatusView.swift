@@ -58,11 +58,16 @@ struct StatusView {
             fitting: rows)
         return [table.header]
             + zip(status.feeds, rows).map { feed, row in
-                let style: Style =
-                    feed.state == .paused || feed.state == .waiting
-                    ? .yellow : feed.state != .idle ? .cyan : feed.isHealthy ? .green : .red
-                return table.line(row, styles: [0: .bold, 1: style])
+                table.line(row, styles: [0: .bold, 1: style(of: feed)])
             }
+    }
+
+    private func style(of feed: FeedStatus) -> Style {
+        switch feed.state {
+        case .paused, .waiting: .yellow
+        case .idle: feed.isHealthy ? .green : .red
+        default: .cyan
+        }
     }
 
     private var troubles: [[String]] {

@@ -7,7 +7,8 @@ package final class CharacterConverter {
     private let handle: iconv_t
 
     package init?(from encoding: String) {
-        let name = encoding.lowercased() == "latin-1" ? "latin1" : encoding
+        // On the web these are names of Windows-1252, which has letters where Latin-1 has unused controls.
+        let name = ["iso-8859-1", "latin1", "latin-1"].contains(encoding.lowercased()) ? "windows-1252" : encoding
         guard let handle = iconv_open("UTF-8", name), Int(bitPattern: handle) != -1 else { return nil }
         self.handle = handle
     }
@@ -22,6 +23,11 @@ package final class CharacterConverter {
         var room = output.count
         iconv(handle, &source, &unread, &target, &room)
         return (input.count - unread, output.count - room)
+    }
+
+    /// At the end of the text, writes the letter that it may have held back for an accent to follow.
+    package func finish(into output: UnsafeMutableBufferPointer<UInt8>) -> Int {
+        convert(Bytes(start: nil, count: 0), into: output).written
     }
 
     /// Nil if the byte is no character by itself.

@@ -34,7 +34,7 @@ import Testing
         #expect(try preview(bytes, "encoding = \(encoding)").rows("title", "year") == "Pier|2003")
     }
 
-    @Test(arguments: [("utf-16", "Сталкер"), ("iso-8859-1", "Café"), ("windows-1251", "Сталкер")])
+    @Test(arguments: [("utf-16", "Сталкер"), ("iso-8859-1", "Café"), ("windows-1255", "שלום"), ("shift_jis", "七人の侍")])
     func xmlGoesByItsDeclarationUnlessTheFeedSaysOtherwise(encoding: String, title: String) async throws {
         func feed(declaring name: String) throws -> [UInt8] {
             let items = "<rss><channel><item><title>\(title)</title></item></channel></rss>"
@@ -42,6 +42,19 @@ import Testing
         }
         #expect(try preview(feed(declaring: encoding)).movies.map(\.title) == [title])
         #expect(try preview(feed(declaring: "utf-8"), "encoding = \(encoding)").movies.map(\.title) == [title])
+        guard encoding != "utf-16" else { return }
         #expect(await failure { try preview(feed(declaring: "utf-8")) }?.hint?.contains("encoding") == true)
+    }
+
+    @Test func latin1IsWindows1252AndAByteOrderMarkOverrulesIt() throws {
+        let feed = #"<?xml version="1.0" encoding="ISO-8859-1"?><rss><item><title>L’Été</title></item></rss>"#
+        for bytes in [try encoded(feed, as: "windows-1252"), Array("\u{FEFF}\(feed)".utf8)] {
+            #expect(try preview(bytes).movies.map(\.title) == ["L’Été"])
+        }
+    }
+
+    @Test func theLastLetterIsNotHeldBack() throws {
+        let bytes = try encoded("year,title\n2003,שלום", as: "windows-1255")
+        #expect(try preview(bytes, "encoding = windows-1255").movies.map(\.title) == ["שלום"])
     }
 }

@@ -14,14 +14,11 @@ package struct XMLLayout {
     let records: Records
     /// The root's prefix with its colon, which is left out of every name.
     let prefix: String
-    /// Whether the feed's `encoding` has been applied.
-    let isConverted: Bool
 
     init(_ window: InputWindow, settings: FeedSettings) throws {
-        isConverted = settings.encoding != nil
         let opening = try window.peek(400).string.split(whereSeparator: \.isWhitespace).joined(separator: " ")
         let survey = Survey()
-        let stream = try XMLStream(window, isConverted: isConverted, forgivesHTMLEntities: true)
+        let stream = try XMLStream(window, forgivesHTMLEntities: true)
         while !stream.isDone, stream.bytesRead < InputWindow.maximumRecordSize, !survey.hasSeenEnough {
             try stream.parseMore(for: survey)
         }

@@ -37,7 +37,7 @@ final class XMLRecordReader: RecordReader, XMLListener {
     init(_ window: InputWindow, layout: XMLLayout) throws {
         self.layout = layout
         stream = try XMLStream(
-            window, isConverted: layout.isConverted, forgivesHTMLEntities: layout.records == .feedItems)
+            window, forgivesHTMLEntities: layout.records == .feedItems)
     }
 
     func next(into record: Record) throws -> Bool {

@@ -1,6 +1,5 @@
 import CExpat
 import Encodings
-import LinuxSystem
 import MovieModel
 
 /// What an `XMLStream` tells as it reads.
@@ -13,7 +12,8 @@ protocol XMLListener: AnyObject {
 /// Runs expat over a stream, a block at a time. It fetches nothing, and expands no entity that a file declares.
 final class XMLStream {
     private let window: InputWindow
-    private let parser: XML_Parser?
+    // The text is UTF-8 by now, whatever its declaration says, or else UTF-16, which expat tells by itself.
+    private let parser: XML_Parser? = XML_ParserCreate("UTF-8")
     /// Set only while `parseMore` runs.
     private var listener: (any XMLListener)?
     private var depth: Int = 0
@@ -22,12 +22,9 @@ final class XMLStream {
     private(set) var bytesRead: Int = 0
 
     /// If `forgivesHTMLEntities`, one such as `&eacute;` needs no DTD. In an attribute it is then dropped.
-    /// If the text `isConverted`, it is UTF-8 whatever its declaration says.
-    init(_ window: InputWindow, isConverted: Bool, forgivesHTMLEntities: Bool) throws {
+    init(_ window: InputWindow, forgivesHTMLEntities: Bool) throws {
         self.window = window
-        parser = isConverted ? XML_ParserCreate("UTF-8") : XML_ParserCreate(nil)
         while let first = try window.peek(1).first, first != 0, first <= .space { window.consume(1) }
-        XML_SetUnknownEncodingHandler(parser, { _, name, encoding in describe(name, in: encoding) ? 1 : 0 }, nil)
         XML_SetUserData(parser, Unmanaged.passUnretained(self).toOpaque())
         if forgivesHTMLEntities { XML_UseForeignDTD(parser, 1) }
         XML_SetElementHandler(
@@ -61,6 +58,23 @@ final class XMLStream {
 
     deinit { XML_ParserFree(parser) }
 
+    /// The character set that the declaration names, unless it is of Unicode or a byte-order mark overrules it.
+    static func legacyEncoding(declaredIn head: Bytes) -> String? {
+        let start = head.trimmed
+        guard start.hasPrefix("<?xml") else { return nil }
+        let parser = XML_ParserCreate("UTF-8")
+        defer { XML_ParserFree(parser) }
+        var declared: String?
+        withUnsafeMutablePointer(to: &declared) { declared in
+            XML_SetUserData(parser, declared)
+            XML_SetXmlDeclHandler(parser) { declared, _, name, _ in
+                declared?.assumingMemoryBound(to: String?.self).pointee = name.map { String(cString: $0) }
+            }
+            start.withMemoryRebound(to: CChar.self) { _ = XML_Parse(parser, $0.baseAddress, Int32($0.count), 0) }
+        }
+        return declared?.lowercased().hasPrefix("utf") == true ? nil : declared
+    }
+
     func parseMore(for listener: any XMLListener) throws {
         self.listener = listener
         defer { self.listener = nil }
@@ -70,12 +84,9 @@ final class XMLStream {
         let start = UnsafeRawPointer(bytes.baseAddress)?.assumingMemoryBound(to: CChar.self)
         guard XML_Parse(parser, start, Int32(bytes.count), isDone ? 1 : 0) == XML_STATUS_OK else {
             let place = "line \(XML_GetCurrentLineNumber(parser))"
-            let code = XML_GetErrorCode(parser)
-            let cause = String(cString: XML_ErrorString(code))
+            let cause = String(cString: XML_ErrorString(XML_GetErrorCode(parser)))
             let offset = XML_GetCurrentByteIndex(parser) - (bytesRead - bytes.count)
-            let isOfEncoding =
-                [XML_ERROR_UNKNOWN_ENCODING, XML_ERROR_INCORRECT_ENCODING].contains(code)
-                || bytes.indices.contains(offset) && bytes[offset] > 0x7F
+            let isOfEncoding = bytes.indices.contains(offset) && bytes[offset] > 0x7F
             throw failure
                 ?? Failure(
                     isDone ? .cutShort : .malformed,
@@ -109,13 +120,4 @@ final class XMLStream {
 
 private func stream(_ context: UnsafeMutableRawPointer?) -> XMLStream? {
     context.map { Unmanaged<XMLStream>.fromOpaque($0).takeUnretainedValue() }
-}
-
-/// Gives expat iconv's table for a character set that it lacks. A byte that is no character by itself is an error.
-private func describe(_ name: UnsafePointer<CChar>?, in encoding: UnsafeMutablePointer<XML_Encoding>?) -> Bool {
-    guard let name, let encoding, let converter = CharacterConverter(from: String(cString: name)) else { return false }
-    encoding.withMemoryRebound(to: Int32.self, capacity: 256) { map in
-        for byte in 0..<256 { map[byte] = converter.scalar(for: UInt8(byte)).map { Int32($0.value) } ?? -1 }
-    }
-    return true
 }

@@ -49,7 +49,7 @@ package struct FeedFile: Sendable {
         return unwrapped
     }
 
-    /// Opens it as UTF-8 text without a byte-order mark, whatever its packing. XML without `encoding` is left to expat.
+    /// Opens it as UTF-8 text without a byte-order mark, whatever its packing. XML in Unicode is left to expat.
     func open(_ settings: FeedSettings, onProgress: @escaping @Sendable (Double) -> Void = { _ in }) throws
         -> InputWindow
     {
@@ -68,8 +68,10 @@ package struct FeedFile: Sendable {
         }
         if size > 1 << 20, !(unpacked is FileSource) { unpacked = ReadAhead(unpacked) }
         var text = InputWindow(LimitedSource(unpacked, limit: settings.maxSize))
-        if try settings.encoding != nil || !FileLayout.isXML(text.peek(512), settings: settings) {
-            text = InputWindow(TextSource(text, encoding: settings.encoding))
+        let head = try text.peek(512)
+        let encoding = settings.encoding ?? XMLStream.legacyEncoding(declaredIn: head)
+        if encoding != nil || !FileLayout.isXML(head, settings: settings) {
+            text = InputWindow(TextSource(text, encoding: encoding))
         }
         if try text.peek(3).equals("\u{FEFF}") { text.consume(3) }
         return text

@@ -45,7 +45,7 @@ package final class TextSource: ByteSource {
             line += Bytes(buffer).slice(0, written).lineFeedCount
             if written > 0 { return written }
         }
-        return 0
+        return converter?.finish(into: buffer) ?? 0
     }
 
     private func copyValidUTF8(into buffer: WritableBytes) -> (read: Int, written: Int) {

@@ -28,17 +28,19 @@ struct FolderSource: ListReadingSource {
             let cause = "\(shelf.quoted(limit: 200)) had films and is now empty, as if its disk were not mounted"
             snapshot.gap = snapshot.gap ?? Gap(cause, isLasting: true)
         }
-        let shelves = Self.shelves(of: films.compactMap { $0.record["file"].string })
+        let shelves = Self.shelves(of: films)
         snapshot.memo[Self.shelvesKey] = shelves.union(snapshot.gap == nil ? [] : known).sorted().json.text
         return snapshot
     }
 
     /// The folders that hold films, without those that are one film's own, which stay behind empty when it is deleted.
-    private static func shelves(of paths: [String]) -> Set<String> {
+    private static func shelves(of films: [(identity: String, record: JSON)]) -> Set<String> {
         var shelves: Set<String> = []
-        for path in paths {
-            var folder = path.parentFolder
-            if FilmName(folder.fileName).readings.first?.year != nil { folder = folder.parentFolder }
+        for (place, held) in Dictionary(grouping: films, by: { ($0.record["file"].string ?? "").parentFolder }) {
+            let year = FilmName(place.fileName).readings.first?.year
+            let isOneFilms =
+                year != nil && held.allSatisfy { $0.identity == held[0].identity && $0.record["year"] == year.json }
+            var folder = isOneFilms ? place.parentFolder : place
             while folder != ".", shelves.insert(folder).inserted { folder = folder.parentFolder }
         }
         return shelves

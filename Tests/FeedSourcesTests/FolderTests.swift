@@ -90,4 +90,13 @@ import Testing
             #expect(try await engine.sync("owned").counts.removed == 2)
         }
     }
+
+    @Test func aYearInItsNameDoesNotMakeAFolderOneFilms() async throws {
+        try await withFolder { engine async throws in
+            for file in ["Alien.1979.mkv", "Salt.2023.mkv"] { try engine.folder.write("owned/Movies 2023/\(file)", "") }
+            try await engine.sync("owned")
+            try shell("rm 'owned/Movies 2023'/*", in: engine.folder)
+            #expect(try await engine.sync("owned").counts.removed == 0)
+        }
+    }
 }

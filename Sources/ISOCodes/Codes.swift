@@ -2,7 +2,7 @@ import Encodings
 import FoundationEssentials
 import MovieModel
 
-/// The two-letter codes of languages and countries, by their other codes and their names, from Debian's iso-codes.
+/// The shortest codes of languages and countries, by their other codes and their names, from Debian's iso-codes.
 package struct Codes: Sendable {
     private struct Item: Decodable {
         let alpha2: String?
@@ -19,7 +19,7 @@ package struct Codes: Sendable {
     private static let languages: Result<Codes, Failure> = load(
         "639-2",
         adding: [
-            "cn": "Cantonese", "zh": "Mandarin", "fa": "Farsi", "tl": "Filipino", "el": "Greek", "de": "Deutsch",
+            "cn": "Cantonese", "zh": "Mandarin", "fa": "Farsi", "tl": "Filipino, fil", "el": "Greek", "de": "Deutsch",
             "es": "Español", "fr": "Français", "it": "Italiano",
         ])
     private static let countries: Result<Codes, Failure> = load(
@@ -42,10 +42,25 @@ package struct Codes: Sendable {
     }
 
     /// Such as `ko` or `KR`. A word that is not known stays as it is.
-    package func code(for text: String) -> String {
-        if let code = byName[text.plain] { return code }
-        guard text.count == 2 else { return text }
-        return isUpperCase ? text.uppercased() : text.lowercased()
+    package func codes(for words: [String]) -> [String] {
+        var rest = words[...]
+        var codes: [String] = []
+        while let word = rest.popFirst() {
+            // A list that is split at its commas has "Korea, Republic of" as two words.
+            if let next = rest.first, let code = byName[(word + next).plain] {
+                codes.append(code)
+                rest.removeFirst()
+            } else {
+                codes.append(code(for: word))
+            }
+        }
+        return codes
+    }
+
+    private func code(for word: String) -> String {
+        if let code = byName[word.plain] { return code }
+        guard word.count == 2 else { return word }
+        return isUpperCase ? word.uppercased() : word.lowercased()
     }
 
     private static func load(_ standard: String, adding aliases: [String: Vocabulary]) -> Result<Codes, Failure> {
@@ -60,9 +75,16 @@ package struct Codes: Sendable {
     private init(_ items: [Item], aliases: [String: Vocabulary]) {
         var byName: [String: String] = [:]
         for item in items {
-            guard let code = item.alpha2 else { continue }
-            let others = [item.alpha3, item.bibliographic, item.commonName, item.officialName].compactMap(\.self)
-            for name in others + item.name.split(separator: ";").map(String.init) { byName[name.plain] = code }
+            let names =
+                [item.commonName, item.officialName].compactMap(\.self)
+                + item.name.split(separator: ";").map(String.init)
+            // A name as short as "Ga" is far more often another language's code.
+            for name in names where name.count > 2 { byName[name.plain] = item.alpha2 ?? item.alpha3 }
+        }
+        for item in items {
+            for code in [item.alpha3, item.bibliographic].compactMap(\.self) {
+                byName[code.plain] = item.alpha2 ?? item.alpha3
+            }
         }
         for (code, names) in aliases {
             for name in names.words { byName[name] = code }

@@ -95,8 +95,7 @@ extension Filter {
         Filter(parameter: Parameter(name, placeholder, help)) { arguments, name in
             let words = arguments.list(name)
             guard !words.isEmpty else { return [] }
-            let codes = try Codes.of(field)
-            return [.meets(.detail(field, anyOf: words.map { codes?.code(for: $0) ?? $0 }))]
+            return [.meets(.detail(field, anyOf: try Codes.of(field)?.codes(for: words) ?? words))]
         }
     }
 

@@ -152,6 +152,8 @@ import Testing
 
     @Test(arguments: [
         ("kor", "KOR", "language=ko&country=south korea"), ("ger", "West Germany", "language=deu&country=DE"),
+        ("Hawaiian", "\"Korea, Democratic People's Republic of\"", "language=haw&country=KP"),
+        ("ga", "IE", "language=Irish"),
         ("Wolof", "Senegal", "language=wo&country=sen"), ("Spanish", "UK", "language=ES&country=gb"),
     ])
     func everyCodeAndNameOfALanguageOrCountryIsOne(language: String, country: String, flags: String) async throws {

@@ -40,8 +40,8 @@ extension Mapper {
 
     private func names(in field: Field) -> [String] {
         var names: [String] = []
-        values.forEachName(in: field) { names.append(codes[field]?.code(for: $0.string) ?? $0.string) }
-        return names
+        values.forEachName(in: field) { names.append($0.string) }
+        return codes[field]?.codes(for: names) ?? names
     }
 
     private func list(_ names: [String]) -> Bytes? {

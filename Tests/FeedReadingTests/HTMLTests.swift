@@ -14,6 +14,7 @@ import Testing
     @Test func markupLeavesItsText() {
         let markup =
             #"<p><img src="a.jpg" alt="a > b"/></p> <p>A <b>ship</b>\#n is late &mdash; again.<!-- note --></p>"#
+        #expect(HTML.text(of: "<p>One.</p><p>Two<br>lines.</p>") == "One. Two lines.")
         #expect(HTML.text(of: markup) == "A ship is late — again.")
     }
 }

@@ -13,7 +13,8 @@ enum HTML {
 
     /// Without tags, and on one line.
     static func text(of markup: String) -> String {
-        content(of: markup).split(whereSeparator: \.isWhitespace).joined(separator: " ")
+        let spaced = ["<br", "<p", "<div", "<li"].reduce(markup) { $0.replacing($1, with: " \($1)") }
+        return content(of: spaced).split(whereSeparator: \.isWhitespace).joined(separator: " ")
     }
 
     /// For plain text, in which an angle bracket is no tag. What was escaped twice has `&amp;#39;`.

@@ -25,7 +25,7 @@ package struct Counts: Sendable, Equatable, Shape {
 
     package init() {}
 
-    package static var members: [WireMember<Counts>] { fields.map { .key($0.name, $0.path) } }
+    package static let members: [WireMember<Counts>] = fields.map { .key($0.name, $0.path) }
 
     /// `2,000 added, 393 removed`, leaving out the zeros.
     package var summary: String {

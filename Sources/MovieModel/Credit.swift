@@ -24,11 +24,9 @@ package struct Credit: Sendable, Shape {
         }
     }
 
-    package static var members: [WireMember<Credit>] {
-        [
-            .key("position", \.position), .derived("person_id") { $0.person.name == nil ? nil : $0.person.id },
-            .key("imdb_id", \.person.imdbID), .key("name", \.person.name), .key("role", \.role),
-            .key("character", \.character),
-        ]
-    }
+    package static let members: [WireMember<Credit>] = [
+        .key("position", \.position), .derived("person_id") { $0.person.name == nil ? nil : $0.person.id },
+        .key("imdb_id", \.person.imdbID), .key("name", \.person.name), .key("role", \.role),
+        .key("character", \.character),
+    ]
 }

@@ -96,10 +96,8 @@ package struct ListedEntry: Sendable, Equatable, Shape {
         self.feed = feed
     }
 
-    package static var members: [WireMember<ListedEntry>] {
-        [
-            .key("feed", \.feed), .key("position", \.entry.position), .key("rating", \.entry.rating),
-            .key("watched", \.entry.watched),
-        ]
-    }
+    package static let members: [WireMember<ListedEntry>] = [
+        .key("feed", \.feed), .key("position", \.entry.position), .key("rating", \.entry.rating),
+        .key("watched", \.entry.watched),
+    ]
 }

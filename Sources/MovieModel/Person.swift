@@ -23,10 +23,8 @@ package struct Person: Shape, Sendable, Hashable {
         set { id = newValue?.withBytes(ExternalIDs.person) }
     }
 
-    package static var members: [WireMember<Person>] {
-        [
-            .key("imdb_id", \.imdbID), .key("name", \.name), .key("birth_year", \.birthYear),
-            .key("death_year", \.deathYear),
-        ]
-    }
+    package static let members: [WireMember<Person>] = [
+        .key("imdb_id", \.imdbID), .key("name", \.name), .key("birth_year", \.birthYear),
+        .key("death_year", \.deathYear),
+    ]
 }

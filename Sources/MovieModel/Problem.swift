@@ -25,12 +25,10 @@ package struct Problem: Sendable, Equatable, Shape {
 
     package static var schemaName: String? { "Problem" }
 
-    package static var members: [WireMember<Problem>] {
-        [
-            .key("file", \.file), .derived("line", \.line), .key("field", \.field), .key("message", \.message),
-            .key("count", \.count), .key("lines", \.lines),
-        ]
-    }
+    package static let members: [WireMember<Problem>] = [
+        .key("file", \.file), .derived("line", \.line), .key("field", \.field), .key("message", \.message),
+        .key("count", \.count), .key("lines", \.lines),
+    ]
 
     package mutating func recur(in otherFile: String, line: @autoclosure () -> Int) {
         count += 1

@@ -7,9 +7,7 @@ package struct SavedQuery: Sendable, Shape {
         var name: String
         var value: String
 
-        package static var members: [WireMember<Pair>] {
-            [.key("name", \.name), .key("value", \.value)]
-        }
+        package static let members: [WireMember<Pair>] = [.key("name", \.name), .key("value", \.value)]
     }
 
     /// One with more movies has no events.
@@ -28,11 +26,9 @@ package struct SavedQuery: Sendable, Shape {
 
     package init() { self.init(name: "", arguments: Arguments([], areFlags: true), definedIn: "") }
 
-    package static var members: [WireMember<SavedQuery>] {
-        [
-            .key("name", \.name), .key("filters", \.filters), .key("defined_in", \.definedIn),
-        ]
-    }
+    package static let members: [WireMember<SavedQuery>] = [
+        .key("name", \.name), .key("filters", \.filters), .key("defined_in", \.definedIn),
+    ]
 
     package var filters: [Pair] {
         get { arguments.pairs.map { Pair(name: $0.name, value: $0.value) } }

@@ -17,40 +17,51 @@ extension Shape {
         for member in Self.members { try member.read(&self, json) }
     }
 
-    package var allMembers: [JSON.Member] { Self.members.flatMap { $0.write(self) } }
+    package var allMembers: [JSON.Member] {
+        var written: [JSON.Member] = []
+        written.reserveCapacity(Self.members.count)
+        for member in Self.members { member.write(self, &written) }
+        return written
+    }
+
     package var json: JSON { .object(allMembers) }
 }
 
-package struct WireMember<Root> {
-    fileprivate let write: (Root) -> [JSON.Member]
+/// Sendable because it holds only key paths, and closures that capture nothing else.
+package struct WireMember<Root>: @unchecked Sendable {
+    fileprivate let write: (Root, inout [JSON.Member]) -> Void
     /// It is given the whole object.
     fileprivate let read: (inout Root, JSON) throws -> Void
     fileprivate let schemas: () -> [JSON.Member]
 
     package static func key<Value: WireValue>(_ key: String, _ path: WritableKeyPath<Root, Value>) -> WireMember {
         WireMember(
-            write: { [JSON.Member(key, $0[keyPath: path].json)] },
+            write: { $1.append(JSON.Member(key, $0[keyPath: path].json)) },
             read: { $0[keyPath: path] = try Value(decoding: $1[key]) }, schemas: { [JSON.Member(key, Value.schema)] })
     }
 
     /// One that follows from the others, and so is not read.
     package static func derived<Value: WireValue>(_ key: String, _ value: @escaping (Root) -> Value) -> WireMember {
         WireMember(
-            write: { [JSON.Member(key, value($0).json)] }, read: { _, _ in },
+            write: { $1.append(JSON.Member(key, value($0).json)) }, read: { _, _ in },
             schemas: { [JSON.Member(key, Value.schema)] })
     }
 
     /// All the members of another object, as if they were this one's.
     package static func inline<Value: WireValue>(_ path: WritableKeyPath<Root, Value>) -> WireMember {
         WireMember(
-            write: { $0[keyPath: path].json.members }, read: { $0[keyPath: path] = try Value(decoding: $1) },
+            write: { $1 += $0[keyPath: path].json.members }, read: { $0[keyPath: path] = try Value(decoding: $1) },
             schemas: { Value.definition["properties"].members })
     }
 
     /// Some of this one's members, in an object of their own.
     package static func group(_ key: String, _ members: [WireMember]) -> WireMember {
         WireMember(
-            write: { root in [JSON.Member(key, .object(members.flatMap { $0.write(root) }))] },
+            write: { root, written in
+                var inner: [JSON.Member] = []
+                for member in members { member.write(root, &inner) }
+                written.append(JSON.Member(key, .object(inner)))
+            },
             read: { root, json in for member in members { try member.read(&root, json[key]) } },
             schemas: { [JSON.Member(key, .record(.object(members.flatMap { $0.schemas() })))] })
     }

@@ -91,7 +91,10 @@ package enum Field: Int, CaseIterable, Sendable, Codable {
         }
     }
 
+    /// By raw value, since a movie's row asks for the form of each of its columns.
+    private static let forms: [Form] = (0..<limit).map { Field(rawValue: $0)?.row.form ?? .number }
+
     package var name: String { row.name }
-    package var form: Form { row.form }
+    package var form: Form { Self.forms[rawValue] }
     package var uses: Uses { row.uses }
 }

@@ -20,12 +20,10 @@ package struct Change: Shape, Sendable {
     package static var schemaName: String? { "Change" }
     package static var optionalKeys: [String] { ["movie", "into"] }
 
-    package static var members: [WireMember<Change>] {
-        [
-            .key("token", \.token), .key("change", \.kind), .key("id", \.id), .key("movie", \.movie),
-            .key("into", \.heir),
-        ]
-    }
+    package static let members: [WireMember<Change>] = [
+        .key("token", \.token), .key("change", \.kind), .key("id", \.id), .key("movie", \.movie),
+        .key("into", \.heir),
+    ]
 
     package var json: JSON { .object(allMembers.filter { $0.value != .null }) }
 }

@@ -14,12 +14,10 @@ package struct Match: Shape, Sendable {
 
     package static var schemaName: String? { "Match" }
 
-    package static var members: [WireMember<Match>] {
-        [
-            .key("input", \.input), .key("confidence", \.confidence), .key("movie", \.movie),
-            .key("candidates", \.candidates),
-        ]
-    }
+    package static let members: [WireMember<Match>] = [
+        .key("input", \.input), .key("confidence", \.confidence), .key("movie", \.movie),
+        .key("candidates", \.candidates),
+    ]
 }
 
 /// A listing that sought a movie and joined none.
@@ -35,10 +33,8 @@ package struct Unmatched: Shape, Sendable {
 
     package static var schemaName: String? { "Unmatched" }
 
-    package static var members: [WireMember<Unmatched>] {
-        [
-            .key("feed", \.feed), .key("key", \.key), .key("title", \.title), .key("year", \.year),
-            .key("reason", \.reason), .key("candidates", \.candidates),
-        ]
-    }
+    package static let members: [WireMember<Unmatched>] = [
+        .key("feed", \.feed), .key("key", \.key), .key("title", \.title), .key("year", \.year),
+        .key("reason", \.reason), .key("candidates", \.candidates),
+    ]
 }

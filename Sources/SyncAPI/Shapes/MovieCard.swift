@@ -10,11 +10,9 @@ package struct MovieCard: Shape, Sendable {
 
         package init() {}
 
-        package static var members: [WireMember<AlternateTitle>] {
-            [
-                .key("title", \.title), .key("region", \.region), .key("language", \.language),
-            ]
-        }
+        package static let members: [WireMember<AlternateTitle>] = [
+            .key("title", \.title), .key("region", \.region), .key("language", \.language),
+        ]
     }
 
     /// An episode's place in its series.
@@ -27,12 +25,10 @@ package struct MovieCard: Shape, Sendable {
 
         package init() {}
 
-        package static var members: [WireMember<Place>] {
-            [
-                .key("series_id", \.seriesID), .key("series_imdb_id", \.seriesIMDbID),
-                .key("series_title", \.seriesTitle), .key("season", \.season), .key("number", \.number),
-            ]
-        }
+        package static let members: [WireMember<Place>] = [
+            .key("series_id", \.seriesID), .key("series_imdb_id", \.seriesIMDbID),
+            .key("series_title", \.seriesTitle), .key("season", \.season), .key("number", \.number),
+        ]
     }
 
     package struct Listing: Shape, Sendable {
@@ -41,9 +37,7 @@ package struct MovieCard: Shape, Sendable {
 
         package init() {}
 
-        package static var members: [WireMember<Listing>] {
-            [.key("feed", \.feed), .key("key", \.key)]
-        }
+        package static let members: [WireMember<Listing>] = [.key("feed", \.feed), .key("key", \.key)]
     }
 
     /// The feed that gave each field.
@@ -74,13 +68,11 @@ package struct MovieCard: Shape, Sendable {
 
     package static var schemaName: String? { "MovieCard" }
 
-    package static var members: [WireMember<MovieCard>] {
-        [
-            .inline(\.movie), .key("credits", \.credits), .key("alternate_titles", \.alternateTitles),
-            .key("episode", \.episode), .key("seasons", \.seasons), .key("listings", \.listings),
-            .key("notices", \.notices), .key("sources", \.sources),
-        ]
-    }
+    package static let members: [WireMember<MovieCard>] = [
+        .inline(\.movie), .key("credits", \.credits), .key("alternate_titles", \.alternateTitles),
+        .key("episode", \.episode), .key("seasons", \.seasons), .key("listings", \.listings),
+        .key("notices", \.notices), .key("sources", \.sources),
+    ]
 }
 
 extension MovieCard {

@@ -8,9 +8,7 @@ package struct PersonSummary: Shape, Sendable {
 
     package init() {}
 
-    package static var members: [WireMember<PersonSummary>] {
-        [.inline(\.person), .key("known_for", \.knownFor)]
-    }
+    package static let members: [WireMember<PersonSummary>] = [.inline(\.person), .key("known_for", \.knownFor)]
 }
 
 /// One person with their movies, and the others whom a name may have meant.
@@ -21,9 +19,7 @@ package struct PersonCard: Shape, Sendable {
 
         package init() {}
 
-        package static var members: [WireMember<Work>] {
-            [.inline(\.movie), .key("roles", \.roles)]
-        }
+        package static let members: [WireMember<Work>] = [.inline(\.movie), .key("roles", \.roles)]
     }
 
     package var person: Person = Person()
@@ -36,10 +32,8 @@ package struct PersonCard: Shape, Sendable {
 
     package static var schemaName: String? { "Person" }
 
-    package static var members: [WireMember<PersonCard>] {
-        [
-            .inline(\.person), .key("filmography", \.filmography), .key("truncated", \.isTruncated),
-            .key("others", \.others),
-        ]
-    }
+    package static let members: [WireMember<PersonCard>] = [
+        .inline(\.person), .key("filmography", \.filmography), .key("truncated", \.isTruncated),
+        .key("others", \.others),
+    ]
 }

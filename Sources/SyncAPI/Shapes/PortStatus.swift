@@ -19,11 +19,9 @@ package struct PortStatus: Sendable, Shape {
 
     package init() { self.init(url: "", needsToken: false) }
 
-    package static var members: [WireMember<PortStatus>] {
-        [
-            .key("url", \.url), .key("needs_token", \.needsToken), .key("error", \.error),
-        ]
-    }
+    package static let members: [WireMember<PortStatus>] = [
+        .key("url", \.url), .key("needs_token", \.needsToken), .key("error", \.error),
+    ]
 }
 
 /// What the socket's readers are told of the port.
@@ -37,7 +35,7 @@ package struct PortAccess: Shape, Sendable {
 
     package static var schemaName: String? { "Port" }
 
-    package static var members: [WireMember<PortAccess>] {
-        [.key("url", \.url), .key("token", \.token), .key("error", \.error)]
-    }
+    package static let members: [WireMember<PortAccess>] = [
+        .key("url", \.url), .key("token", \.token), .key("error", \.error),
+    ]
 }

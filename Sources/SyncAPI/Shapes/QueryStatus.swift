@@ -8,9 +8,7 @@ package struct QueryStatus: Shape, Sendable {
 
     package init() {}
 
-    package static var members: [WireMember<QueryStatus>] {
-        [
-            .key("name", \.name), .derived("healthy") { $0.error == nil }, .key("error", \.error),
-        ]
-    }
+    package static let members: [WireMember<QueryStatus>] = [
+        .key("name", \.name), .derived("healthy") { $0.error == nil }, .key("error", \.error),
+    ]
 }

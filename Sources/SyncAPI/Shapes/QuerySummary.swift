@@ -14,12 +14,10 @@ package struct QuerySummary: Shape, Sendable {
 
         package init() {}
 
-        package static var members: [WireMember<Format>] {
-            [
-                .key("format", \.format), .derived("reader", \.format.reader), .key("path", \.path),
-                .key("rows", \.rows), .key("left_out", \.leftOut), .key("hint", \.hint), .key("error", \.error),
-            ]
-        }
+        package static let members: [WireMember<Format>] = [
+            .key("format", \.format), .derived("reader", \.format.reader), .key("path", \.path),
+            .key("rows", \.rows), .key("left_out", \.leftOut), .key("hint", \.hint), .key("error", \.error),
+        ]
     }
 
     package var saved: SavedQuery = SavedQuery()
@@ -36,10 +34,8 @@ package struct QuerySummary: Shape, Sendable {
     package static var schemaName: String? { "Query" }
     package static var optionalKeys: [String] { ["path", "count", "error", "warnings", "formats"] }
 
-    package static var members: [WireMember<QuerySummary>] {
-        [
-            .inline(\.saved), .derived("path", \.path), .key("count", \.count), .key("error", \.error),
-            .key("warnings", \.warnings), .key("formats", \.formats),
-        ]
-    }
+    package static let members: [WireMember<QuerySummary>] = [
+        .inline(\.saved), .derived("path", \.path), .key("count", \.count), .key("error", \.error),
+        .key("warnings", \.warnings), .key("formats", \.formats),
+    ]
 }

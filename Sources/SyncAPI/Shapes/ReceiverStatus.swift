@@ -16,11 +16,9 @@ package struct ReceiverStatus: Shape, Sendable {
 
     package init() {}
 
-    package static var members: [WireMember<ReceiverStatus>] {
-        [
-            .key("name", \.name), .key("type", \.service), .derived("healthy") { $0.error == nil },
-            .key("waiting", \.waiting), .key("delivered", \.delivered), .key("error", \.error),
-            .key("next_try", \.nextTry), .key("defined_in", \.definedIn),
-        ]
-    }
+    package static let members: [WireMember<ReceiverStatus>] = [
+        .key("name", \.name), .key("type", \.service), .derived("healthy") { $0.error == nil },
+        .key("waiting", \.waiting), .key("delivered", \.delivered), .key("error", \.error),
+        .key("next_try", \.nextTry), .key("defined_in", \.definedIn),
+    ]
 }

@@ -7,13 +7,11 @@ extension Run: Shape {
 
     package static var schemaName: String? { "Run" }
 
-    package static var members: [WireMember<Run>] {
-        [
-            .key("id", \.id), .key("feed", \.feed), .key("outcome", \.outcome), .key("started", \.started),
-            .key("seconds", \.roundedSeconds), .inline(\.counts), .key("changed", \.changed), .key("error", \.error),
-            .key("parts", \.parts), .key("gap", \.gap),
-        ]
-    }
+    package static let members: [WireMember<Run>] = [
+        .key("id", \.id), .key("feed", \.feed), .key("outcome", \.outcome), .key("started", \.started),
+        .key("seconds", \.roundedSeconds), .inline(\.counts), .key("changed", \.changed), .key("error", \.error),
+        .key("parts", \.parts), .key("gap", \.gap),
+    ]
 
     private var roundedSeconds: Double {
         get { seconds.rounded(places: 3) }
@@ -24,9 +22,9 @@ extension Run: Shape {
 extension Run.Part: Shape {
     package init() { self.init(name: "", isModified: false, counts: Counts()) }
 
-    package static var members: [WireMember<Run.Part>] {
-        [.key("file", \.name), .key("outcome", \.outcome), .inline(\.counts)]
-    }
+    package static let members: [WireMember<Run.Part>] = [
+        .key("file", \.name), .key("outcome", \.outcome), .inline(\.counts),
+    ]
 
     private var outcome: Run.Outcome {
         get { isModified ? .imported : .notModified }

@@ -12,12 +12,10 @@ package struct Season: Shape, Sendable {
 
         package init() {}
 
-        package static var members: [WireMember<Episode>] {
-            [
-                .key("number", \.number), .key("id", \.id), .key("imdb_id", \.imdbID), .key("title", \.title),
-                .key("year", \.year), .key("rating", \.rating), .key("votes", \.votes),
-            ]
-        }
+        package static let members: [WireMember<Episode>] = [
+            .key("number", \.number), .key("id", \.id), .key("imdb_id", \.imdbID), .key("title", \.title),
+            .key("year", \.year), .key("rating", \.rating), .key("votes", \.votes),
+        ]
     }
 
     package var number: Int?
@@ -25,7 +23,5 @@ package struct Season: Shape, Sendable {
 
     package init() {}
 
-    package static var members: [WireMember<Season>] {
-        [.key("season", \.number), .key("episodes", \.episodes)]
-    }
+    package static let members: [WireMember<Season>] = [.key("season", \.number), .key("episodes", \.episodes)]
 }

@@ -35,20 +35,18 @@ package struct Status: Sendable, Shape {
 
     package static var schemaName: String? { "Status" }
 
-    package static var members: [WireMember<Status>] {
-        [
-            .key("version", \.version), .derived("healthy", \.isHealthy), .key("uptime_seconds", \.uptimeSeconds),
-            .key("uid", \.user), .key("movies", \.movies), .key("token", \.token),
-            .group(
-                "database",
-                [
-                    .key("path", \.databasePath), .key("bytes", \.databaseBytes), .key("error", \.databaseError),
-                    .key("checking", \.isCheckingDatabase),
-                ]), .group("config", [.key("path", \.configurationPath), .key("error", \.configurationError)]),
-            .key("feeds", \.feeds), .key("queries", \.queries), .key("port", \.port),
-            .key("notifications", \.receivers), .key("unconfigured_feeds", \.unconfiguredFeeds),
-        ]
-    }
+    package static let members: [WireMember<Status>] = [
+        .key("version", \.version), .derived("healthy", \.isHealthy), .key("uptime_seconds", \.uptimeSeconds),
+        .key("uid", \.user), .key("movies", \.movies), .key("token", \.token),
+        .group(
+            "database",
+            [
+                .key("path", \.databasePath), .key("bytes", \.databaseBytes), .key("error", \.databaseError),
+                .key("checking", \.isCheckingDatabase),
+            ]), .group("config", [.key("path", \.configurationPath), .key("error", \.configurationError)]),
+        .key("feeds", \.feeds), .key("queries", \.queries), .key("port", \.port),
+        .key("notifications", \.receivers), .key("unconfigured_feeds", \.unconfiguredFeeds),
+    ]
 }
 
 package struct UnconfiguredFeed: Shape, Sendable {
@@ -62,9 +60,7 @@ package struct UnconfiguredFeed: Shape, Sendable {
         self.listings = listings
     }
 
-    package static var members: [WireMember<UnconfiguredFeed>] {
-        [.key("name", \.name), .key("listings", \.listings)]
-    }
+    package static let members: [WireMember<UnconfiguredFeed>] = [.key("name", \.name), .key("listings", \.listings)]
 }
 
 package struct FeedStatus: Sendable, Shape {
@@ -100,14 +96,12 @@ package struct FeedStatus: Sendable, Shape {
 
     package init() {}
 
-    package static var members: [WireMember<FeedStatus>] {
-        [
-            .key("name", \.name), .key("state", \.state), .key("reason", \.reason), .derived("healthy", \.isHealthy),
-            .key("overdue", \.isOverdue), .key("listings", \.listings), .key("progress", \.progress),
-            .key("last_success", \.lastSuccess), .key("next_run", \.nextRun), .key("last_run", \.lastRun),
-            .key("defined_in", \.definedIn), .key("error", \.error), .key("unmatched", \.unmatched),
-        ]
-    }
+    package static let members: [WireMember<FeedStatus>] = [
+        .key("name", \.name), .key("state", \.state), .key("reason", \.reason), .derived("healthy", \.isHealthy),
+        .key("overdue", \.isOverdue), .key("listings", \.listings), .key("progress", \.progress),
+        .key("last_success", \.lastSuccess), .key("next_run", \.nextRun), .key("last_run", \.lastRun),
+        .key("defined_in", \.definedIn), .key("error", \.error), .key("unmatched", \.unmatched),
+    ]
 }
 
 /// How far a run is in its present state.
@@ -121,12 +115,10 @@ package struct Progress: Sendable, Shape {
 
     package init() {}
 
-    package static var members: [WireMember<Progress>] {
-        [
-            .key("fraction", \.roundedFraction), .key("records", \.records),
-            .key("records_per_second", \.recordsPerSecond), .key("bytes", \.bytes), .key("seconds_left", \.secondsLeft),
-        ]
-    }
+    package static let members: [WireMember<Progress>] = [
+        .key("fraction", \.roundedFraction), .key("records", \.records),
+        .key("records_per_second", \.recordsPerSecond), .key("bytes", \.bytes), .key("seconds_left", \.secondsLeft),
+    ]
 
     private var roundedFraction: Double? {
         get { fraction?.rounded(places: 4) }

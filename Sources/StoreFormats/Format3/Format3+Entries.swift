@@ -69,7 +69,8 @@ extension Format3 {
             FROM listed l JOIN feed f ON f.id = l.feed, json_each(l.entries) e);
         DROP TABLE listed;
         CREATE INDEX entry_by_position ON entry (feed, position) WHERE position IS NOT NULL;
-        CREATE INDEX entry_by_rating ON entry (rating DESC) WHERE is_latest_rating;
+        -- With the mark among its columns, a walk through it needs no row of the table.
+        CREATE INDEX entry_by_rating ON entry (rating DESC, movie, is_latest_rating) WHERE is_latest_rating;
         CREATE INDEX entry_by_watched ON entry (watched DESC) WHERE watched IS NOT NULL;
         CREATE VIEW entries AS
         SELECT e.movie AS movie_id, f.name AS feed, e.position, e.rating, e.watched

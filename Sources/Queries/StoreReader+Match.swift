@@ -37,8 +37,11 @@ extension StoreReader {
                 let others = try search.judge(facts, ids: facts.ids, by: .best) { $0.movie != listing?.movie }.movies
                 defer { extendLifetime(search) }
                 var row = Unmatched()
-                (row.feed, row.key, row.reason) = (name, key, reason)
-                (row.title, row.year) = (facts.title?.string, facts.year)
+                row.feed = name
+                row.key = key
+                row.reason = reason
+                row.title = facts.title?.string
+                row.year = facts.year
                 row.candidates = try movies(others.prefix(Self.mostCandidates), budget: .max)
                 return row
             }

@@ -34,9 +34,13 @@ extension StoreReader {
         try connection.statement(query).forEachRow([series.number]) { row in
             if seasons.isEmpty || seasons.last?.number != row.integer(0) { seasons.append(Season()) }
             var episode = Season.Episode()
-            (episode.number, episode.id, episode.imdbID) = (row.integer(1), row[2], row.string(3))
-            (episode.title, episode.year) = (row.string(4), row.integer(5))
-            (episode.rating, episode.votes) = (row.real(6), row.integer(7))
+            episode.number = row.integer(1)
+            episode.id = row[2]
+            episode.imdbID = row.string(3)
+            episode.title = row.string(4)
+            episode.year = row.integer(5)
+            episode.rating = row.real(6)
+            episode.votes = row.integer(7)
             seasons[seasons.count - 1].number = row.integer(0)
             seasons[seasons.count - 1].episodes.append(episode)
         }

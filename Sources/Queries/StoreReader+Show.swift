@@ -74,14 +74,17 @@ extension StoreReader {
         card.credits = try connection.credits(of: row)
         card.alternateTitles = (row.facts.alternateTitles.flatMap { JSON(parsing: $0) }?.elements ?? []).map { values in
             var other = MovieCard.AlternateTitle()
-            (other.title, other.region, other.language) = (values[0].string ?? "", values[1].string, values[2].string)
+            other.title = values[0].string ?? ""
+            other.region = values[1].string
+            other.language = values[2].string
             return other
         }
         card.episode = row.facts.hasEpisode ? try place(of: row.facts) : nil
         card.seasons = try row.facts.ids.imdb.map(seasons(of:)) ?? []
         card.listings = listings.map { listing in
             var shown = MovieCard.Listing()
-            (shown.feed, shown.key) = (feedNames[listing.reference.feed] ?? "", listing.reference.key.string)
+            shown.feed = feedNames[listing.reference.feed] ?? ""
+            shown.key = listing.reference.key.string
             return shown
         }
         let merge = Merge(
@@ -100,7 +103,8 @@ extension StoreReader {
         place.season = episode[number: .season]
         place.number = episode[number: .episodeNumber]
         try connection.statement("SELECT id, title FROM movie WHERE imdb_id = ?").forEachRow([place.seriesIMDbID]) {
-            (place.seriesID, place.seriesTitle) = ($0[0], $0.string(1))
+            place.seriesID = $0[0]
+            place.seriesTitle = $0.string(1)
         }
         return place
     }

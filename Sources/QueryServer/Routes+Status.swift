@@ -16,7 +16,9 @@ extension Route {
         ) { call in
             let port = call.engine.port.status
             var access = PortAccess()
-            (access.url, access.token, access.error) = (port?.url, port?.token, port?.error)
+            access.url = port?.url
+            access.token = port?.token
+            access.error = port?.error
             call.reply(access)
         },
         Route(

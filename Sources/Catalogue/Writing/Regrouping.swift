@@ -215,7 +215,7 @@ struct Regrouping {
             let oldFeeds = Set(stored[old.listings].lazy.map(\.reference.feed))
             let newFeeds = Set(group.lazy.map { drafts[$0].listing.reference.feed })
             let oldEntries = stored[old.listings].filter { $0.placeOfEntries != nil }
-                .sorted { $0.placeOfEntries ?? 0 < $1.placeOfEntries ?? 0 }.compactMap(\.entries)
+                .sorted { ($0.placeOfEntries ?? 0) < ($1.placeOfEntries ?? 0) }.compactMap(\.entries)
             try editor.replace(
                 movie, old.row, with: row, feedsChanged: oldFeeds != newFeeds,
                 entries: entries == oldEntries ? nil : entries)

@@ -17,8 +17,9 @@ extension StoreReader {
     /// A number is a title, as in "24", unless it is the id of a movie that has episodes.
     private func seriesMovie(called reference: String) throws -> Int? {
         guard let number = Int(reference) else { return try movie(called: reference, kind: .tvSeries) }
-        let series = try row(number)?.facts.ids.imdb?.number
-        if try connection.integer("SELECT 1 FROM episode WHERE series = ? LIMIT 1", series) != nil { return number }
+        if let id = try row(number)?.facts.ids.imdb, try connection.hasAny("episode WHERE series = \(id.number)") {
+            return number
+        }
         let (confidence, titled) = try identify(FilmName(title: reference, year: nil), kind: .tvSeries)
         return confidence.joins ? titled.first : number
     }

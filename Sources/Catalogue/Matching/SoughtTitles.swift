@@ -19,7 +19,7 @@ final class SoughtTitles {
 
     func begin(feeds: FeedRules) throws {
         self.feeds = feeds
-        isAnySought = try connection.integer("SELECT 1 FROM sought LIMIT 1") != nil
+        isAnySought = try connection.hasAny("sought")
     }
 
     /// Nil for a listing that has no title to be looked for under.

@@ -7,7 +7,7 @@ struct SleepingListings {
     let connection: Connection
     let arena: Arena
 
-    func isAny() throws -> Bool { try connection.integer("SELECT 1 FROM sleeper LIMIT 1") != nil }
+    func isAny() throws -> Bool { try connection.hasAny("sleeper") }
 
     func listing(_ reference: Listing.Reference) throws -> Listing? {
         try listings(where: "feed = ? AND key = ?", reference.feed, reference.key).first

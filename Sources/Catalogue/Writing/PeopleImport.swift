@@ -28,7 +28,7 @@ final class PeopleImport {
         }
         return try editor.transaction {
             var counts = Counts()
-            let anyCredits = try connection.integer("SELECT 1 FROM credit_list LIMIT 1") != nil
+            let anyCredits = try connection.hasAny("credit_list")
             let lookup = try connection.statement(
                 "SELECT name, birth_year, death_year FROM person WHERE id = ? AND feed = ?")
             lookup.bind(.integer(feed), at: 2)

@@ -78,8 +78,7 @@ package final class StoreWriter {
 
     /// No query has anything to lose by that, and the feed may be about to fill them in no order.
     private func dropEmptyScoreIndexes() throws {
-        for (_, column) in Schema.scoreColumns
-        where try connection.integer("SELECT 1 FROM score WHERE \(column) IS NOT NULL LIMIT 1") == nil {
+        for (_, column) in Schema.scoreColumns where try !connection.hasAny("score WHERE \(raw: column) IS NOT NULL") {
             try connection.execute("DROP INDEX IF EXISTS score_by_\(column)")
         }
     }
@@ -181,9 +180,7 @@ package final class StoreWriter {
 
     private var missingIndex: (name: String, definition: String)? {
         get throws {
-            try Schema.deferrableIndexes.first {
-                try connection.integer("SELECT 1 FROM sqlite_schema WHERE name = ?", $0.name) == nil
-            }
+            try Schema.deferrableIndexes.first { try !connection.hasAny("sqlite_schema WHERE name = \($0.name)") }
         }
     }
 

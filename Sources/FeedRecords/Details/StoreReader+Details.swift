@@ -41,9 +41,7 @@ extension StoreReader {
                 plan.films += 1
                 // A film that was asked for by its TMDB id keeps that key when it gains an IMDb id.
                 let keys = [ids.imdb?.description, ids.tmdb.map { "tmdb:\($0)" }].compactMap(\.self)
-                let known = try keys.first {
-                    try connection.integer("SELECT 1 FROM fetched WHERE feed = ? AND key = ?", feed, $0) != nil
-                }
+                let known = try keys.first { try connection.hasAny("fetched WHERE feed = \(feed) AND key = \($0)") }
                 guard let key = known ?? keys.first, known == nil || due.remove(key) != nil else { continue }
                 if known == nil { plan.newcomers += 1 }
                 if wanted.count < Self.mostWanted { wanted.append((WantedFilm(key: key, ids: ids), votes)) }
@@ -55,7 +53,7 @@ extension StoreReader {
     }
 
     package func hasDetails(feed name: String) throws -> Bool {
-        try snapshot { try connection.integer("SELECT 1 FROM fetched WHERE feed = ? LIMIT 1", id(ofFeed: name)) != nil }
+        try snapshot { try connection.hasAny("fetched WHERE feed = \(try id(ofFeed: name))") }
     }
 
     /// Nil for a series, whose TMDB id would be that of another film.

@@ -70,7 +70,7 @@ extension StoreReader {
         try snapshot {
             let log = EventLog(connection: connection)
             let events = try log.events(where: "id > ? ORDER BY id LIMIT 10", id)
-            let isKnown = try connection.integer("SELECT 1 FROM event WHERE id IN (?1, ?1 + 1)", id) != nil
+            let isKnown = try connection.hasAny("event WHERE id IN (\(id), \(id) + 1)")
             guard id == 0 || isKnown else {
                 throw Failure(
                     .tokenInvalid,

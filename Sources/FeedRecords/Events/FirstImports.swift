@@ -37,7 +37,7 @@ struct FirstImports {
 
     private func isAffected(_ movie: Int) throws -> Bool {
         defer { arena.reset() }
-        guard try connection.integer("SELECT 1 FROM movie WHERE id = ?", movie) != nil else { return false }
+        guard try connection.hasAny("movie WHERE id = \(movie)") else { return false }
         let listings = try Listing.all(of: movie, from: connection, into: arena).sorted {
             rules.precedes($0.reference, $1.reference)
         }

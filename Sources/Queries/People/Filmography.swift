@@ -54,12 +54,7 @@ struct Filmography {
         return own.isEmpty ? bare : "(\(FullText.any(own)) OR \(bare))"
     }
 
-    var isEmpty: Bool {
-        get throws {
-            try connection.integer("SELECT rowid FROM person_search WHERE person_search MATCH ? LIMIT 1", question)
-                == nil
-        }
-    }
+    var isEmpty: Bool { get throws { try !connection.hasAny("person_search WHERE person_search MATCH \(question)") } }
 
     /// Their movies' votes, and one more for each movie, so that it also orders a catalogue without votes.
     var fame: Int {

@@ -47,7 +47,7 @@ extension StoreReader {
 
     /// What to do about a catalogue in which nobody can be found by name; nil if somebody can.
     func lackOfPeople() throws -> String? {
-        let hasNames = try connection.integer("SELECT 1 FROM person UNION ALL SELECT 1 FROM credit_list LIMIT 1") != nil
+        let hasNames = try connection.hasAny("person") || connection.hasAny("credit_list")
         return hasNames ? nil : "No feed names any people. \(try remedy(for: .people))"
     }
 

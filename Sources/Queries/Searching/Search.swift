@@ -171,8 +171,7 @@ struct Search {
     }
 
     private func isInAnyTitle(_ word: String) throws -> Bool {
-        let sql = "SELECT rowid FROM title_search WHERE title_search MATCH ? LIMIT 1"
-        return try reader.connection.integer(sql, FullText.all([word])) != nil
+        try reader.connection.hasAny("title_search WHERE title_search MATCH \(FullText.all([word]))")
     }
 
     /// The movie that `match` gives for the text, if it passes the filters. A title as it is typed needs no such help.

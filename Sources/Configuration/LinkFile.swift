@@ -36,7 +36,7 @@ package struct LinkFile {
 
     private func lines() throws -> [String] {
         guard FileSystem.exists(path) else { return [] }
-        let text = String(decoding: try File(reading: path).read(upTo: FileSystem.size(path)), as: UTF8.self)
+        let text = String(decoding: try FileSystem.contents(of: path), as: UTF8.self)
         return text.trimmingPrefix("\u{FEFF}").split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" }
             .map(\.trimmed)
     }

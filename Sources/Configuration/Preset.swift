@@ -85,22 +85,8 @@ package struct Preset: Sendable, JSONRepresentable {
             name: "letterboxd", summary: "A Letterboxd member's RSS feed or CSV export; give its address or file",
             download: "under 1 MB", terms: "Letterboxd's terms of use apply.",
             lines: ["reader = letterboxd", "match = best", "priority = -10"]),
-        Preset(
-            name: "wikidata", summary: "Wikidata's links, which give IMDb's films their TMDB ids; it adds no movies",
-            download: "about 17 MB a week",
-            terms: "CC0. Wikidata asks for a User-Agent with your address: add one with header = User-Agent: …",
-            lines: [
-                "url = https://query.wikidata.org/sparql", "reader = wikidata", "header = Accept: text/csv",
-                "adds-movies = no", "priority = -20", "interval = 1w", "stall-timeout = 2min",
-            ]),
-        Preset(
-            name: "wikidata-series", summary: "Wikidata's links, which give series the TVDB ids that Sonarr needs",
-            download: "a few MB a week",
-            terms: "CC0. Wikidata asks for a User-Agent with your address: add one with header = User-Agent: …",
-            lines: [
-                "url = https://query.wikidata.org/sparql", "reader = wikidata-series", "header = Accept: text/csv",
-                "adds-movies = no", "priority = -20", "interval = 1w", "stall-timeout = 2min",
-            ]),
+        wikidata("wikidata", giving: "IMDb's films their TMDB ids; it adds no movies", download: "about 17 MB a week"),
+        wikidata("wikidata-series", giving: "series the TVDB ids that Sonarr needs", download: "a few MB a week"),
         Preset(
             name: "folder", summary: "The video files in a folder, by their names; give its path", download: "nothing",
             terms: "The files are your own, and only their names are read.",
@@ -120,6 +106,16 @@ package struct Preset: Sendable, JSONRepresentable {
 }
 
 extension Preset {
+    private static func wikidata(_ name: String, giving links: String, download: String) -> Preset {
+        Preset(
+            name: name, summary: "Wikidata's links, which give \(links)", download: download,
+            terms: "CC0. Wikidata asks for a User-Agent with your address: add one with header = User-Agent: …",
+            lines: [
+                "url = https://query.wikidata.org/sparql", "reader = \(name)", "header = Accept: text/csv",
+                "adds-movies = no", "priority = -20", "interval = 1w", "stall-timeout = 2min",
+            ])
+    }
+
     init(_ setting: Setting) throws {
         guard let preset = Self.named(setting.value.lowercased()) else {
             throw setting.invalid(Self.hint(forUnknown: setting.value))

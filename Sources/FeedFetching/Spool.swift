@@ -119,6 +119,6 @@ package struct Spool: Sendable {
 
     /// A missing or damaged note only costs a download.
     private static func read<Value: Decodable>(_ path: String) -> Value? {
-        (try? File(reading: path).read(upTo: FileSystem.size(path))).flatMap { Value(storedText: $0) }
+        (try? FileSystem.contents(of: path)).flatMap { Value(storedText: $0) }
     }
 }

@@ -24,6 +24,12 @@ package enum FileSystem {
         return Int(clamping: disk.f_bavail) * Int(disk.f_frsize)
     }
 
+    /// All of a small file.
+    package static func contents(of path: String) throws -> [UInt8] {
+        let file = try File(reading: path)
+        return try file.read(upTo: file.size())
+    }
+
     /// The names in a folder, sorted; none if the folder is missing.
     package static func names(in folder: String) throws -> [String] {
         guard let stream = opendir(folder) else {

@@ -31,7 +31,7 @@ struct DropIn {
 
     func holdsOnlyItsFeed() throws -> Bool {
         try !FileSystem.exists(path)
-            || Section.parse(File(reading: path).read(upTo: FileSystem.size(path)), file: path).count <= 1
+            || Section.parse(FileSystem.contents(of: path), file: path).count <= 1
     }
 
     /// What a person has to do before the service can list a folder of films; nothing if it can already.

@@ -41,7 +41,7 @@ struct SectionFile {
     private func change(to keys: [(name: String, value: String)]?, fault: (Status) -> Failure?) throws
         -> Status
     {
-        let earlier = FileSystem.exists(path) ? try File(reading: path).read(upTo: FileSystem.size(path)) : nil
+        let earlier = FileSystem.exists(path) ? try FileSystem.contents(of: path) : nil
         try set(keys.map(text))
         let refusal: Failure
         do {
@@ -59,7 +59,7 @@ struct SectionFile {
     /// The keys that the file has now.
     func keys() throws -> [(name: String, value: String)] {
         guard FileSystem.exists(path) else { return [] }
-        let sections = try Section.parse(File(reading: path).read(upTo: FileSystem.size(path)), file: path)
+        let sections = try Section.parse(FileSystem.contents(of: path), file: path)
         return sections.flatMap(\.settings).map { ($0.key, $0.value) }
     }
 

@@ -10,11 +10,12 @@ package struct MergeRules: Sendable, Equatable {
     package let addsMovies: Bool
     /// The matches that a person has decided, by key. No ids at all mean that the listing joins nothing.
     package let links: [String: ExternalIDs]
-    /// Whether every film of the feed has been seen.
-    package let isWatched: Bool
+    package let ownership: Ownership
 
-    package init(priority: Int, match: MatchMethod, addsMovies: Bool, links: [String: ExternalIDs], isWatched: Bool) {
-        self.isWatched = isWatched
+    package init(
+        priority: Int, match: MatchMethod, addsMovies: Bool, links: [String: ExternalIDs], ownership: Ownership
+    ) {
+        self.ownership = ownership
         self.priority = priority
         self.match = match
         self.addsMovies = addsMovies
@@ -22,14 +23,14 @@ package struct MergeRules: Sendable, Equatable {
     }
 
     /// The columns of `feed` that `init(_:)` reads.
-    package static var columns: String { "priority, matches, adds_movies, links, is_watched" }
+    package static var columns: String { "priority, matches, adds_movies, links, profile, is_watched, is_wanted" }
 
     package init(_ row: Statement) {
         let links = row.bytes(3).flatMap { JSON(parsing: $0) } ?? .null
         self.init(
             priority: row[0], match: MatchMethod(rawValue: row[1]) ?? .off, addsMovies: row[2] == 1,
             links: links.dictionary { $0.string.flatMap(ExternalIDs.init(parsing:)) ?? ExternalIDs() },
-            isWatched: row[4] == 1)
+            ownership: row.ownership(from: 4))
     }
 
     var storedLinks: String? { links.isEmpty ? nil : links.mapValues(\.foremost).json.text }
@@ -55,7 +56,7 @@ package struct FeedRules {
     package init(in connection: Connection) throws {
         let query = "SELECT \(MergeRules.columns), id, name FROM feed ORDER BY priority DESC, name"
         try connection.statement(query).forEachRow([]) { row in
-            feeds[row[5]] = Feed(name: row.string(6) ?? "", rules: MergeRules(row), rank: feeds.count)
+            feeds[row[7]] = Feed(name: row.string(8) ?? "", rules: MergeRules(row), rank: feeds.count)
         }
         isAnyWeighing = feeds.values.contains { $0.rules.match == .best }
         hasLinks = feeds.values.contains { !$0.rules.links.isEmpty }
@@ -63,6 +64,8 @@ package struct FeedRules {
     }
 
     package func priority(of listing: Listing) -> Int { feeds[listing.reference.feed]?.rules.priority ?? 0 }
+    package func ownership(of feed: Int) -> Ownership { feeds[feed]?.rules.ownership ?? Ownership() }
+
     func match(of listing: Listing.Reference) -> MatchMethod { feeds[listing.feed]?.rules.match ?? .off }
     package func addsMovies(_ feed: Int) -> Bool { !canAnySleep || feeds[feed]?.rules.addsMovies != false }
 

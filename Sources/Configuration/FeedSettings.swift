@@ -52,6 +52,9 @@ package struct FeedSettings: Sendable, Equatable {
     package var addsMovies: Bool = true
     /// Nil if the file's name decides.
     var watched: Bool?
+    var wanted: Bool?
+    /// Nil unless the feed says whose own list it is.
+    package var profile: String?
     /// Whether the order of the records is their position; nil if only a column can give one.
     package var isRanked: Bool?
     /// The matches that a person has decided, by key. No ids at all mean that the listing joins nothing.
@@ -96,12 +99,14 @@ package struct FeedSettings: Sendable, Equatable {
 
     package var isRemote: Bool { !url.hasPrefix("/") }
 
-    /// Whether every film of the feed has been seen. Letterboxd's list of those differs from a watchlist only by name.
-    package var isWatched: Bool {
-        if let watched { return watched }
+    /// Letterboxd's list of watched films differs from its watchlist only by name.
+    package var ownership: Ownership {
         let isWholeExport = reader == .letterboxd && member == nil && url.lowercased().hasSuffix(".zip")
         let file = (member ?? String(url.prefix { $0 != "?" })).fileName.lowercased()
-        return isWholeExport || file == "watched.csv"
+        let isWatchlist = ["watchlist.csv", "watchlist.json", "lists-watchlist.json"].contains(file)
+        return Ownership(
+            profile: profile ?? Ownership.usualProfile, isWatched: watched ?? (isWholeExport || file == "watched.csv"),
+            isWanted: wanted ?? isWatchlist)
     }
 
     /// Whether the feed shows only its latest records, so that an absent one is kept.

@@ -165,6 +165,13 @@ extension FeedSettings {
         Key("watched", "yes: every film of this feed has been seen. Default no, and yes for a watched.csv.") {
             $0.watched = try $1.flag()
         },
+        Key("wanted", "yes: its films are on its profile's watchlist. Default no, and yes for an export's watchlist.") {
+            $0.wanted = try $1.flag()
+        },
+        Key("profile", shapesData: true, "Whose own list it is. By default its entries are those of me.") {
+            if let name = $1.text { try Section.check(name: name, of: "profile", place: $1.place) }
+            $0.profile = $1.text
+        },
         Key("ranked", shapesData: true, "yes: the records' order is their position. Default: only a column gives one.")
         {
             $0.isRanked = try $1.flag()

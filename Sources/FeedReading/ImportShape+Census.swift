@@ -12,5 +12,6 @@ extension ImportShape {
         filled = census.filled
         for name in settings.extras.keys.map({ "extra.\($0)" }) where filled[name] == nil { filled[name] = 0 }
         for (field, column) in settings.fields where column.isEmpty { filled[field.name] = nil }
+        if settings.profile != nil, !mappedFields.contains(Field.rating.name) { filled[Field.rating.name] = nil }
     }
 }

@@ -12,7 +12,10 @@ package struct Preview: JSONRepresentable {
     /// Whether the feed has further pages, which were not fetched.
     package let isTruncated: Bool
 
-    package init(_ contents: FeedContents, limit: Int, gap: Gap? = nil, isTruncated: Bool = false) throws {
+    package init(
+        _ contents: FeedContents, limit: Int, of owner: Ownership = Ownership(), gap: Gap? = nil,
+        isTruncated: Bool = false
+    ) throws {
         self.isTruncated = isTruncated
         var kept: [(ordinal: Int, encoded: [UInt8])] = []
         func trim() { kept = Array(kept.sorted { $0.ordinal < $1.ordinal }.prefix(limit)) }
@@ -29,10 +32,11 @@ package struct Preview: JSONRepresentable {
             kept.map { entry in
                 entry.encoded.withUnsafeBufferPointer { bytes in
                     let facts = Facts(encoded: bytes)
-                    let entries = Entry.list(facts.entries).map { ListedEntry($0, feed: nil) }
+                    let entries = Entry.list(facts.entries).map { ListedEntry($0, feed: nil, profile: owner.profile) }
                     var movie = Movie(
-                        id: nil, facts: facts, credits: Credit.list(facts.credits, name: name), entries: entries)
-                    movie.place(in: nil)
+                        id: nil, facts: facts, credits: Credit.list(facts.credits, name: name),
+                        opinion: Opinion(entries: entries, lists: [owner]))
+                    movie[.position] = entries.compactMap(\.entry.position).min().json
                     return movie
                 }
             }

@@ -18,8 +18,9 @@ extension StoreReader {
     package func feeds() throws -> [StoredFeed] {
         try connection.all("SELECT \(MergeRules.columns), name, listings, state, owes FROM feed ORDER BY name") { row in
             StoredFeed(
-                name: row.string(5) ?? "", rules: MergeRules(row), listings: row[6],
-                state: FeedState(stored: row.bytes(7).flatMap { JSON(parsing: $0) } ?? .null), owesMerging: row[8] != 0)
+                name: row.string(7) ?? "", rules: MergeRules(row), listings: row[8],
+                state: FeedState(stored: row.bytes(9).flatMap { JSON(parsing: $0) } ?? .null), owesMerging: row[10] != 0
+            )
         }
     }
 

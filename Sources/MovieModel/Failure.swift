@@ -90,6 +90,13 @@ package struct Failure: Error, Equatable, WireValue, CustomStringConvertible {
             hint: name.suggestion(from: known) ?? "syncctl status lists the feeds.")
     }
 
+    package static func noSuchProfile(_ name: String, among known: some Sequence<String>) -> Failure {
+        Failure(
+            .notFound, "there is no profile \(name.quoted())",
+            hint: name.suggestion(from: known)
+                ?? "syncctl profiles lists them, and sudo syncctl profile NAME makes one.")
+    }
+
     package static func diskFull(_ detail: String) -> Failure {
         Failure(.diskFull, "the disk is full: \(detail)", hint: "Free some space. What was saved before is safe.")
     }

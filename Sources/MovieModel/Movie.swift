@@ -11,11 +11,11 @@ package struct Movie: Sendable, Equatable, WireValue {
     package let entries: [ListedEntry]
 
     /// `id` is nil for a movie that is only previewed.
-    package init(id: Int?, facts: Facts, credits: [Credit] = [], feeds: [String] = [], entries: [ListedEntry] = []) {
+    package init(id: Int?, facts: Facts, credits: [Credit] = [], feeds: [String] = [], opinion: Opinion = Opinion()) {
         func names(in group: CreditGroup) -> [String] {
             credits.filter { $0.group == group }.map(\.person).distinct().compactMap(\.name)
         }
-        self.entries = entries
+        entries = opinion.entries
         for field in Self.fields where facts.present.has(field) { self[field] = facts.json(of: field) }
         self[.id] = id.json
         self[.cast] = names(in: .cast).json
@@ -25,8 +25,10 @@ package struct Movie: Sendable, Equatable, WireValue {
         self[.popularity] = facts.scores.popularity.json
         self[.feeds] = feeds.json
         self[.entries] = entries.json
-        self[.myRating] = entries.map(\.entry).latestRating.json
-        self[.lastWatched] = entries.map(\.entry).lastWatched.json
+        self[.myRating] = opinion.rating.json
+        self[.lastWatched] = opinion.lastWatched.json
+        self[.seen] = opinion.isSeen.json
+        self[.wanted] = opinion.isWanted.json
     }
 
     /// One that was stored in an event may lack the newest fields.
@@ -61,10 +63,6 @@ package struct Movie: Sendable, Equatable, WireValue {
 
     package var titleAndYear: String { (title ?? "(no title)") + (year.map { " (\($0))" } ?? "") }
 
-    /// Gives it its place in one feed's list.
-    package mutating func place(in feed: String?) {
-        self[.position] = entries.filter { $0.feed == feed }.compactMap(\.entry.position).min().json
-    }
 }
 
 extension Field {

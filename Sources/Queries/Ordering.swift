@@ -22,7 +22,10 @@ struct Ordering {
         ascends = [.title, .position, .episode].contains(sort) != query.isReversed
         idsAscend = ![.year, .added].contains(sort) != query.isReversed
         isByScore = [.rating, .votes, .popularity].contains(sort)
-        bound = query.condition.required.compactMap { Self.bound(of: sort, by: $0) }.first
+        let own = reader.feeds(of: query.profile)
+        bound =
+            query.condition.required.filter { [nil, query.profile].contains($0.profile) }
+            .compactMap { Self.bound(of: sort, by: $0) }.first
         switch sort {
         case .rating, .votes, .popularity: column = "s.\(raw: sort.rawValue)"
         case .year: column = "m.year"
@@ -35,8 +38,10 @@ struct Ordering {
         }
         switch sort {
         case .position: extra = ("entry", Self.firstPosition(in: try reader.id(ofFeed: query.onlyFeed ?? "")))
-        case .myRating: extra = ("entry", "x.is_latest_rating")
-        case .watched: extra = ("entry", Self.lastViewing(until: query.requiredDays.map(\.upperBound).min() ?? "9999"))
+        case .myRating: extra = ("entry", "x.is_latest_rating AND +x.feed IN (\(own))")
+        case .watched:
+            let lastDay = query.requiredDays.map(\.upperBound).min() ?? "9999"
+            extra = ("entry", Self.lastViewing(until: lastDay, in: own))
         case .episode: extra = ("episode", "1")
         default: extra = nil
         }
@@ -65,8 +70,8 @@ struct Ordering {
         case (.rating, .minRating(let rating)): "s.rating >= \(rating)"
         case (.votes, .minVotes(let votes)): "s.votes >= \(votes)"
         case (.year, .years(let years)): "m.year BETWEEN \(years.lowerBound) AND \(years.upperBound)"
-        case (.myRating, .minMyRating(let rating)): "x.rating >= \(rating)"
-        case (.watched, .watched(let days)): "x.watched >= \(days.lowerBound)"
+        case (.myRating, .minMyRating(let rating, _)): "x.rating >= \(rating)"
+        case (.watched, .watched(let days, _)): "x.watched >= \(days.lowerBound)"
         default: nil
         }
     }
@@ -79,7 +84,10 @@ struct Ordering {
         """
     }
 
-    private static func lastViewing(until day: String) -> SQL {
-        "x.number = (SELECT number FROM entry WHERE movie = x.movie AND +watched <= \(day) ORDER BY +watched DESC LIMIT 1)"
+    private static func lastViewing(until day: String, in feeds: SQL) -> SQL {
+        """
+        x.number = (SELECT number FROM entry
+            WHERE movie = x.movie AND +feed IN (\(feeds)) AND +watched <= \(day) ORDER BY +watched DESC LIMIT 1)
+        """
     }
 }

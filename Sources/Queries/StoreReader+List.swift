@@ -8,7 +8,7 @@ extension StoreReader {
     package func list(_ query: MovieQuery, after cursor: String?, limit: Int, budget: Int = MoviePage.byteBudget) throws
         -> MoviePage
     {
-        try snapshot {
+        try snapshot(for: query.profile) {
             let plan = try QueryPlan(query, reader: self)
             let sort = query.listOrder
             let start = try cursor.map { try Cursor($0, sort: sort) }

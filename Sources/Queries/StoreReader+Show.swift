@@ -70,7 +70,7 @@ extension StoreReader {
             rules.precedes($0.reference, $1.reference)
         }
         var card = MovieCard()
-        card.movie = try connection.movie(id, row: row, feedNames: feedNames)
+        card.movie = try connection.movie(id, row: row, for: profile, in: directory)
         card.credits = try connection.credits(of: row)
         card.alternateTitles = (row.facts.alternateTitles.flatMap { JSON(parsing: $0) }?.elements ?? []).map { values in
             var other = MovieCard.AlternateTitle()
@@ -83,7 +83,7 @@ extension StoreReader {
         card.seasons = try row.facts.ids.imdb.map(seasons(of:)) ?? []
         card.listings = listings.map { listing in
             var shown = MovieCard.Listing()
-            shown.feed = feedNames[listing.reference.feed] ?? ""
+            shown.feed = directory.names[listing.reference.feed] ?? ""
             shown.key = listing.reference.key.string
             return shown
         }

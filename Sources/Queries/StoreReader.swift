@@ -8,7 +8,9 @@ package final class StoreReader {
     package let connection: Connection
     /// Holds the text of the movie that is being read.
     let arena: Arena = Arena()
-    private(set) var feedNames: [Int: String] = [:]
+    private(set) var directory: FeedDirectory = FeedDirectory()
+    /// Whose ratings and viewings the movies show.
+    private(set) var profile: String = Ownership.usualProfile
     var lookahead: Lookahead?
 
     package init(path: String) throws {
@@ -45,16 +47,26 @@ package final class StoreReader {
         defer { arena.reset() }
         guard !connection.isInTransaction else { return try body() }
         return try connection.transaction(writing: false) {
-            feedNames = try connection.feedNames()
+            directory = try FeedDirectory(in: connection)
             return try body()
         }
     }
 
-    package func id(ofFeed name: String) throws -> Int {
-        guard let id = feedNames.first(where: { $0.value == name })?.key else {
-            throw Failure.noSuchFeed(name, among: feedNames.values)
+    /// The same, with the movies as one profile sees them.
+    package func snapshot<Result>(for profile: String, _ body: () throws -> Result) throws -> Result {
+        try snapshot {
+            try directory.require(profile: profile)
+            let outer = exchange(&self.profile, with: profile)
+            defer { self.profile = outer }
+            return try body()
         }
-        return id
+    }
+
+    package func id(ofFeed name: String) throws -> Int { try directory.id(of: name) }
+
+    /// The ids of a profile's feeds, as a list for SQL.
+    func feeds(of profile: String, where isIncluded: (Ownership) -> Bool = { _ in true }) -> SQL {
+        SQL(numbers: directory.feeds(of: profile, where: isIncluded))
     }
 
     /// Valid until the next row is read.
@@ -64,7 +76,7 @@ package final class StoreReader {
     }
 
     func movie(_ id: Int) throws -> Movie? {
-        try row(id).map { try connection.movie(id, row: $0, feedNames: feedNames) }
+        try row(id).map { try connection.movie(id, row: $0, for: profile, in: directory) }
     }
 
     /// The first of these movies that fit into `budget` bytes, and always at least one.
@@ -75,36 +87,21 @@ package final class StoreReader {
     {
         var movies: [Movie] = []
         var bytes: Int = 0
+        let list = try feed.map(id(ofFeed:))
         for id in ids where bytes < budget {
             arena.reset()
             let row = try MovieRow.require(id, from: connection, into: arena)
-            var movie = try connection.movie(id, row: row, feedNames: feedNames)
-            if let feed { movie.place(in: feed) }
+            var movie = try connection.movie(id, row: row, for: profile, in: directory)
+            if let list, row.hasEntries { movie[.position] = try position(of: id, in: list).json }
             movies.append(movie)
             bytes += arena.byteCount
         }
         return movies
     }
-}
 
-extension Connection {
-    package func movie(_ id: Int, row: MovieRow, feedNames: [Int: String]) throws -> Movie {
-        let feeds = try row.owner.map { [$0.feed] } ?? integers("SELECT DISTINCT feed FROM member WHERE movie = ?", id)
-        var entries: [ListedEntry] = []
-        if row.hasEntries {
-            try forEachEntry(of: id) { listing, entry in
-                entries.append(ListedEntry(entry, feed: feedNames[listing.feed]))
-            }
-        }
-        return Movie(
-            id: id, facts: row.facts, credits: try credits(of: row), feeds: feeds.compactMap { feedNames[$0] }.sorted(),
-            entries: entries)
-    }
-
-    func credits(of row: MovieRow) throws -> [Credit] {
-        try Credit.list(row.facts.credits) { person in
-            try one("SELECT name FROM person WHERE id = ? ORDER BY feed LIMIT 1", person) { $0.string(0) ?? "" }
-        }
+    /// A list has its order for everyone, whoever owns it.
+    private func position(of movie: Int, in feed: Int) throws -> Int? {
+        try connection.integer("SELECT min(+position) FROM entry WHERE movie = ? AND +feed = ?", movie, feed)
     }
 }
 

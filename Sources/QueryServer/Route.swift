@@ -1,6 +1,7 @@
 import Encodings
 import LinuxSystem
 import MovieModel
+import Queries
 import SyncAPI
 import SyncEngine
 
@@ -71,6 +72,13 @@ struct Call: Sendable {
     let isOutsider: Bool
 
     func reply(_ value: some JSONRepresentable, status: Int = 200) { exchange.reply(value.json, status: status) }
+
+    /// Reads one snapshot, with the movies as the profile in the request sees them.
+    func read<Result: Sendable>(in lane: MainContext.Lane = .list, _ body: @Sendable (StoreReader) throws -> Result)
+        async throws -> Result
+    {
+        try await context.read(in: lane) { store in try store.snapshot(for: arguments.profiles[0]) { try body(store) } }
+    }
 
     /// For an answer that may name files and servers.
     func discreet(_ value: some JSONRepresentable, as disclosure: Disclosure) -> JSON {

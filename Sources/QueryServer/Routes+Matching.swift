@@ -11,14 +11,14 @@ extension Route {
     static let matching: [Route] = [
         Route(
             method: "POST", path: "/v1/match", summary: "The film for each file name, path, title or id",
-            access: .published,
+            access: .published, parameters: [Parameter.profile],
             requestSchema: "MatchRequest", response: (.json, .list(of: .schema("Match")))
         ) { call in
             var inputs = try inputs(in: call.exchange.request.body)[...]
             try await call.sendArray {
                 let page = Array(inputs.prefix(matchesPerRead))
                 inputs = inputs.dropFirst(page.count)
-                var matches = try await call.context.read { try $0.match(page.lazy.map(name)) }
+                var matches = try await call.read { try $0.match(page.lazy.map(name)) }
                 for index in matches.indices { matches[index].input = page[index] }
                 return (matches.map(\.json), isLast: inputs.isEmpty)
             }

@@ -35,9 +35,9 @@ extension Route {
         },
         Route(
             method: "GET", path: "/v1/movies/{id}", summary: "One movie in full", access: .published,
-            response: (.json, .schema("MovieCard"))
+            parameters: [Parameter.profile], response: (.json, .schema("MovieCard"))
         ) { call in
-            call.reply(try await call.context.read(in: .lookup) { try $0.show(call.subject) })
+            call.reply(try await call.read(in: .lookup) { try $0.show(call.subject) })
         },
         Route(
             method: "POST", path: "/v1/sql", summary: "One SELECT over the documented views",

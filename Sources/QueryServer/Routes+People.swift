@@ -18,10 +18,9 @@ extension Route {
         },
         Route(
             method: "GET", path: "/v1/people/{id}", summary: "One person, by IMDb id or name, with their filmography",
-            access: .published,
-            response: (.json, .schema("Person"))
+            access: .published, parameters: [Parameter.profile], response: (.json, .schema("Person"))
         ) { call in
-            call.reply(try await call.context.read { try $0.person(call.subject) })
+            call.reply(try await call.read { try $0.person(call.subject) })
         },
     ]
 }

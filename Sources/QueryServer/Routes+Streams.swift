@@ -68,7 +68,7 @@ extension Route {
         var body = ChunkedBody(call, type: .lines, isEndless: follows)
         while true {
             let save = context.didSave.generation
-            let page = try await context.read { [token] in try $0.changes(since: token, skippingScores: skipsScores) }
+            let page = try await call.read { [token] in try $0.changes(since: token, skippingScores: skipsScores) }
             try await body.append(page.changes.flatMap(\.json.line))
             token = page.end
             guard !page.hasMore else { continue }

@@ -26,6 +26,8 @@ package struct SQL: ExpressibleByStringInterpolation {
     package init(stringLiteral text: String) { self.text = text }
     package init(stringInterpolation: StringInterpolation) { self = stringInterpolation.sql }
 
+    package init(numbers: [Int]) { text = numbers.map(String.init).joined(separator: ", ") }
+
     package init(joining pieces: [SQL], with separator: String) {
         text = pieces.map(\.text).joined(separator: separator)
         arguments = pieces.flatMap(\.arguments)

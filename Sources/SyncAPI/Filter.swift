@@ -12,7 +12,7 @@ package struct Filter: Sendable {
         .one(
             "year", "YEAR[..YEAR]", "Only from this year or range, such as 1999 or 1990..1999",
             expecting: "a year or a range such as 1990..1999"
-        ) { years($0).map(Criterion.years) },
+        ) { text, _ in years(text).map(Criterion.years) },
         .each("genre", "GENRE", "Only with this genre; repeat it to require several") { .meets(.genre($0)) },
         .each("not_genre", "GENRE", "Leave out this genre") { .not(.meets(.genre($0))) },
         Filter(
@@ -23,21 +23,31 @@ package struct Filter: Sendable {
         .each("actor", "NAME", "Only with this person in the cast") { .meets(.person($0, in: .cast)) },
         .each("feed", "FEED", "Only what this feed lists") { .meets(.feed($0)) },
         .each("not_feed", "FEED", "Leave out what this feed lists") { .not(.meets(.feed($0))) },
-        .rating("min_rating", "Only rated at least this, out of 10") { .minRating($0) },
+        .one("min_rating", "N", "Only rated at least this, out of 10", expecting: ratings) { text, _ in
+            rating(text).map(Criterion.minRating)
+        },
         .count("min_votes", "N", "Only with at least so many votes") { $0 > 0 ? .minVotes($0) : nil },
         .count("max_runtime", "MINUTES", "Only up to this long") { .maxRuntime($0) },
-        .rating("min_my_rating", "Only what you rated at least this, out of 10") { .minMyRating($0) },
+        .one("min_my_rating", "N", "Only what you rated at least this, out of 10", expecting: ratings) {
+            text, profile in
+            rating(text).map { .minMyRating($0, of: profile) }
+        },
         .one(
             "watched", "WHEN[..WHEN]", "Only what you saw then, such as 2023 or 2023-06-01..2023-08-31",
             expecting: "a year, a month or a day of the calendar, or a range such as 2023-06..2023-08-15"
-        ) { days($0).map(Criterion.watched) },
-        .flag("unwatched", "Only what you have neither seen nor rated", .not(.meets(.seen))),
+        ) { text, profile in days(text).map { .watched($0, by: profile) } },
+        .flag("unwatched", "Only what you have neither seen nor rated") {
+            .all($0.map { .not(.meets(.seen(by: $0))) })
+        },
+        .flag("wanted", "Only what is on your watchlist") { .any($0.map { .meets(.wanted(by: $0)) }) },
         .anyOf("language", "CODES", "Only in one of these original languages, such as ko,ja", .originalLanguage),
         .anyOf("country", "CODES", "Only from one of these countries, such as KR,JP", .countries),
         .anyOf("certification", "RATINGS", "Only with one of these age ratings, such as G,PG", .certification),
         .anyOf("service", "NAMES", "Only on one of these services, such as Netflix,MUBI", .services),
-        .flag("out_digitally", "Only what has had its digital release", .meets(.outDigitally)),
-        .one("series", "ID", "Only this series' episodes, in their order", expecting: "a series") { .series($0) },
+        .flag("out_digitally", "Only what has had its digital release") { _ in .meets(.outDigitally) },
+        .one("series", "ID", "Only this series' episodes, in their order", expecting: "a series") { text, _ in
+            .series(text)
+        },
         .count("season", "N", "Only the episodes of this season") { .season($0) },
     ]
 
@@ -58,10 +68,11 @@ package struct Filter: Sendable {
 extension Filter {
     private static func one(
         _ name: String, _ placeholder: String, _ help: String, expecting expected: String,
-        _ read: @escaping @Sendable (String) -> Criterion?
+        _ read: @escaping @Sendable (_ text: String, _ profile: String) -> Criterion?
     ) -> Filter {
         Filter(parameter: Parameter(name, placeholder, help)) { arguments, name in
-            try arguments.value(name, expecting: expected, read).map { [.meets($0)] } ?? []
+            try arguments.value(name, expecting: expected) { read($0, arguments.profiles[0]) }.map { [.meets($0)] }
+                ?? []
         }
     }
 
@@ -79,15 +90,14 @@ extension Filter {
         }
     }
 
-    private static func rating(_ name: String, _ help: String, _ make: @escaping @Sendable (Double) -> Criterion)
-        -> Filter
-    {
-        one(name, "N", help, expecting: "a number from 0 to 10") { rating($0).map(make) }
-    }
+    private static let ratings: String = "a number from 0 to 10"
 
-    private static func flag(_ name: String, _ help: String, _ condition: Condition) -> Filter {
-        Filter(parameter: Parameter(name, nil, help)) {
-            try $0.yesOrNo($1).map { [$0 ? condition : .not(condition)] } ?? []
+    private static func flag(
+        _ name: String, _ help: String, _ make: @escaping @Sendable (_ profiles: [String]) -> Condition
+    ) -> Filter {
+        Filter(parameter: Parameter(name, nil, help)) { arguments, name in
+            let condition = make(arguments.profiles)
+            return try arguments.yesOrNo(name).map { [$0 ? condition : .not(condition)] } ?? []
         }
     }
 

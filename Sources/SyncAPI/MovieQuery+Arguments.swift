@@ -6,7 +6,8 @@ extension MovieQuery {
 
     /// Those that a saved query can have.
     package static let savedParameters: [Parameter] =
-        [Parameter("query", "NAME", "Only what passes this saved query's filters too")] + Filter.all.map(\.parameter)
+        [Parameter("query", "NAME", "Only what passes this saved query's filters too"), Parameter.profile]
+        + Filter.all.map(\.parameter)
         + [
             Parameter(
                 "sort", "ORDER", Sort.allCases.map(\.rawValue).joined(separator: ", "),
@@ -18,7 +19,11 @@ extension MovieQuery {
     package init(_ arguments: Arguments, saved: [SavedQuery] = [], defaultLimit: Int = 20) throws {
         self.init()
         let named = try SavedQuery.named(in: arguments, among: saved)
-        let layers = [arguments] + named.map(\.arguments)
+        // Filters that are added to a query of somebody's are about that person too.
+        let layers = try ([arguments] + named.map(\.arguments)).map { layer in
+            try SavedQuery.named(in: layer, among: saved).reduce(layer) { $0.inheritingProfiles(from: $1.arguments) }
+        }
+        profile = layers[0].profiles[0]
         condition = .all(try layers.flatMap(Filter.conditions).distinct(by: \.meaning))
         savedQueries = named.map(\.name)
         feedsOfSavedQueries = named.flatMap(\.namedFeeds)

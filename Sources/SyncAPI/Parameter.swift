@@ -2,7 +2,7 @@ import Encodings
 import MovieModel
 
 /// A query parameter, which on the command line is a flag with hyphens for its underscores.
-package struct Parameter: Sendable {
+package struct Parameter: Sendable, Equatable {
     package let name: String
     /// What the help calls its value; nil for a switch.
     package let placeholder: String?
@@ -19,6 +19,8 @@ package struct Parameter: Sendable {
 
     package var flag: String { "--" + name.replacing("_", with: "-") }
 
+    package static let profile: Parameter = Parameter(
+        "profile", "PROFILE", "Whose ratings, viewings and watchlist are meant (me)")
     package static let removal: [Parameter] = [Parameter("force", nil, "Remove it although a saved query names it")]
 
     package static let sync: [Parameter] = [
@@ -30,7 +32,7 @@ package struct Parameter: Sendable {
     package static let changes: [Parameter] = [
         Parameter("since", "TOKEN", "Only what changed after this token, or now"),
         Parameter("follow", nil, "Go on as further changes are saved"),
-        Parameter("skip_scores", nil, "Leave out changes to only rating, votes or popularity"),
+        Parameter("skip_scores", nil, "Leave out changes to only rating, votes or popularity"), profile,
     ]
 
     package static let events: [Parameter] = [
@@ -61,6 +63,18 @@ package struct Arguments: Sendable {
 
     /// The values of a parameter that may repeat, each of which may be several with commas between them.
     func list(_ name: String) -> [String] { all(name).flatMap { $0.split(separator: ",") }.map(\.trimmed) }
+
+    /// One at least.
+    package var profiles: [String] {
+        let named = list(Parameter.profile.name).distinct()
+        return named.isEmpty ? [Ownership.usualProfile] : named
+    }
+
+    /// The same arguments, for the profiles of `other` unless they name their own.
+    func inheritingProfiles(from other: Arguments) -> Arguments {
+        guard self[Parameter.profile.name] == nil else { return self }
+        return Arguments(pairs + other.pairs.filter { $0.name == Parameter.profile.name }, areFlags: areFlags)
+    }
 
     package func value<Value>(_ name: String, expecting wanted: String, _ parse: (String) -> Value?) throws -> Value? {
         guard let text = self[name] else { return nil }

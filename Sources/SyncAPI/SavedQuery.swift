@@ -41,14 +41,20 @@ package struct SavedQuery: Sendable, Shape {
     }
 
     /// Those that the arguments name, and those that these name in turn, each once.
+    ///
+    /// One that names no profile is for that of whoever names it.
     static func named(in arguments: Arguments, among saved: [SavedQuery]) throws -> [SavedQuery] {
         var found: [SavedQuery] = []
-        var waiting = arguments.all("query")[...]
-        while let name = waiting.popFirst() {
-            guard !found.contains(where: { $0.name == name }) else { continue }
-            guard let query = saved.first(where: { $0.name == name }) else { throw missing(name, among: saved) }
-            found.append(query)
-            waiting += query.arguments.all("query")
+        var waiting = [arguments][...]
+        while let outer = waiting.popFirst() {
+            for name in outer.all("query") {
+                guard var query = saved.first(where: { $0.name == name }) else { throw missing(name, among: saved) }
+                query.arguments = query.arguments.inheritingProfiles(from: outer)
+                let isKnown = found.contains { $0.name == name && $0.arguments.profiles == query.arguments.profiles }
+                if isKnown { continue }
+                found.append(query)
+                waiting.append(query.arguments)
+            }
         }
         return found
     }

@@ -66,7 +66,7 @@ extension Scheduler {
                 name: $0.name,
                 rules: MergeRules(
                     priority: $0.priority, match: $0.match, addsMovies: $0.addsMovies, links: $0.links,
-                    isWatched: $0.isWatched)
+                    ownership: $0.ownership)
             )
         }
         let changed = try await importer.take(.metadata) { try $0.register(rules, receivers: receivers) }

@@ -14,7 +14,9 @@ struct DaemonClient: Sendable {
     func status() throws -> Status { try get("/v1/status") }
     func port() throws -> PortAccess { try get("/v1/port") }
     func savedQueries() throws -> [SavedQuery] { try get("/v1/queries", [("brief", "true")]) }
-    func card(of reference: String) throws -> MovieCard { try get("/v1/movies/\(reference.percentEncoded)") }
+    func card(of reference: String, _ query: Query = []) throws -> MovieCard {
+        try get("/v1/movies/\(reference.percentEncoded)", query)
+    }
 
     @discardableResult
     func reload() throws -> Status { try Status(decoding: request("POST", "/v1/reload")) }

@@ -89,6 +89,7 @@ struct ExportFeeds {
             $0.name == outcome.feed && $0.state == .idle && $0.lastRun?.outcome.isSuccess == true
         }
         try copies.update(list.fileName, isImported: isImported, list.write)
-        if outcome.action == .added || flags[FeedDraft.parameter.name] != nil { try dropIn.write(draft) }
+        let hasKeys = [FeedDraft.parameter, FeedDraft.owner].contains { flags[$0.name] != nil }
+        if outcome.action == .added || hasKeys { try dropIn.write(draft) }
     }
 }

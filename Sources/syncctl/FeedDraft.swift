@@ -7,6 +7,8 @@ import SyncAPI
 /// A feed as the command line describes it, before it is in any file.
 struct FeedDraft {
     static let parameter: Parameter = Parameter("set", "KEY=VALUE", "A configuration key for the feed; may repeat")
+    /// It is not the other commands' flag, since no variable of the environment should decide whose a feed is.
+    static let owner: Parameter = Parameter("profile", "PROFILE", "The person whose own list it is")
 
     let name: String
     private var settings: [Setting] = []
@@ -15,6 +17,7 @@ struct FeedDraft {
     init(name: String, url: String?, flags: Arguments) throws {
         self.name = name
         settings = try flags.settings().map(Self.setting)
+        if let profile = flags[Self.owner.name] { settings.insert(Self.setting("profile", profile), at: 0) }
         if let url { settings.insert(Self.setting("url", url), at: 0) }
         guard !settings.contains(where: { $0.key == "preset" }) else { return }
         if Preset.named(name) != nil {

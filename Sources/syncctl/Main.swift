@@ -39,7 +39,12 @@ enum Main {
         let command = try position.map { try Command.named(rest.remove(at: $0)) }
         let syntax = command?.syntax ?? Command.help.syntax
         let title = command == nil ? "syncctl" : "syncctl \(syntax.name)"
-        let (operands, flags) = try syntax.parse(rest, alsoTaking: Command.commonParameters, title: title)
+        let (operands, given) = try syntax.parse(rest, alsoTaking: Command.commonParameters, title: title)
+        var flags = given
+        if let profile = environment("MOVIESYNC_PROFILE"), flags["profile"] == nil, syntax.parameters.contains(.profile)
+        {
+            flags.pairs.append((Parameter.profile.name, profile))
+        }
         if try flags.isOn("version") { return Console.print("syncctl \(Product.version)") }
         guard let command else {
             guard try flags.isOn("help") else {

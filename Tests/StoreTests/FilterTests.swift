@@ -125,8 +125,10 @@ import Testing
 
     @Test func anyTreeOfConditionsGivesItsMoviesInEveryOrder() async throws {
         let criteria: [Criterion] = [
-            .years(1955...1980), .minRating(5), .minVotes(20), .maxRuntime(100), .feed("mine"), .seen, .minMyRating(6),
-            .watched("2023-03-01"..."2023-07-01"), .genre("None"), .outDigitally, .person("Nobody", in: .cast),
+            .years(1955...1980), .minRating(5), .minVotes(20), .maxRuntime(100), .feed("mine"), .seen(by: "me"),
+            .minMyRating(6, of: "me"),
+            .watched("2023-03-01"..."2023-07-01", by: "me"), .genre("None"), .outDigitally,
+            .person("Nobody", in: .cast),
         ]
         try await withHistory { test in
             for seed in 0..<40 {

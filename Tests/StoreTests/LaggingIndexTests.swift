@@ -14,7 +14,7 @@ import Testing
 
     private func open() throws -> StoreWriter {
         let writer = try StoreWriter(path: folder["movies.db"], scratchFolder: "/tmp", uptime: { .zero }, heartbeat: {})
-        let rules = MergeRules(priority: 0, match: .best, addsMovies: true, links: [:], isWatched: false)
+        let rules = MergeRules(priority: 0, match: .best, addsMovies: true, links: [:], ownership: Ownership())
         try writer.register([("large", rules), ("small", rules)])
         return writer
     }

@@ -24,9 +24,12 @@ struct EntryTable {
     }
 
     /// `lists` come in order of precedence.
-    func add(_ lists: [ListingEntries], to movie: Int) {
+    func add(_ lists: [ListingEntries], to movie: Int, feeds: FeedRules) {
         let rows = lists.flatMap { list in Entry.list(list.encoded).map { (listing: list.listing, entry: $0) } }
-        let latestRating = rows.map(\.entry).placeOfLatestRating
+        let byProfile = Dictionary(grouping: rows.indices) { feeds.ownership(of: rows[$0].listing.feed).profile }
+        let latestRatings = byProfile.values.compactMap { own in
+            own.map { rows[$0].entry }.placeOfLatestRating.map { own[$0] }
+        }
         for (number, (listing, entry)) in rows.enumerated() {
             put(row: movie) { add in
                 add(.integer(number))
@@ -36,7 +39,7 @@ struct EntryTable {
                 add(Value(entry.rating))
                 for text in [entry.watched, entry.ratedOn, entry.row] { text.withValue(add) }
                 add(Value(entry.isSeen))
-                add(Value(number == latestRating))
+                add(Value(latestRatings.contains(number)))
             }
         }
     }

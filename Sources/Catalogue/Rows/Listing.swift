@@ -119,7 +119,4 @@ extension Connection {
         return movies
     }
 
-    package func feedNames() throws -> [Int: String] {
-        Dictionary(try all("SELECT id, name FROM feed") { ($0[0], $0.string(1) ?? "") }) { first, _ in first }
-    }
 }

@@ -104,7 +104,7 @@ package final class CatalogueEditor {
     func add(_ row: MovieRow, entries lists: [ListingEntries], terms: SearchDocument.Terms? = nil) throws -> Int {
         let movie = history.noteAddition()
         try tables.append(row, as: movie)
-        if !lists.isEmpty { entries.add(lists, to: movie) }
+        if !lists.isEmpty { entries.add(lists, to: movie, feeds: feeds) }
         index(row, as: movie, terms: terms)
         return movie
     }
@@ -115,7 +115,7 @@ package final class CatalogueEditor {
     ) throws {
         if let lists {
             if old.hasEntries { entries.removeAll(of: movie) }
-            entries.add(lists, to: movie)
+            entries.add(lists, to: movie, feeds: feeds)
         }
         let isSameContent = old.facts.differences(from: new.facts).isEmpty && !feedsChanged && lists == nil
         try tables.replace(movie, old, with: new)

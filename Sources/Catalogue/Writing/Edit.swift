@@ -14,6 +14,15 @@ package struct Edit {
         case review
         /// The same, for a listing whose feed has other rules for matching.
         case reviewMatch
+        /// The same, for one whose feed may have another owner too.
+        case reassign
+
+        var reviewsMatch: Bool {
+            switch self {
+            case .reviewMatch, .reassign: true
+            default: false
+            }
+        }
     }
 
     let reference: Listing.Reference
@@ -34,7 +43,7 @@ package struct Edit {
         switch action {
         case .set: movie == nil ? 1 : 0
         case .remove: -1
-        case .setScores, .tie, .review, .reviewMatch: 0
+        case .setScores, .tie, .review, .reviewMatch, .reassign: 0
         }
     }
 }

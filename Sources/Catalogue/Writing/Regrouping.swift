@@ -10,6 +10,7 @@ struct Regrouping {
         let origin: Int?
         var hasNewFacts: Bool = false
         var isRemoved: Bool = false
+        var hasNewOwner: Bool = false
     }
 
     private let edits: [Edit]
@@ -105,7 +106,8 @@ struct Regrouping {
             leave(before)
         case .tie(let target, _):
             draft.listing.follows = target
-        case .reviewMatch:
+        case .reviewMatch, .reassign:
+            if case .reassign = action { draft.hasNewOwner = true }
             if mayHaveSought(before), !seeks(before) { untie(&draft.listing) }
         case .review:
             break
@@ -132,7 +134,7 @@ struct Regrouping {
         var isAnyListingEdited = false
         for edit in edits {
             switch edit.action {
-            case .set, .setScores, .remove, .reviewMatch: isAnyListingEdited = true
+            case .set, .setScores, .remove, .reviewMatch, .reassign: isAnyListingEdited = true
             case .tie, .review: break
             }
         }
@@ -152,7 +154,7 @@ struct Regrouping {
         for listing in stored + edited { titles.note(listing.facts, as: listing.reference, years: years) }
         // One that has stopped seeking may have led others of its title.
         for edit in edits {
-            guard case .reviewMatch = edit.action, let listing = stored.first(where: { $0.reference == edit.reference })
+            guard edit.action.reviewsMatch, let listing = stored.first(where: { $0.reference == edit.reference })
             else { continue }
             if mayHaveSought(listing) {
                 titles.noteSeeker(listing.facts, as: listing.reference)
@@ -216,9 +218,10 @@ struct Regrouping {
             let newFeeds = Set(group.lazy.map { drafts[$0].listing.reference.feed })
             let oldEntries = stored[old.listings].filter { $0.placeOfEntries != nil }
                 .sorted { ($0.placeOfEntries ?? 0) < ($1.placeOfEntries ?? 0) }.compactMap(\.entries)
+            let isSame = entries == oldEntries && !group.contains { drafts[$0].hasNewOwner }
             try editor.replace(
                 movie, old.row, with: row, feedsChanged: oldFeeds != newFeeds,
-                entries: entries == oldEntries ? nil : entries)
+                entries: isSame ? nil : entries)
         } else {
             movie = try editor.add(row, entries: entries)
             try editor.flushAdditions()

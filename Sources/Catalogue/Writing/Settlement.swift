@@ -17,6 +17,16 @@ enum OwedReview: Int {
     case matching
     /// Its `adds-movies` has changed, which concerns all its listings.
     case regrouping
+    /// Its owner has changed, or what it says of all its films. That is news of each of its movies.
+    case reassigning
+
+    var action: Edit.Action {
+        switch self {
+        case .none, .merging: .review
+        case .matching, .regrouping: .reviewMatch
+        case .reassigning: .reassign
+        }
+    }
 }
 
 /// The work that follows a change of priorities, of `match` or of titles, done a transaction at a time.
@@ -86,10 +96,10 @@ final class Settlement {
             let mayLackIDs = isMerged || row[3] == 1
             seen += 1
             if seen == Self.stepSize { place.lastKey = key.string }
-            guard owed.reason == .regrouping || (owed.reason == .matching ? mayLackIDs : isMerged) else { return }
+            let concernsAll = owed.reason == .regrouping || owed.reason == .reassigning
+            guard concernsAll || (owed.reason == .matching ? mayLackIDs : isMerged) else { return }
             let reference = Listing.Reference(feed: owed.feed, key: keys.copy(key))
-            edits.append(
-                Edit(reference: reference, movie: row[1], action: owed.reason == .merging ? .review : .reviewMatch))
+            edits.append(Edit(reference: reference, movie: row[1], action: owed.reason.action))
         }
         try editor.apply(edits)
         extendLifetime(keys)

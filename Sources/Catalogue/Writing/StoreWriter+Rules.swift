@@ -13,13 +13,14 @@ extension StoreWriter {
                 "INSERT INTO feed (id, name, priority, matches) SELECT ifnull(max(id) + 1, 0), ?, 0, 0 FROM feed", name)
         }
         try connection.run(
-            "UPDATE feed SET (\(MergeRules.columns)) = (?, ?, ?, ?, ?) WHERE name = ?", rules.priority,
-            rules.match.rawValue,
-            rules.addsMovies, rules.storedLinks, rules.isWatched, name)
+            "UPDATE feed SET (\(MergeRules.columns)) = (?, ?, ?, ?, ?, ?, ?) WHERE name = ?",
+            rules.priority, rules.match.rawValue, rules.addsMovies, rules.storedLinks,
+            rules.ownership.profile, rules.ownership.isWatched, rules.ownership.isWanted, name)
         guard let old else { return false }
         var review = OwedReview.merging
         if old.match != rules.match || old.links != rules.links { review = .matching }
         if old.addsMovies != rules.addsMovies { review = .regrouping }
+        if old.ownership != rules.ownership { review = .reassigning }
         try settlement.owe(review, feed: name)
         return true
     }

@@ -216,10 +216,7 @@ package final class StoreWriter {
     package func releaseMemory() throws { try connection.execute("PRAGMA shrink_memory") }
 
     package func id(ofFeed name: String) throws -> Int {
-        guard let id = try connection.integer("SELECT id FROM feed WHERE name = ?", name) else {
-            throw Failure.noSuchFeed(name, among: try connection.feedNames().values)
-        }
-        return id
+        try FeedDirectory(in: connection).id(of: name)
     }
 
     private func pass(_ feed: String) throws -> (listings: ListingImport, people: PeopleImport) {

@@ -11,6 +11,8 @@ protocol Provider {
     var allowsGuesses: Bool { get }
     /// Whether its titles and names are as they should be, with no markup, year or kind in them.
     var hasCleanText: Bool { get }
+    /// Whether the owner's rating has a column of its own, so that no other is theirs.
+    var namesOwnRating: Bool { get }
     /// The instant that it writes for a viewing whose day is not known.
     var unknownDay: String? { get }
 
@@ -26,6 +28,7 @@ extension Provider {
     var runtimeUnit: FeedSettings.RuntimeUnit? { nil }
     var allowsGuesses: Bool { false }
     var hasCleanText: Bool { false }
+    var namesOwnRating: Bool { false }
     var unknownDay: String? { nil }
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
         proposals
@@ -93,6 +96,7 @@ struct Syndication: Provider {
 
 /// Plex and Kodi.
 struct MediaServer: Provider {
+    let namesOwnRating: Bool = true
     let runtimeUnit: FeedSettings.RuntimeUnit?
 
     /// Their user is the library's owner, and their other weak names are sure.

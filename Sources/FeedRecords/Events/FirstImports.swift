@@ -7,7 +7,7 @@ import SQLite
 struct FirstImports {
     private let newFeeds: Set<Int>
     private let namedFeeds: Set<Int>
-    private let watchedFeeds: Set<Int>
+    private let profiles: [String]
     private let aspects: Set<Aspect>
     private let isCutOff: Bool
     private let rules: FeedRules
@@ -15,10 +15,10 @@ struct FirstImports {
     private let arena: Arena = Arena()
 
     init(of feeds: Set<String>, into query: MovieQuery, connection: Connection) throws {
-        let names = try connection.feedNames()
+        let names = try FeedDirectory(in: connection).names
         newFeeds = Set(names.filter { feeds.contains($1) }.keys)
         namedFeeds = Set(names.filter { query.namedFeeds.contains($1) }.keys)
-        watchedFeeds = Set(try connection.integers("SELECT id FROM feed WHERE is_watched"))
+        profiles = query.namedProfiles
         isCutOff = query.limit != .max && query.sort != .random
         aspects = query.filteredAspects.union([isCutOff ? query.listOrder.aspect : nil].compactMap(\.self))
         rules = try FeedRules(in: connection)
@@ -52,8 +52,10 @@ struct FirstImports {
 
     private func isAskedAbout(_ listing: Listing) -> Bool {
         let feed = listing.reference.feed
-        let saysWhatWasSeen = listing.facts.entries != nil || watchedFeeds.contains(feed)
-        return namedFeeds.contains(feed) || (saysWhatWasSeen && !aspects.isDisjoint(with: Aspect.personal))
+        let owner = rules.ownership(of: feed)
+        let isPersonal = listing.facts.entries != nil || owner.isWatched || owner.isWanted
+        let isOfAskedProfile = profiles.contains(owner.profile) && !aspects.isDisjoint(with: Aspect.personal)
+        return namedFeeds.contains(feed) || (isPersonal && isOfAskedProfile)
     }
 
     /// Whether it may be only by a new listing's ids that the old ones are one movie.

@@ -13,8 +13,10 @@ package struct QueryBasis: Equatable, Sendable, Codable {
         self.grounds = grounds
         readings = Dictionary(
             uniqueKeysWithValues: feeds.filter { $0.state.stage == .imported }.map { feed in
+                let owner = feed.rules.ownership
                 let reading: JSON = [
-                    feed.state.imported.reading.json, feed.rules.isWatched.json, feed.rules.addsMovies.json,
+                    feed.state.imported.reading.json, owner.isWatched.json, owner.isWanted.json,
+                    feed.rules.addsMovies.json,
                 ].json
                 return (feed.name, Digest.of(reading.text))
             })

@@ -47,7 +47,8 @@ extension StoreWriter {
             guard roll.isAnswer else { return true }
             let changes = try standings.follow(members, at: editor.history.age.seconds)
             for (kind, ids) in [(Event.Kind.left, changes.left), (.entered, changes.entered)] where !ids.isEmpty {
-                let data: JSON = ["query": name, "count": ids.count, "movies": try movies(ids, gone: gone), "ids": ids]
+                let movies = try movies(ids, gone: gone, for: roll.query.profile)
+                let data: JSON = ["query": name, "count": ids.count, "movies": movies, "ids": ids]
                 try EventLog(connection: connection).append(
                     kind, subject: name, at: time, data: data, numberedBy: eventCounter)
             }
@@ -93,15 +94,15 @@ extension StoreWriter {
         }
     }
 
-    private func movies(_ ids: [Int], gone: [Int: Movie]) throws -> [Movie] {
+    private func movies(_ ids: [Int], gone: [Int: Movie], for profile: String) throws -> [Movie] {
         let query =
             "SELECT j.value FROM json_each(?) j LEFT JOIN score s ON s.movie = j.value ORDER BY s.votes DESC, j.key LIMIT ?"
-        let feedNames = try connection.feedNames()
+        let directory = try FeedDirectory(in: connection)
         var movies: [Movie] = []
         var bytes = 0
         for id in try connection.integers(query, ids.json, Self.mostMoviesInFull) where bytes < 256 << 10 {
             defer { editor.arena.reset() }
-            movies.append(try gone[id] ?? connection.movie(id, row: editor.load(id), feedNames: feedNames))
+            movies.append(try gone[id] ?? connection.movie(id, row: editor.load(id), for: profile, in: directory))
             bytes += editor.arena.byteCount
         }
         return movies

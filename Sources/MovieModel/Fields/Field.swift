@@ -42,6 +42,8 @@ package enum Field: Int, CaseIterable, Sendable, Codable {
     case collection = 24
     case services = 25
     case tvdbID = 26
+    case seen = 45
+    case wanted = 46
     case credits = 8
     case alternateTitles = 9
     case series = 10
@@ -85,6 +87,8 @@ package enum Field: Int, CaseIterable, Sendable, Codable {
         case .collection: ("collection", .text, .detail)
         case .services: ("services", .names, .detail)
         case .tvdbID: ("tvdb_id", .id, .detail)
+        case .seen: ("seen", .flag, .shown)
+        case .wanted: ("wanted", .flag, .shown)
         case .credits: ("credits", .records, [])
         case .alternateTitles: ("alternate_titles", .records, [])
         case .series: ("series", .imdbID, [])

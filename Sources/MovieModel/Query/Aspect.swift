@@ -12,13 +12,14 @@ package enum Aspect: String, CaseIterable, Sendable {
     case ownRating = "ratings of your own"
     case viewings = "days of viewing"
     case seen = "what you have seen"
+    case wanted = "a watchlist"
     case imdbID = "IMDb ids"
     case tmdbID = "TMDB ids"
     case tvdbID = "TVDB ids"
 
     /// Those for which a feed of details is there.
     package static let details: Set<Aspect> = [.language, .countries, .certification, .services, .digitalDate]
-    package static let personal: Set<Aspect> = [.ownRating, .viewings, .seen]
+    package static let personal: Set<Aspect> = [.ownRating, .viewings, .seen, .wanted]
     package static let credits: Set<Aspect> = [.people, .cast, .directors]
     package static let ids: Set<Aspect> = [.imdbID, .tmdbID]
 
@@ -45,12 +46,20 @@ package enum Aspect: String, CaseIterable, Sendable {
         case .imdbID: [Field.imdbID.name]
         case .tmdbID: [Field.tmdbID.name]
         case .tvdbID: [Field.tvdbID.name]
-        case .ownRating, .viewings, .seen: []
+        case .ownRating, .viewings, .seen, .wanted: []
         }
     }
 }
 
 extension Aspect {
+    /// Says that no movie has it.
+    package func lack(for profile: String) -> String {
+        let isUsual = profile == Ownership.usualProfile
+        if self == .seen { return "no feed says what \(isUsual ? "you have" : "\(profile) has") seen" }
+        guard Self.personal.contains(self), !isUsual else { return "no feed has \(rawValue)" }
+        return "no feed has \(self == .ownRating ? "ratings" : rawValue) of \(profile)'s"
+    }
+
     /// What would bring it, where no movie has it.
     package func remedy(hasFetchedDetails: Bool = false) -> String {
         if self == .seen { return "An export of yours does, and so does a feed with watched = yes." }
@@ -68,6 +77,12 @@ extension Aspect {
 extension MovieQuery {
     /// What its filters look at.
     package var filteredAspects: Set<Aspect> { Set(condition.criteria.compactMap(\.aspect)) }
+
+    /// The profiles of which it asks this. Where no filter does, it is the order that does.
+    package func profiles(askedFor aspect: Aspect) -> [String] {
+        let asked = condition.criteria.filter { $0.aspect == aspect }.compactMap(\.profile)
+        return asked.isEmpty ? [profile] : asked
+    }
 }
 
 extension MovieQuery.Sort {

@@ -10,10 +10,12 @@ package enum Criterion: Sendable, Hashable {
     case detail(Field, anyOf: [String])
     case outDigitally
     case feed(String)
-    case minMyRating(Double)
+    /// These four are about the profile that they name.
+    case minMyRating(Double, of: String)
     /// It was seen on one of these days, which are written as `YYYY-MM-DD`.
-    case watched(ClosedRange<String>)
-    case seen
+    case watched(ClosedRange<String>, by: String)
+    case seen(by: String)
+    case wanted(by: String)
     /// By name or IMDb id, and with a nil group in any role.
     case person(String, in: CreditGroup?)
     case season(Int)
@@ -35,6 +37,7 @@ package enum Criterion: Sendable, Hashable {
         case .minMyRating: .ownRating
         case .watched: .viewings
         case .seen: .seen
+        case .wanted: .wanted
         case .person(_, .cast): .cast
         case .person(_, .directors): .directors
         case .person: .people
@@ -42,7 +45,14 @@ package enum Criterion: Sendable, Hashable {
         }
     }
 
+    package var profile: String? {
+        switch self {
+        case .minMyRating(_, let profile), .watched(_, let profile), .seen(let profile), .wanted(let profile): profile
+        default: nil
+        }
+    }
+
     package var feed: String? { if case .feed(let name) = self { name } else { nil } }
-    package var days: ClosedRange<String>? { if case .watched(let days) = self { days } else { nil } }
+    package var days: ClosedRange<String>? { if case .watched(let days, _) = self { days } else { nil } }
     package var isSeries: Bool { if case .series = self { true } else { false } }
 }

@@ -1,3 +1,5 @@
+import Encodings
+
 /// Which movies, in what order and how many. Flags and query parameters both become one of these.
 package struct MovieQuery: Sendable, Hashable {
     package enum Sort: String, Sendable, CaseIterable {
@@ -8,6 +10,8 @@ package struct MovieQuery: Sendable, Hashable {
 
     /// The caller's own filters, and those of each saved query which it names.
     package var condition: Condition = .always
+    /// Whose ratings and viewings the movies show, and are sorted by.
+    package var profile: String = Ownership.usualProfile
     /// The names of those saved queries.
     package var savedQueries: [String] = []
     /// The feeds that those name.
@@ -31,11 +35,15 @@ package struct MovieQuery: Sendable, Hashable {
 
     package var namedFeeds: Set<String> { Set(condition.criteria.compactMap(\.feed)) }
 
+    package var namedProfiles: [String] { ([profile] + condition.criteria.compactMap(\.profile)).distinct() }
+
     /// The feed whose positions the movies show.
     package var onlyFeed: String? { requiredFeeds.count == 1 ? requiredFeeds.first : nil }
 
     /// The days within which each of its movies was seen.
-    package var requiredDays: [ClosedRange<String>] { condition.required.compactMap(\.days) }
+    package var requiredDays: [ClosedRange<String>] {
+        condition.required.filter { $0.profile == profile }.compactMap(\.days)
+    }
 
     package var listOrder: Sort { sort ?? (condition.required.contains(where: \.isSeries) ? .episode : .votes) }
 }

@@ -8,6 +8,8 @@ import SQLite
 struct ConditionCompiler {
     let names: NameLookup
 
+    private var personal: PersonalCriteria { PersonalCriteria(reader: names.reader) }
+
     func sql(for condition: Condition) throws -> SQL {
         switch condition {
         case .meets(let criterion): try sql(for: criterion)
@@ -18,12 +20,12 @@ struct ConditionCompiler {
         }
     }
 
-    /// A query for exactly the movies that meet it, where an index gives them.
+    /// A query for the movies that meet it, where an index gives them. It is exact for people and series.
     func movies(meeting criterion: Criterion) throws -> SQL? {
         switch criterion {
         case .years(let years): "SELECT id FROM movie WHERE year BETWEEN \(years.lowerBound) AND \(years.upperBound)"
         case .feed(let name): "SELECT movie FROM listing WHERE feed = \(try names.reader.id(ofFeed: name))"
-        case .minMyRating, .watched: "SELECT movie FROM entry WHERE \(Self.entryTest(for: criterion))"
+        case .minMyRating, .watched, .seen, .wanted: personal.movies(meeting: criterion)
         case .person(let name, nil):
             "SELECT rowid FROM person_search WHERE person_search MATCH \(try names.filmography(of: name).question)"
         case .person(let name, let group?):
@@ -60,42 +62,22 @@ struct ConditionCompiler {
         case .genre(let genre):
             """
             EXISTS (SELECT 1 FROM genre_member
-                WHERE genre_set = m.genre_set AND +hash IN (\(Self.list(try names.hashes(ofGenre: genre)))))
+                WHERE genre_set = m.genre_set AND +hash IN (\(SQL(numbers: try names.hashes(ofGenre: genre)))))
             """
         case .detail(let field, let wanted):
             "EXISTS (SELECT 1 FROM \(Self.values(of: field, among: wanted)) AND d.movie = m.id)"
         case .outDigitally:
             "EXISTS (SELECT 1 FROM detail WHERE movie = m.id AND digital_date <= date('now', 'localtime'))"
         case .feed(let name): Self.isListed(by: [try names.reader.id(ofFeed: name)])
-        case .minMyRating, .watched: Self.hasEntry(for: criterion)
-        case .seen: try isSeen()
+        case .minMyRating, .watched, .seen, .wanted: personal.test(for: criterion)
         case .season(let season): "EXISTS (SELECT 1 FROM episode WHERE movie = m.id AND season = \(season))"
         case .person, .series: "+m.id IN (\(try movies(meeting: criterion) ?? ""))"
         }
     }
 
-    private func isSeen() throws -> SQL {
-        let feeds = try names.connection.integers("SELECT id FROM feed WHERE is_watched")
-        let hasEntry = Self.hasEntry(for: .seen)
-        return feeds.isEmpty ? hasEntry : "(\(hasEntry) OR \(Self.isListed(by: feeds)))"
-    }
-
-    private static func hasEntry(for criterion: Criterion) -> SQL {
-        "EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND \(entryTest(for: criterion)))"
-    }
-
-    private static func entryTest(for criterion: Criterion) -> SQL {
-        switch criterion {
-        case .minMyRating(let rating): "is_latest_rating AND rating >= \(rating)"
-        case .watched(let days): "watched BETWEEN \(days.lowerBound) AND \(days.upperBound)"
-        default: "(is_seen OR coalesce(rating, watched) IS NOT NULL)"
-        }
-    }
-
-    private static func isListed(by feeds: [Int]) -> SQL {
-        let ids = list(feeds)
+    static func isListed(by feeds: [Int]) -> SQL {
+        guard !feeds.isEmpty else { return "0" }
+        let ids = SQL(numbers: feeds)
         return "ifnull(m.feed IN (\(ids)), EXISTS (SELECT 1 FROM member WHERE movie = m.id AND feed IN (\(ids))))"
     }
-
-    private static func list(_ numbers: [Int]) -> SQL { SQL(raw: numbers.map(String.init).joined(separator: ", ")) }
 }

@@ -18,6 +18,7 @@ struct QueryPlan {
     let warnings: [String]
 
     init(_ query: MovieQuery, reader: StoreReader) throws {
+        for profile in query.namedProfiles { try reader.directory.require(profile: profile) }
         let names = NameLookup(reader: reader)
         let compiler = ConditionCompiler(names: names)
         warnings = try QueryWarnings(names: names).all(for: query)
@@ -97,7 +98,7 @@ extension Criterion {
         case .genre: 2
         case .detail, .outDigitally: 3
         case .feed: 4
-        case .minMyRating, .watched, .seen: 5
+        case .minMyRating, .watched, .seen, .wanted: 5
         case .person, .season: 6
         case .series: 7
         }

@@ -22,24 +22,24 @@ struct QueryWarnings {
         case .genre(let genre): try doubts(aboutGenre: genre)
         case .detail(let field, let wanted): try wanted.flatMap { try doubts(about: $0, in: field) }
         case .person(let name, _): try doubts(aboutPerson: name)
-        case .minMyRating: try unlessKnown(.ownRating, "No feed has ratings of your own.")
-        case .watched: try unlessKnown(.viewings, "No feed has days of viewing.")
-        case .seen: try unlessKnown(.seen, "No feed says what you have seen.")
-        case .season: try unlessKnown(.episodes, "No movie has a season.")
+        case .minMyRating, .watched, .seen:
+            try criterion.aspect.map { try unlessKnown($0, of: criterion.profile) } ?? []
+        case .season: try unless(any: "episode", "No movie has a season.", of: .episodes)
         case .outDigitally:
             try unless(any: "detail WHERE digital_date IS NOT NULL", "No movie has a digital date.", of: .digitalDate)
         case .series(let reference):
             try unless(
                 any: "episode WHERE series = \(try names.number(ofSeries: reference))",
                 "No episode belongs to \(reference.quoted()).", of: .episodes)
-        case .years, .kinds, .maxRuntime, .minRating, .minVotes, .feed: []
+        case .years, .kinds, .maxRuntime, .minRating, .minVotes, .feed, .wanted: []
         }
     }
 
     private func doubts(aboutWhole query: MovieQuery) throws -> [Doubt] {
         var doubts: [Doubt] = []
         let asksForSeen = query.condition.required.contains { $0.aspect == .viewings || $0.aspect == .ownRating }
-        if asksForSeen, query.condition.replacing({ criterion, _ in criterion == .seen ? true : nil }) == .never {
+        let seen = Criterion.seen(by: query.profile)
+        if asksForSeen, query.condition.replacing({ criterion, _ in criterion == seen ? true : nil }) == .never {
             doubts.append(("What you have seen or rated is never unwatched.", "Leave out one of the two filters."))
         }
         if query.sort == .position, let name = query.onlyFeed,
@@ -78,8 +78,10 @@ struct QueryWarnings {
         ]
     }
 
-    private func unlessKnown(_ aspect: Aspect, _ cause: String) throws -> [Doubt] {
-        try reader.knows(aspect) ? [] : [(cause, reader.remedy(for: aspect))]
+    private func unlessKnown(_ aspect: Aspect, of named: String?) throws -> [Doubt] {
+        let profile = named ?? Ownership.usualProfile
+        guard try !reader.knows(aspect, of: profile) else { return [] }
+        return [("N\(aspect.lack(for: profile).dropFirst()).", try reader.remedy(for: aspect))]
     }
 
     private func unless(any rows: SQL, _ cause: String, of aspect: Aspect) throws -> [Doubt] {

@@ -10,9 +10,13 @@ extension StoreReader {
     }
 
     /// Whether any movie has a value for it. If not, a filter on it says nothing about films.
-    package func knows(_ aspect: Aspect) throws -> Bool {
-        switch aspect {
-        case .title, .kind, .imdbID, .tmdbID, .tvdbID: true
+    package func knows(_ aspect: Aspect, of profile: String) throws -> Bool {
+        func hasEntry(_ test: SQL) throws -> Bool {
+            try connection.hasAny("entry WHERE \(test) AND +feed IN (\(feeds(of: profile)))")
+        }
+        return switch aspect {
+        // An empty watchlist is an answer.
+        case .wanted, .title, .kind, .imdbID, .tmdbID, .tvdbID: true
         case .year: try exists("movie WHERE year IS NOT NULL")
         case .runtime: try exists("movie WHERE runtime IS NOT NULL")
         case .genres: try exists("movie WHERE genre_set IS NOT NULL")
@@ -28,11 +32,11 @@ extension StoreReader {
         case .certification: try hasDetail("certification")
         case .services: try hasDetail("services")
         case .digitalDate: try hasDetail("digital_date")
-        case .ownRating: try exists("entry WHERE is_latest_rating")
-        case .viewings: try exists("entry WHERE watched IS NOT NULL")
+        case .ownRating: try hasEntry("is_latest_rating")
+        case .viewings: try hasEntry("watched IS NOT NULL")
         case .seen:
-            try knows(.ownRating) || knows(.viewings) || exists("feed WHERE is_watched")
-                || exists("entry WHERE is_seen")
+            try !directory.feeds(of: profile, where: \.isWatched).isEmpty || hasEntry("is_latest_rating")
+                || hasEntry("watched IS NOT NULL") || hasEntry("(is_seen OR rating IS NOT NULL)")
         }
     }
 

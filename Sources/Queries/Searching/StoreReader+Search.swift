@@ -8,7 +8,7 @@ extension StoreReader {
         let place = try cursor.map(SearchCursor.init) ?? SearchCursor(for: query)
         var query = query
         query.seed = place.seed
-        return try snapshot {
+        return try snapshot(for: query.profile) {
             var search = try Search(text, query: query, depth: place.depth, reader: self)
             var ids = try search.run()
             var matchedTitles = search.matchedTitles

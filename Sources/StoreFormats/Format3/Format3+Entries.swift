@@ -54,7 +54,7 @@ extension Format3 {
         DROP VIEW entries;
         DROP TABLE entry;
         -- The entries of the listing that has this feed and key, numbered through the movie in order of precedence.
-        -- is_seen marks a viewing whose day is not known, and is_latest_rating the one that has the movie's my_rating.
+        -- is_seen marks a viewing whose day is not known, and is_latest_rating the one that has its profile's my_rating.
         CREATE TABLE entry (
             movie INTEGER NOT NULL, number INTEGER NOT NULL, feed INTEGER NOT NULL, key TEXT NOT NULL,
             position INTEGER, rating REAL, watched TEXT, rated_on TEXT, row_id TEXT,
@@ -69,11 +69,11 @@ extension Format3 {
             FROM listed l JOIN feed f ON f.id = l.feed, json_each(l.entries) e);
         DROP TABLE listed;
         CREATE INDEX entry_by_position ON entry (feed, position) WHERE position IS NOT NULL;
-        -- With the mark among its columns, a walk through it needs no row of the table.
-        CREATE INDEX entry_by_rating ON entry (rating DESC, movie, is_latest_rating) WHERE is_latest_rating;
-        CREATE INDEX entry_by_watched ON entry (watched DESC) WHERE watched IS NOT NULL;
+        -- With the feed and the mark among their columns, a walk through these needs no row of the table.
+        CREATE INDEX entry_by_rating ON entry (rating DESC, movie, feed, is_latest_rating) WHERE is_latest_rating;
+        CREATE INDEX entry_by_watched ON entry (watched DESC, movie, feed) WHERE watched IS NOT NULL;
         CREATE VIEW entries AS
-        SELECT e.movie AS movie_id, f.name AS feed, e.position, e.rating, e.watched
+        SELECT e.movie AS movie_id, f.name AS feed, e.position, e.rating, e.watched, f.profile
         FROM entry e JOIN feed f ON f.id = e.feed;
 
         DELETE FROM detail WHERE coalesce(

@@ -5,7 +5,8 @@ enum Format3 {
     static let migration: Migration = Migration(
         name: "settled lists, and fields from one table", room: { (8 << 20) + $0 / 2 },
         perform: { connection, _ in
-            try connection.execute(partWay + failingQueries + unmatchedListings + sharedValues + "DROP VIEW movies;")
+            try connection.execute(
+                partWay + failingQueries + unmatchedListings + sharedValues + profiles + "DROP VIEW movies;")
             try moveEntries(in: connection)
             try connection.execute(movies)
         })
@@ -37,6 +38,11 @@ enum Format3 {
 
         """
 
+    private static let profiles: String = """
+        ALTER TABLE feed ADD COLUMN profile TEXT NOT NULL DEFAULT 'me';
+        ALTER TABLE feed ADD COLUMN is_wanted INTEGER NOT NULL DEFAULT 0;
+        """
+
     private static let movies: String = """
         ALTER TABLE detail ADD COLUMN tvdb_id INTEGER;
         CREATE VIEW movies AS
@@ -45,8 +51,10 @@ enum Format3 {
             m.year, d.release_date, m.runtime AS runtime_minutes, d.overview, d.poster_url,
             s.rating, s.votes, s.popularity, ifnull(m.adult, 0) AS adult, ifnull(d.extra, '{}') AS extra,
             d.certification,
-            (SELECT rating FROM entry WHERE movie = m.id AND is_latest_rating) AS my_rating,
-            (SELECT max(watched) FROM entry WHERE movie = m.id) AS last_watched,
+            (SELECT e.rating FROM entry e CROSS JOIN feed f ON f.id = e.feed
+                WHERE e.movie = m.id AND e.is_latest_rating AND f.profile = 'me') AS my_rating,
+            (SELECT max(e.watched) FROM entry e CROSS JOIN feed f ON f.id = e.feed
+                WHERE e.movie = m.id AND f.profile = 'me') AS last_watched,
             d.original_language, d.digital_date, d.collection, d.tvdb_id
         FROM movie m
         LEFT JOIN score s ON s.movie = m.id

@@ -30,7 +30,7 @@ extension Engine {
 
     /// For a list that is answered as it stands: why it may offer films that it is meant to leave out.
     package func warnings(for request: ListRequest, in store: StoreReader) throws -> [String] {
-        let leavesOut = request.query.condition.excluding.contains { $0 == .seen || $0.feed != nil }
+        let leavesOut = request.query.condition.excluding.contains { $0.profile != nil || $0.feed != nil }
         guard leavesOut, !request.mustBeSettled else { return [] }
         let grounds = try Readiness(of: request, feeds: configuration.feeds, in: store).grounds
         return grounds.filter { $0.state.stage != .imported || $0.state.imported.isPartWay }.prefix(1).map {

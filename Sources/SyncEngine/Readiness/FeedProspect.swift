@@ -40,7 +40,8 @@ struct FeedProspect {
     /// The columns of an ordinary list are known only once it has been read, and can be others the next time.
     var aspects: Set<Aspect> {
         guard let settings else { return Set(Aspect.allCases) }
-        let seen: Set<Aspect> = settings.isWatched ? [.seen] : []
+        var seen: Set<Aspect> = settings.ownership.isWatched ? [.seen] : []
+        if settings.ownership.isWanted { seen.insert(.wanted) }
         switch settings.reader {
         case .imdb: return seen.union(settings.parts.flatMap(\.aspects))
         case .movielens: return seen.union(Aspect.ids).union([.title, .year, .genres])
@@ -52,8 +53,14 @@ struct FeedProspect {
             let shared: Set<Aspect> =
                 state.stage == .new ? [] : [.year, .runtime, .genres, .rating, .votes, .popularity]
             return Aspect.details.union(Aspect.ids).union(shared)
-        case .wikidata, .tmdb, .letterboxd, nil: return Set(Aspect.allCases)
+        case .wikidata, .tmdb, .letterboxd, nil: return seen.union(Aspect.allCases.filter { $0 != .wanted })
         }
+    }
+
+    /// Those of its aspects that a question about these profiles can rest on.
+    func aspects(for profiles: [String]) -> Set<Aspect> {
+        let owners = [settings?.ownership, stored?.rules.ownership].compactMap { $0?.profile }
+        return owners.contains(where: profiles.contains) ? aspects : aspects.subtracting(Aspect.personal)
     }
 
     /// Whether every record of its last import had the field.

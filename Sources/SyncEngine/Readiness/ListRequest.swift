@@ -36,9 +36,10 @@ package struct ListRequest: Sendable {
     func grounds(among feeds: [FeedProspect]) -> [FeedProspect] {
         let required = feeds.filter { query.requiredFeeds.contains($0.name) }
         let wanted = aspects.union(missingIDs(from: required))
+        let profiles = query.namedProfiles
         let direct = feeds.filter { feed in
             query.namedFeeds.contains(feed.name) || (required.isEmpty && feed.addsMovies)
-                || !wanted.isDisjoint(with: feed.aspects) || (format != nil && feed.hasOtherKinds)
+                || !wanted.isDisjoint(with: feed.aspects(for: profiles)) || (format != nil && feed.hasOtherKinds)
         }
         // Which movie a listing is can depend on every other movie, and on the links between ids.
         let needsAllMovies = direct.contains(where: \.seeksMatches) || required.contains { !$0.addsMovies }

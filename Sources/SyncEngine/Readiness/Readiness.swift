@@ -56,9 +56,10 @@ struct Readiness {
         guard feeds.contains(where: { $0.addsMovies && $0.state.stage == .imported }) else {
             return Self.incomplete("no feed that adds movies has finished an import")
         }
-        for aspect in Aspect.allCases where try request.requiredAspects.contains(aspect) && !store.knows(aspect) {
-            let cause = aspect == .seen ? "no feed says what you have seen" : "no feed has \(aspect.rawValue)"
-            return Self.wrong(cause, hint: try store.remedy(for: aspect))
+        for aspect in Aspect.allCases where request.requiredAspects.contains(aspect) {
+            for profile in request.query.profiles(askedFor: aspect) where try !store.knows(aspect, of: profile) {
+                return Self.wrong(aspect.lack(for: profile), hint: try store.remedy(for: aspect))
+            }
         }
         return nil
     }

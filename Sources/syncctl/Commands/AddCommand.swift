@@ -11,7 +11,7 @@ extension Command {
         Syntax(
             "add", operands: "NAME [URL]", completion: .files, summary: "Add a feed; a NAME without a URL is a preset",
             parameters: [
-                FeedDraft.parameter,
+                FeedDraft.parameter, FeedDraft.owner,
                 Parameter("all_lists", nil, "Add or update a feed for each list in a Letterboxd or Trakt export"),
             ],
             examples: [

@@ -7,7 +7,7 @@ extension Command {
     static let match: Command = Command(
         Syntax(
             "match", operands: "[TEXT...]", completion: .files,
-            summary: "Tell the film for each file name, path, title or id",
+            summary: "Tell the film for each file name, path, title or id", parameters: [Parameter.profile],
             examples: [
                 "syncctl match The.Matrix.1999.1080p.BluRay.mkv 'Heat (1995)'",
                 "find /srv/films -name '*.mkv' | syncctl match --json",
@@ -21,7 +21,8 @@ extension Command {
         let next = { invocation.operands.isEmpty ? readLine() : operands.popFirst() }
         var table: Table?
         while case let inputs = batch(from: next), !inputs.isEmpty {
-            let matches = try invocation.daemon.request("POST", "/v1/match", body: ["inputs": inputs]).elements
+            let query = invocation.query([.profile])
+            let matches = try invocation.daemon.request("POST", "/v1/match", query, body: ["inputs": inputs]).elements
             if invocation.wantsJSON {
                 for match in matches { Console.print(match.text) }
             } else {

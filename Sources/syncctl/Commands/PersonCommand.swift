@@ -8,14 +8,15 @@ extension Command {
     static let person: Command = Command(
         Syntax(
             "person", operands: "NAME...", summary: "Show a person's films, by role",
-            parameters: [Parameter("all", nil, "List the episodes too")],
+            parameters: [Parameter("all", nil, "List the episodes too"), Parameter.profile],
             examples: ["syncctl person nolan", "syncctl person nm0634240 --json"],
             details:
                 "NAME is an IMDb id, or a name or a part of it, and means the best-known person who has it. It forgives "
                 + "what search does. For filters and other orders, use list with --person, --director or --actor.")
     ) { invocation in
         let name = invocation.operands.joined(separator: " ")
-        let card: PersonCard = try invocation.daemon.get("/v1/people/\(name.percentEncoded)")
+        let card: PersonCard = try invocation.daemon.get(
+            "/v1/people/\(name.percentEncoded)", invocation.query([.profile]))
         try invocation.present(card) {
             var paragraphs = [[heading(for: card.person).printable.styled(.bold)]]
             paragraphs += try lines(forRolesIn: card.filmography, listsEpisodes: invocation.flags.isOn("all"))

@@ -13,7 +13,7 @@ extension Command {
         Syntax(
             "preview", operands: "URL|FILE", completion: .files,
             summary: "Show how a feed would be read; it needs no daemon",
-            parameters: [FeedDraft.parameter] + Parameter.limits,
+            parameters: [FeedDraft.parameter, FeedDraft.owner] + Parameter.limits,
             examples: [
                 "syncctl preview watchlist.csv",
                 "syncctl preview https://example.org/programme.json --set field.title=name.en",
@@ -48,7 +48,7 @@ extension Command {
                 let context = ReadContext(settings: settings, scratchFolder: folder)
                 let contents = try source.open(snapshot, in: spool, last: LastImport(), context: context)
                 return try Preview(
-                    contents, limit: limit, gap: snapshot.gap(given: contents.summary),
+                    contents, limit: limit, of: settings.ownership, gap: snapshot.gap(given: contents.summary),
                     isTruncated: snapshot.hasStoppedEarly)
             }
         } catch let failure as Failure {

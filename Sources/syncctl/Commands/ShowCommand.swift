@@ -7,7 +7,7 @@ extension Command {
     static let show: Command = Command(
         Syntax(
             "show", operands: "ID...", summary: "Show one movie or series in full",
-            parameters: [Parameter("sources", nil, "Say which feed gave each field")],
+            parameters: [Parameter("sources", nil, "Say which feed gave each field"), Parameter.profile],
             examples: ["syncctl show tt0133093", "syncctl show tmdb:603 --json", "syncctl show heat 1995"],
             details:
                 "ID is tt0133093, tmdb:603, wikidata:Q83495, feed:NAME:KEY, the movie's own id, or a title that can mean only one film."
@@ -15,7 +15,7 @@ extension Command {
     ) { invocation in
         let reference = invocation.operands.joined(separator: " ")
         if Int(reference) != nil, !invocation.wantsJSON { try noteNamesake(of: reference, daemon: invocation.daemon) }
-        let card = try invocation.daemon.card(of: reference)
+        let card = try invocation.daemon.card(of: reference, invocation.query([.profile]))
         try invocation.present(card) { CardView(card: card, showsSources: try invocation.flags.isOn("sources")).lines }
     }
 

@@ -68,16 +68,16 @@ struct CardView {
     }
 
     private var entries: [(String, String)] {
-        let days = Dictionary(grouping: movie.entries, by: { $0.entry.watched ?? "" }).filter { !$0.key.isEmpty }
-        let viewings = days.sorted { $0.key > $1.key }.flatMap { day, entries in
-            // Two feeds may have the same viewings, and only one of them their ratings.
-            let count = Dictionary(grouping: entries, by: \.feed).values.map(\.count).max() ?? 0
-            let rated = entries.compactMap(\.entry.rating).map { day.noting("★ \($0.json.shownRating)") }
-            return (rated + repeatElement(day, count: count)).prefix(count)
+        let viewings = Opinion(entries: movie.entries).viewings.sorted { ($0.watched ?? "") > ($1.watched ?? "") }.map {
+            viewing in
+            (viewing.watched ?? "day unknown").noting(viewing.rating.map { "★ \($0.json.shownRating)" })
         }
+        let isSeen = movie[.seen].boolean == true
         let places = movie.entries.compactMap { row in row.entry.position.map { "#\($0) in \(row.feed ?? "")" } }
         return [
-            ("My rating", movie[.myRating].shownRating), ("Watched", abridged(viewings)), ("Ranked", abridged(places)),
+            ("My rating", movie[.myRating].shownRating),
+            ("Watched", viewings.isEmpty && isSeen ? "yes" : abridged(viewings)),
+            ("Watchlist", movie[.wanted].boolean == true ? "yes" : ""), ("Ranked", abridged(places)),
         ]
     }
 

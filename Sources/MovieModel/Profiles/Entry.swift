@@ -18,7 +18,9 @@ package struct Entry: Sendable, Equatable {
 
     package init() {}
 
-    package var isEmpty: Bool { rating == nil && watched == nil && position == nil && !isSeen }
+    package var isViewing: Bool { watched != nil || isSeen }
+
+    package var isEmpty: Bool { rating == nil && position == nil && !isViewing }
 
     /// Reads `Facts.entries`.
     package static func list(_ encoded: Bytes?) -> [Entry] {
@@ -59,8 +61,6 @@ extension [Entry] {
 
     package var latestRating: Double? { placeOfLatestRating.flatMap { self[$0].rating } }
 
-    package var lastWatched: String? { compactMap(\.watched).max() }
-
     /// These entries, and after them the viewings and the rating of `earlier` that the feed no longer shows.
     package func keepingWhatScrolledOut(of earlier: [Entry]) -> [Entry] {
         self + earlier.notShown(in: self)
@@ -81,23 +81,4 @@ extension [Entry] {
             return !hasRowNames && days.contains(day) ? nil : kept
         }
     }
-}
-
-/// An entry as users see it.
-package struct ListedEntry: Sendable, Equatable, Shape {
-    package var entry: Entry = Entry()
-    /// Nil for a movie that is only previewed.
-    package var feed: String?
-
-    package init() {}
-
-    package init(_ entry: Entry, feed: String?) {
-        self.entry = entry
-        self.feed = feed
-    }
-
-    package static let members: [WireMember<ListedEntry>] = [
-        .key("feed", \.feed), .key("position", \.entry.position), .key("rating", \.entry.rating),
-        .key("watched", \.entry.watched),
-    ]
 }

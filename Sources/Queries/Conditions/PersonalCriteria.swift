@@ -1,0 +1,44 @@
+import Catalogue
+import MovieModel
+import SQLite
+
+/// The criteria that are about one profile, as SQL. They say of a movie what `Opinion` does.
+struct PersonalCriteria {
+    let reader: StoreReader
+
+    /// Whether the movie in `movie m` meets it.
+    func test(for criterion: Criterion) -> SQL {
+        let isListed = ConditionCompiler.isListed(by: lists(meeting: criterion))
+        if case .wanted = criterion { return isListed }
+        return "(EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND \(entries(meeting: criterion))) OR \(isListed))"
+    }
+
+    /// A query for all the movies that meet it, some of which may come twice.
+    func movies(meeting criterion: Criterion) -> SQL {
+        let byEntry: SQL = "SELECT movie FROM entry WHERE \(entries(meeting: criterion))"
+        let lists = lists(meeting: criterion)
+        guard !lists.isEmpty else { return byEntry }
+        return "\(byEntry) UNION ALL SELECT movie FROM listing WHERE feed IN (\(SQL(numbers: lists)))"
+    }
+
+    /// A test of a row of `entry`.
+    private func entries(meeting criterion: Criterion) -> SQL {
+        let test: SQL =
+            switch criterion {
+            case .minMyRating(let rating, _): "is_latest_rating AND rating >= \(rating)"
+            case .watched(let days, _): "watched BETWEEN \(days.lowerBound) AND \(days.upperBound)"
+            case .seen: "(is_seen OR coalesce(rating, watched) IS NOT NULL)"
+            default: "0"
+            }
+        return "\(test) AND +feed IN (\(reader.feeds(of: criterion.profile ?? "")))"
+    }
+
+    /// The feeds that say it of all their films.
+    private func lists(meeting criterion: Criterion) -> [Int] {
+        switch criterion {
+        case .seen(let profile): reader.directory.feeds(of: profile, where: \.isWatched)
+        case .wanted(let profile): reader.directory.feeds(of: profile, where: \.isWanted)
+        default: []
+        }
+    }
+}

@@ -75,7 +75,7 @@ actor FeedImport {
     }
 
     private var hasStoredEntries: Bool {
-        [Field.watched, .myRating].contains { (baseline?.shape.filled[$0.name] ?? 0) > 0 }
+        [Field.watched, .myRating, .seen].contains { (baseline?.shape.filled[$0.name] ?? 0) > 0 }
     }
 
     private var losesValues: Bool { decide(approval: .none) != .proceed }

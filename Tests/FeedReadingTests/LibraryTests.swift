@@ -54,7 +54,7 @@ import Testing
             """
         #expect(
             try everything(in: text)
-                == "tt0000011|5|Pier|2003|95|Drama|Ada Example|Ben Sample,Cy Model|7.2|-|9.0|PG|-; -|6|Tide|-|-||||-|-|-|-|-"
+                == "tt0000011|5|Pier|2003|95|Drama|Ada Example|Ben Sample,Cy Model|8.0|-|9.0|PG|-; -|6|Tide|-|-||||-|-|-|-|-"
         )
     }
 

@@ -120,7 +120,8 @@ enum ColumnNames {
         .kind: "category, format, media, Typ, tipo, Art, тип, 类型",
         .releaseDate: "pub date, release, premiere",
         .genres: "categories, category, type, tags, tür, 类型, 類型",
-        .cast: "role", .watched: "watched, watched on, seen, seen on, last watched at, gesehen am",
+        .cast: "role", .seen: "seen, watched, viewed, played, gesehen, vu, visto",
+        .watched: "watched, watched on, seen, seen on, last watched at, gesehen am",
         .rating:
             "imdb, tmdb, stars, user rating, user score, audience score, rating num, note, nota, voto, puan, оценка, 評価",
         .certification: "rated, rating, media rating, classification",

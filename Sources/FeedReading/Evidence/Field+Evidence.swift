@@ -28,6 +28,9 @@ extension Field {
                 && values.contains { ValueShape.kind.fits($0) && !Genres.isKnown($0) && !places.contains($0.plain) }
         case .releaseDate:
             return values.mostly(0.8) { ValueShape.year.fits($0) || ValueShape.date.fits($0) && $0.hasNoTimeOfDay }
+        case .seen:
+            // A larger number is as likely a year, or a count of other people.
+            return values.mostly(0.8) { accepts($0) && (Int($0) ?? 0) <= 1 }
         case .watched: return ValueShape.date.fits(values, share: 0.8)
         case .genres: return ValueShape.genres.fits(values, share: 0.6)
         case .cast: return column.repeats || column.isElement ? ValueShape.people.fits(values, share: 0.6) : false
@@ -56,6 +59,7 @@ extension Field {
             case .posterURL: text.hasPrefix("http")
             case .rating, .myRating: ValueShape.rating.fits(value)
             case .certification: text.count <= 40
+            case .seen: (try? Numbers.isSeen(text)) != nil
             default: form.accepts(text)
             }
         }

@@ -45,7 +45,7 @@ struct SubjectPlaces {
             let holdsFilms = index == first || choices[index].wrapper != nil
             if holdsFilms, provider?.allowsGuesses != false { choices[index].choice.guess() }
             choices[index].choice.fallBackOnNames()
-            choices[index].choice.completeEntries(mayGuessOwnRating: provider?.namesOwnRating != true)
+            choices[index].choice.completeEntries(mayGuessOwnRating: provider?.hasPlayState != true)
         }
     }
 

@@ -1,4 +1,5 @@
 import Encodings
+import FoundationEssentials
 import MovieModel
 
 /// Reads what a record says as a row of a person's list.
@@ -10,8 +11,7 @@ extension Mapper {
             let rating = try Numbers.rating(value.text, scale: plan.myRatingScale)
             return rating == 0 ? nil : rating
         }
-        entry.isSeen = provider?.unknownDay.map { values[.watched]?.text.string.hasPrefix($0) == true } ?? false
-        entry.watched = entry.isSeen ? nil : readDay(.watched)
+        readViewing(into: &entry)
         entry.position = position(ofRecord: number)
         guard !entry.isEmpty else { return }
 
@@ -23,6 +23,16 @@ extension Mapper {
             entry.row = plan.rowID.flatMap(values.text(column:)).map { String($0.string.prefix(200)) }
         }
         facts.entries = [entry].encoded(in: values.arena)
+    }
+
+    private func readViewing(into entry: inout Entry) {
+        let isSeen = read(.seen) { value throws(Unreadable) in try Numbers.isSeen(value.text) }
+        // A media server also has a day for a film that was only begun.
+        guard isSeen ?? (provider?.hasPlayState != true) else { return }
+        let time = values[.watched]?.text.string
+        let isDayUnknown = provider?.unknownDay.map { time?.hasPrefix($0) == true } ?? false
+        if !isDayUnknown { entry.watched = time.flatMap { provider?.instant(of: $0) }?.localDay ?? readDay(.watched) }
+        entry.isSeen = entry.watched == nil && (isDayUnknown || isSeen == true)
     }
 
     private func position(ofRecord number: Int?) -> Int? {

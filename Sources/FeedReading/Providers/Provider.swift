@@ -1,5 +1,6 @@
 import Configuration
 import Encodings
+import FoundationEssentials
 import MovieModel
 
 /// What a provider's records need beyond a mapping.
@@ -11,13 +12,16 @@ protocol Provider {
     var allowsGuesses: Bool { get }
     /// Whether its titles and names are as they should be, with no markup, year or kind in them.
     var hasCleanText: Bool { get }
-    /// Whether the owner's rating has a column of its own, so that no other is theirs.
-    var namesOwnRating: Bool { get }
+    /// Whether it is a media server, which says itself what its user has seen, and has their rating apart.
+    var hasPlayState: Bool { get }
     /// The instant that it writes for a viewing whose day is not known.
     var unknownDay: String? { get }
 
     /// Corrects the fields that a column's name proposes.
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals
+    /// Nil unless it writes the time of a viewing as an instant, which then falls on the local day.
+    func instant(of text: String) -> Date?
+
     /// The kind of a record that has no column for it.
     func subject(of values: RecordValues) -> Subject?
     func amend(_ facts: inout Facts, from values: RecordValues)
@@ -28,11 +32,13 @@ extension Provider {
     var runtimeUnit: FeedSettings.RuntimeUnit? { nil }
     var allowsGuesses: Bool { false }
     var hasCleanText: Bool { false }
-    var namesOwnRating: Bool { false }
+    var hasPlayState: Bool { false }
     var unknownDay: String? { nil }
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
         proposals
     }
+    func instant(of text: String) -> Date? { nil }
+
     func subject(of values: RecordValues) -> Subject? { nil }
     func amend(_ facts: inout Facts, from values: RecordValues) {}
 }
@@ -61,8 +67,9 @@ extension Sample {
         }
         if names.contains("incinemas") || names.contains("qualityprofileid") { return Radarr() }
         if Trakt.wrote(names) { return Trakt() }
-        if names.contains("ratingkey") { return MediaServer(runtimeUnit: .milliseconds) }
-        if format == .xml, names.contains("uniqueid") { return MediaServer(runtimeUnit: .minutes) }
+        if names.contains("ratingkey") { return Plex() }
+        if names.contains("userdataplayed") { return Jellyfin() }
+        if format == .xml, names.contains("uniqueid") { return Kodi() }
         return format == .rss ? Syndication() : nil
     }
 }
@@ -91,23 +98,6 @@ struct Syndication: Provider {
     /// An item's date is the day on which it was posted.
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
         name.plain == "pubdate" ? [:] : proposals
-    }
-}
-
-/// Plex and Kodi.
-struct MediaServer: Provider {
-    let namesOwnRating: Bool = true
-    let runtimeUnit: FeedSettings.RuntimeUnit?
-
-    /// Their user is the library's owner, and their other weak names are sure.
-    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
-        let sure = ColumnNames.Proposal(rank: 50, strength: .firm)
-        switch name.plain {
-        case "userrating": return [.myRating: sure]
-        case "roletag": return [.cast: sure]
-        case "mediaduration", "mediapartduration": return [:]
-        default: return proposals
-        }
     }
 }
 

@@ -87,7 +87,7 @@ package enum Field: Int, CaseIterable, Sendable, Codable {
         case .collection: ("collection", .text, .detail)
         case .services: ("services", .names, .detail)
         case .tvdbID: ("tvdb_id", .id, .detail)
-        case .seen: ("seen", .flag, .shown)
+        case .seen: ("seen", .flag, [.shown, .mapped])
         case .wanted: ("wanted", .flag, .shown)
         case .credits: ("credits", .records, [])
         case .alternateTitles: ("alternate_titles", .records, [])

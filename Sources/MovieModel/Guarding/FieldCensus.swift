@@ -45,6 +45,7 @@ extension Facts {
         for entry in Entry.list(entries) {
             note(.myRating, if: entry.rating != nil)
             note(.watched, if: entry.watched != nil)
+            note(.seen, if: entry.isSeen)
             note(.position, if: entry.position != nil)
         }
         return FieldSet(rawValue: filled)

@@ -31,6 +31,7 @@ package struct Failure: Error, Equatable, WireValue, CustomStringConvertible {
         case tooManyRemovals = "too-many-removals"
         case fieldLost = "field-lost"
         case formatChanged = "format-changed"
+        case otherPerson = "other-person"
         case diskFull = "disk-full"
         case store
         case storeRefused = "store-refused"

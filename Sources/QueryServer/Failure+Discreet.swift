@@ -10,7 +10,7 @@ extension Failure {
         case .usage, .unauthorized, .forbidden, .notReady, .notFound, .tokenInvalid, .ambiguousID, .methodNotAllowed,
             .requestTooLarge, .timeout, .interrupted, .crashed:
             return self
-        case .emptySnapshot, .tooManyRemovals, .fieldLost, .formatChanged:
+        case .emptySnapshot, .tooManyRemovals, .fieldLost, .formatChanged, .otherPerson:
             cause = "the import is held, since it would take too much away"
         case .connection, .stalled, .tls: cause = "the server could not be reached"
         case .httpStatus, .rateLimited, .redirect: cause = "the server refused the request"

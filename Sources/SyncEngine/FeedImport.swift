@@ -51,10 +51,12 @@ actor FeedImport {
         shape = summary.shape
         // The shape of a feed with several files counts rows that belong to no listing, so listings cannot refute it.
         if losesValues || (hasStoredEntries && !keepsEntries), shape.goodRows.isEmpty {
-            blanking = try await measureBlanking()
+            blanking = try await measure(from: [:]) { try $0.blanking(by: $1, feed: feed, addedTo: $2) }
             _ = try await worker.open(snapshot, last: last)
         }
         if case .holdEverything(let hold) = decide(approval: approval) { return .held(hold) }
+
+        if let hold = try await holdOfAnotherPersons(snapshot, last: last) { return .held(hold) }
 
         try await recorder.recordFirstWrite(of: feed, monitor: monitor)
         monitor.enter(.importing)
@@ -85,17 +87,32 @@ actor FeedImport {
             on: shape, blanking: blanking, removal: removal, after: baseline, approval: approval)
     }
 
-    /// It uses up the worker's batches.
-    private func measureBlanking() async throws -> [String: Blanking] {
-        var tally: [String: Blanking] = [:]
-        while let batch = try await worker.nextBatch(limit: 5000, expectingNew: false) {
+    /// It uses up the worker's batches, or as many as it takes until the tally is enough.
+    private func measure<Tally: Sendable>(
+        from empty: Tally, until isEnough: (Tally) -> Bool = { _ in false },
+        _ add: @Sendable (StoreWriter, PreparedBatch, Tally) throws -> Tally
+    ) async throws -> Tally {
+        var tally = empty
+        while !isEnough(tally), let batch = try await worker.nextBatch(limit: 5000, expectingNew: false) {
             try Task.checkCancellation()
             guard case .listings(let listings) = batch.content else { continue }
-            tally = try await services.importer.take(.metadata, for: monitor) { [tally, feed = settings.name] in
-                try $0.blanking(by: listings, feed: feed, addedTo: tally)
+            tally = try await services.importer.take(.metadata, for: monitor) { [tally] in try add($0, listings, tally)
             }
         }
         return tally
+    }
+
+    /// Only a first import is asked whose it is.
+    private func holdOfAnotherPersons(_ snapshot: Snapshot, last: LastImport) async throws -> Hold? {
+        let feed = settings.name
+        guard baseline == nil, shape.filled[Field.myRating.name, default: 0] > 0,
+            try await services.importer.take(.metadata, for: monitor, { try $0.hasRatings(beside: feed) })
+        else { return nil }
+        let dissent = try await measure(from: Dissent(), until: { $0.shared >= 500 }) {
+            try $0.dissent(in: $1, feed: feed, addedTo: $2)
+        }
+        _ = try await worker.open(snapshot, last: last)
+        return dissent.hold(against: settings.ownership.profile, approval: approval)
     }
 
     /// Reads the next batch while the last one is saved.

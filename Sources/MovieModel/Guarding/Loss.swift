@@ -52,6 +52,10 @@ package struct Hold: Sendable, Equatable {
 
     package func failure(of feed: String, hasColumns: Bool = true) -> Failure {
         let approval = "If that is right, run: syncctl sync \(feed) --accept-removals"
+        if code == .otherPerson {
+            let owner = "If the list is somebody else's, give it their profile: syncctl set \(feed) profile=NAME"
+            return Failure(code, message, hint: "\(owner). If it is right, run: syncctl sync \(feed) --accept-removals")
+        }
         let mapping = "If a column has a new name, set field.NAME to it; syncctl preview shows the columns in use. "
         return Failure(code, message, hint: code == .fieldLost && hasColumns ? mapping + approval : approval)
     }

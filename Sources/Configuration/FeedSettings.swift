@@ -4,7 +4,7 @@ import MovieModel
 /// One feed's keys, checked, with its preset and the defaults applied.
 package struct FeedSettings: Sendable, Equatable {
     package enum Reader: String, CaseIterable, Sendable {
-        case imdb, movielens, tmdb, letterboxd, wikidata, folder
+        case imdb, movielens, tmdb, letterboxd, wikidata, folder, jellyfin, plex, radarr
         case tmdbDetails = "tmdb-details"
         case wikidataSeries = "wikidata-series"
     }
@@ -42,6 +42,8 @@ package struct FeedSettings: Sendable, Equatable {
     /// An HTTP or HTTPS address, or an absolute path.
     package var url: String = ""
     package var reader: Reader?
+    /// The account on a media server whose play state is read.
+    package var user: String?
     package var parts: Set<IMDbPart> = [.basics, .ratings]
     /// Nil for `manual`.
     package var interval: Duration? = .seconds(86400)

@@ -75,13 +75,16 @@ extension FeedSettings {
         },
         Key(
             "reader", shapesData: true,
-            "imdb, movielens, tmdb, tmdb-details, letterboxd, wikidata, wikidata-series or folder: code for what a mapping cannot say."
+            "imdb, movielens, tmdb, tmdb-details, letterboxd, wikidata, wikidata-series, folder, jellyfin, plex or radarr: code for what a mapping cannot say."
         ) {
             $0.reader = $1.isOff ? nil : try $1.choice()
         },
         Key("parts", shapesData: true, "IMDb's files: basics, ratings, principals, names, akas, crew, episode or all.")
         {
             $0.parts = try $1.parts()
+        },
+        Key("user", shapesData: true, "For jellyfin and plex: the account whose play state is read, or none.") {
+            $0.user = $1.text
         },
         Key("interval", "Such as 90s, 30min, 6h, 1d or 1w; manual runs only on request. Default 1d.") {
             $0.interval = $1.value.lowercased() == "manual" ? nil : try $1.duration()

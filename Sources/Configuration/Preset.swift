@@ -91,6 +91,15 @@ package struct Preset: Sendable, JSONRepresentable {
             name: "folder", summary: "The video files in a folder, by their names; give its path", download: "nothing",
             terms: "The files are your own, and only their names are read.",
             lines: ["reader = folder", "match = best", "priority = -20", "interval = 1h", "extra.file = file"]),
+        library(
+            "jellyfin", of: "A Jellyfin server's films, and what one account has played", port: 8096,
+            lines: [#"header = Authorization: MediaBrowser Token="${secret:jellyfin}""#]),
+        library(
+            "plex", of: "A Plex server's films, and what one account has played", port: 32400,
+            lines: ["header = X-Plex-Token: ${secret:plex}", "header = Accept: application/json"]),
+        library(
+            "radarr", of: "The films that Radarr has or waits for", port: 7878,
+            lines: ["header = X-Api-Key: ${secret:radarr}", "extra.has_file = hasFile"]),
         Preset(
             name: "stevenlu", summary: "Steven Lu's nightly list of popular films", download: "under 1 MB",
             terms: "A free personal service: fetch it no more than daily.",
@@ -106,6 +115,15 @@ package struct Preset: Sendable, JSONRepresentable {
 }
 
 extension Preset {
+    private static func library(_ name: String, of summary: String, port: Int, lines: [String]) -> Preset {
+        Preset(
+            name: name, summary: "\(summary); the secret \(name) holds its key", download: "a few kB a film",
+            terms: "The server is your own, and is only read.",
+            lines: ["url = http://localhost:\(port)", "reader = \(name)"] + lines + [
+                "match = best", "priority = -10", "interval = 1h",
+            ])
+    }
+
     private static func wikidata(_ name: String, giving links: String, download: String) -> Preset {
         Preset(
             name: name, summary: "Wikidata's links, which give \(links)", download: download,

@@ -71,7 +71,7 @@ final class Download {
     }
 
     private func headers(for address: Address) -> [String] {
-        var headers = address.hasOrigin(of: request.origin) ? secrets.headers : []
+        var headers = address.hasOrigin(of: request.origin) ? secrets.headers + request.headers : []
         if !headers.contains(where: { $0.lowercased().hasPrefix("accept-encoding:") }) {
             headers.append("Accept-Encoding: gzip")
         }

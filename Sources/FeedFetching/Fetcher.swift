@@ -16,6 +16,8 @@ package final class Fetcher {
         let slot: String
         /// The address in the configuration. Only its origin is sent the feed's headers and password.
         package var origin: Address
+        /// Beside the feed's own.
+        package var headers: [String] = []
         /// Its place among the fetch's files, and their number as far as that is known.
         package var position: (index: Int, count: Int) = (0, 1)
         /// Whether the copy that the slot's note describes would do, if the server says that it is current.
@@ -129,13 +131,17 @@ package final class Fetcher {
     }
 
     /// Puts a list that a source has made itself into the spool.
-    package func keep(_ text: String, name: String) throws -> FetchedFile {
+    package func keep(name: String, _ make: (_ write: (String) throws -> Void) throws -> Void) throws -> FetchedFile {
         let slot = spool.slot("1")
         try slot.discard()
         let target = try File(appending: slot.path, mode: 0o600)
-        try text.withBytes(target.write)
+        let digest = Digest()
+        try make { text in
+            try text.withBytes(target.write)
+            text.withBytes(digest.update)
+        }
         try target.synchronize()
-        return FetchedFile(path: slot.path, name: name, digest: Digest.of(text))
+        return FetchedFile(path: slot.path, name: name, digest: digest.text)
     }
 
     private func downloadWithRetries(_ request: Request) throws -> Answer {

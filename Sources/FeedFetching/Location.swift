@@ -15,6 +15,13 @@ package struct Location {
         fileName = feed.isRemote ? feed.name : feed.url.fillingDates(with: day).fileName
     }
 
+    /// With more at the end of its path.
+    package func appending(_ subpath: String) -> Location {
+        var location = self
+        location.url = Address(url)?.appending(subpath).text ?? url
+        return location
+    }
+
     /// With one more parameter in its query.
     package func adding(_ name: String, _ value: String) -> Location {
         var location = self

@@ -46,9 +46,19 @@ extension FeedSettings {
         case .wikidata, .wikidataSeries: WikidataSource(settings: self)
         case .folder: FolderSource()
         case .tmdbDetails: nil
+        case .jellyfin where isServersBase: JellyfinSource(settings: self)
+        case .plex where isServersBase: PlexSource(settings: self)
+        case .radarr where isServersBase: RadarrSource(settings: self)
         case _ where !isRemote && FileSystem.exists("\(url)/\(MovieLensSource.mainFile)"): MovieLensSource()
         default: ListSource(settings: self)
         }
+    }
+
+    /// A file, or the address of one of a server's lists, is read as it is.
+    private var isServersBase: Bool {
+        guard isRemote, let address = Address(url) else { return false }
+        let path = address.path.lowercased()
+        return !path.hasSuffix("/items") && !["/library/", "/api/v3/"].contains(where: path.contains)
     }
 
     /// The preset for a local folder or export that gives itself away.

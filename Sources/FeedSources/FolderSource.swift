@@ -20,7 +20,7 @@ struct FolderSource: ListReadingSource {
         guard !films.isEmpty else { throw Failure(.emptyResponse, "\(root) has no video files of films", hint: hint) }
 
         let records = films.distinct(by: \.identity).map(\.record)
-        var snapshot = Snapshot(files: [try fetcher.keep(records.json.text, name: location.fileName)])
+        var snapshot = Snapshot(files: [try fetcher.keep(name: location.fileName) { try $0(records.json.text) }])
         snapshot.gap = walk.unreadable.first.map { Gap("\($0.quoted(limit: 200)) cannot be read", isLasting: true) }
         let known = last.memo[Self.shelvesKey].flatMap { JSON(parsing: $0) }?.strings ?? []
         let emptied = walk.empty.filter(Set(known).contains)

@@ -52,6 +52,9 @@ extension FeedSettings.Reader {
         case .letterboxd: Letterboxd()
         case .movielens: MovieLens(links: try links())
         case .wikidata, .wikidataSeries, .folder: OwnColumns()
+        case .jellyfin: Jellyfin()
+        case .plex: Plex()
+        case .radarr: Radarr()
         case .imdb: nil
         }
     }

@@ -117,7 +117,7 @@ struct PagedFetch {
             return false
         }
         if files.count >= settings.maxPages {
-            pager.note(Gap("the feed has more than max-pages (\(settings.maxPages)) pages", isLasting: true))
+            pager.note(Gap(beyondPages: settings.maxPages))
             return false
         }
         return true

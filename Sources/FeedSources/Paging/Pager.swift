@@ -138,9 +138,7 @@ struct Pager {
         // An address that starts at a later page never sees every record.
         let startedAtFirstPage = number <= pagesSeen
         if let recordCount, startedAtFirstPage, recordsSeen < recordCount {
-            note(
-                Gap("the pages have \(recordsSeen.grouped) of the \(recordCount.counting("record")) that they announce")
-            )
+            note(Gap(recordsSeen, ofAnnounced: recordCount))
         }
     }
 }

@@ -1,3 +1,5 @@
+import Encodings
+
 /// A reason to think that a snapshot lacks films which its feed still lists.
 package struct Gap: Sendable, Equatable, Codable {
     /// A film that so many different answers in a row have lacked is taken to be gone, unless the gap is lasting.
@@ -10,6 +12,14 @@ package struct Gap: Sendable, Equatable, Codable {
     package init(_ cause: String, isLasting: Bool = false) {
         self.cause = cause
         self.isLasting = isLasting
+    }
+
+    package init(_ records: Int, ofAnnounced total: Int) {
+        self.init("the pages have \(records.grouped) of the \(total.counting("record")) that they announce")
+    }
+
+    package init(beyondPages limit: Int) {
+        self.init("the feed has more than max-pages (\(limit)) pages", isLasting: true)
     }
 
     package var message: String {

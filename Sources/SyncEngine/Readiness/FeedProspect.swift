@@ -53,7 +53,8 @@ struct FeedProspect {
             let shared: Set<Aspect> =
                 state.stage == .new ? [] : [.year, .runtime, .genres, .rating, .votes, .popularity]
             return Aspect.details.union(Aspect.ids).union(shared)
-        case .wikidata, .tmdb, .letterboxd, nil: return seen.union(Aspect.allCases.filter { $0 != .wanted })
+        case .wikidata, .tmdb, .letterboxd, .jellyfin, .plex, .radarr, nil:
+            return seen.union(Aspect.allCases.filter { $0 != .wanted })
         }
     }
 

@@ -56,8 +56,7 @@ let package = Package(
             "syncctl",
             [
                 "CommandLineSyntax", "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources",
-                "LinuxSystem",
-                "MovieModel", "SyncAPI",
+                "LinuxSystem", "MovieModel", "SyncAPI", "CQREncode",
             ]),
         module(
             "QueryServer",
@@ -70,7 +69,7 @@ let package = Package(
             "SyncEngine",
             [
                 "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
-                "Catalogue", "FeedRecords", "Queries", "Notifying", "SyncAPI",
+                "Catalogue", "FeedRecords", "Queries", "Notifying", "Signing", "SyncAPI",
             ]),
         module("FeedRecords", ["Catalogue", "Encodings", "MovieModel", "Queries", "SQLite"]),
         module("Queries", ["Catalogue", "Encodings", "LinuxSystem", "MovieModel", "SQLite", "SyncAPI", "CSQLite"]),
@@ -108,6 +107,7 @@ let package = Package(
         library("CISAL", debian: "libisal-dev"),
         library("CLinux", debian: "libsystemd-dev"),
         library("CMicrohttpd", debian: "libmicrohttpd-dev"),
+        library("CQREncode", debian: "libqrencode-dev"),
         library("CUTF8Proc", debian: "libutf8proc-dev"),
         .systemLibrary(
             name: "CXML2", path: "Sources/CLibraries/CXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]

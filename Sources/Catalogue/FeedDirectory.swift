@@ -4,15 +4,17 @@ import SQLite
 
 /// The name and the owner of every feed in one snapshot of the store, which is all that most reads need of them.
 package struct FeedDirectory {
+    /// Without those that hold what was written, which no user can name.
     package private(set) var names: [Int: String] = [:]
     private var owners: [Int: Ownership] = [:]
 
     package init() {}
 
     package init(in connection: Connection) throws {
-        try connection.statement("SELECT id, name, profile, is_watched, is_wanted FROM feed").forEachRow([]) { row in
-            names[row[0]] = row.string(1)
-            owners[row[0]] = row.ownership(from: 2)
+        try connection.statement("SELECT id, name, \(Ownership.columns) FROM feed").forEachRow([]) { row in
+            let owner = Ownership(row, from: 2)
+            owners[row[0]] = owner
+            if !owner.isWritten { names[row[0]] = row.string(1) }
         }
     }
 
@@ -33,6 +35,9 @@ package struct FeedDirectory {
         owners.filter { $1.profile == profile && isIncluded($1) }.keys.sorted()
     }
 
+    /// Nil until the profile has written something.
+    package func writtenFeed(of profile: String) -> Int? { feeds(of: profile, where: \.isWritten).first }
+
     package func require(profile: String) throws {
         guard profile == Ownership.usualProfile || !feeds(of: profile).isEmpty else {
             throw Failure.noSuchProfile(profile, among: profiles)
@@ -40,9 +45,13 @@ package struct FeedDirectory {
     }
 }
 
-extension Statement {
-    /// The columns `profile`, `is_watched` and `is_wanted` of a feed.
-    func ownership(from column: Int32) -> Ownership {
-        Ownership(profile: string(column) ?? "", isWatched: self[column + 1] == 1, isWanted: self[column + 2] == 1)
+extension Ownership {
+    /// The columns of `feed` that `init(_:from:)` reads.
+    static var columns: String { "profile, is_watched, is_wanted, is_written" }
+
+    init(_ row: Statement, from first: Int32) {
+        self.init(
+            profile: row.string(first) ?? "", isWatched: row[first + 1] == 1, isWanted: row[first + 2] == 1,
+            isWritten: row[first + 3] == 1)
     }
 }

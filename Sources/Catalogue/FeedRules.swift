@@ -22,15 +22,15 @@ package struct MergeRules: Sendable, Equatable {
         self.links = links
     }
 
-    /// The columns of `feed` that `init(_:)` reads.
-    package static var columns: String { "priority, matches, adds_movies, links, profile, is_watched, is_wanted" }
+    /// The columns of `feed` that `init(_:from:)` reads.
+    package static var columns: String { "priority, matches, adds_movies, links, \(Ownership.columns)" }
 
-    package init(_ row: Statement) {
-        let links = row.bytes(3).flatMap { JSON(parsing: $0) } ?? .null
+    package init(_ row: Statement, from first: Int32) {
+        let links = row.bytes(first + 3).flatMap { JSON(parsing: $0) } ?? .null
         self.init(
-            priority: row[0], match: MatchMethod(rawValue: row[1]) ?? .off, addsMovies: row[2] == 1,
+            priority: row[first], match: MatchMethod(rawValue: row[first + 1]) ?? .off, addsMovies: row[first + 2] == 1,
             links: links.dictionary { $0.string.flatMap(ExternalIDs.init(parsing:)) ?? ExternalIDs() },
-            ownership: row.ownership(from: 4))
+            ownership: Ownership(row, from: first + 4))
     }
 
     var storedLinks: String? { links.isEmpty ? nil : links.mapValues(\.foremost).json.text }
@@ -54,9 +54,9 @@ package struct FeedRules {
     init() {}
 
     package init(in connection: Connection) throws {
-        let query = "SELECT \(MergeRules.columns), id, name FROM feed ORDER BY priority DESC, name"
+        let query = "SELECT id, name, \(MergeRules.columns) FROM feed ORDER BY priority DESC, name"
         try connection.statement(query).forEachRow([]) { row in
-            feeds[row[7]] = Feed(name: row.string(8) ?? "", rules: MergeRules(row), rank: feeds.count)
+            feeds[row[0]] = Feed(name: row.string(1) ?? "", rules: MergeRules(row, from: 2), rank: feeds.count)
         }
         isAnyWeighing = feeds.values.contains { $0.rules.match == .best }
         hasLinks = feeds.values.contains { !$0.rules.links.isEmpty }
@@ -69,13 +69,25 @@ package struct FeedRules {
     func match(of listing: Listing.Reference) -> MatchMethod { feeds[listing.feed]?.rules.match ?? .off }
     package func addsMovies(_ feed: Int) -> Bool { !canAnySleep || feeds[feed]?.rules.addsMovies != false }
 
+    /// The listing that a written one is about, if its film had no id. Its key lasts as long as that one's.
+    func anchor(of listing: Listing.Reference) -> Listing.Reference? {
+        guard ownership(of: listing.feed).isWritten, listing.key.hasPrefix("feed:"),
+            case let rest = listing.key.slice(from: "feed:".count), let colon = rest.find(UInt8(ascii: ":")),
+            case let name = rest.slice(0, colon).string, let feed = feeds.first(where: { $1.name == name })?.key
+        else { return nil }
+        return Listing.Reference(feed: feed, key: rest.slice(from: colon + 1))
+    }
+
     func link(of listing: Listing.Reference) -> ExternalIDs? {
         hasLinks ? feeds[listing.feed]?.rules.links[listing.key.string] : nil
     }
 
     /// Whether a movie is looked for for this listing, unless its other ids lead to an IMDb id.
     func seeksMatch(_ facts: Facts, as listing: Listing.Reference) -> Bool {
-        facts.ids.imdb == nil && facts.kind != .tvEpisode && (match(of: listing) != .off || link(of: listing) != nil)
+        guard facts.ids.imdb == nil, facts.kind != .tvEpisode else { return false }
+        // With any id, what a person wrote would otherwise join two movies for everyone.
+        if ownership(of: listing.feed).isWritten { return facts.ids.isEmpty }
+        return match(of: listing) != .off || link(of: listing) != nil
     }
 
     /// Whether the values of `left` win over those of `right`.

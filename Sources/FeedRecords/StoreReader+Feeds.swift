@@ -16,11 +16,12 @@ package struct StoredFeed: Sendable {
 
 extension StoreReader {
     package func feeds() throws -> [StoredFeed] {
-        try connection.all("SELECT \(MergeRules.columns), name, listings, state, owes FROM feed ORDER BY name") { row in
+        let query =
+            "SELECT name, listings, state, owes, \(MergeRules.columns) FROM feed WHERE NOT is_written ORDER BY name"
+        return try connection.all(query) { row in
             StoredFeed(
-                name: row.string(7) ?? "", rules: MergeRules(row), listings: row[8],
-                state: FeedState(stored: row.bytes(9).flatMap { JSON(parsing: $0) } ?? .null), owesMerging: row[10] != 0
-            )
+                name: row.string(0) ?? "", rules: MergeRules(row, from: 4), listings: row[1],
+                state: FeedState(stored: row.bytes(2).flatMap { JSON(parsing: $0) } ?? .null), owesMerging: row[3] != 0)
         }
     }
 

@@ -19,7 +19,7 @@ extension StoreWriter {
 
     /// Every feed in the store, configured or not.
     package func feeds() throws -> [(name: String, state: FeedState, lastRun: Run?)] {
-        try connection.all("SELECT id, name, state FROM feed") { row in
+        try connection.all("SELECT id, name, state FROM feed WHERE NOT is_written") { row in
             let state = FeedState(stored: row.bytes(2).flatMap { JSON(parsing: $0) } ?? .null)
             return (row.string(1) ?? "", state, try runTables.runs(feed: row[0], limit: 1).first)
         }

@@ -92,6 +92,16 @@ package final class File: Sendable {
         guard fsync(descriptor) == 0 else { throw Failure.system("cannot write \(path)") }
     }
 
+    /// Cuts off what lies beyond `size`.
+    package func truncate(to size: Int) throws {
+        guard ftruncate(descriptor, size) == 0 else { throw Failure.system("cannot write \(path)") }
+    }
+
+    /// Makes the names in a folder outlast a power cut.
+    package static func synchronize(folder: String) throws {
+        try File(folder, flags: O_RDONLY | O_DIRECTORY, verb: "open").synchronize()
+    }
+
     /// Has the disk start on what was written, without waiting, so that a later sync finds less to do.
     package func startWritingBack() { start_writing_back(descriptor) }
 

@@ -12,6 +12,7 @@ package struct Failure: Error, Equatable, WireValue, CustomStringConvertible {
         case ambiguousID = "ambiguous-id"
         case methodNotAllowed = "method-not-allowed"
         case requestTooLarge = "request-too-large"
+        case tooManyWrites = "too-many-writes"
         case sql
         case sqlLimit = "sql-limit"
 

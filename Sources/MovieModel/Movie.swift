@@ -8,14 +8,14 @@ package struct Movie: Sendable, Equatable, WireValue {
     private static let places: [Int?] = (0..<Field.limit).map { number in fields.firstIndex { $0.rawValue == number } }
 
     private var members: [JSON.Member] = Movie.blank
-    package let entries: [ListedEntry]
+    package private(set) var entries: [ListedEntry]
 
     /// `id` is nil for a movie that is only previewed.
     package init(id: Int?, facts: Facts, credits: [Credit] = [], feeds: [String] = [], opinion: Opinion = Opinion()) {
         func names(in group: CreditGroup) -> [String] {
             credits.filter { $0.group == group }.map(\.person).distinct().compactMap(\.name)
         }
-        entries = opinion.entries
+        entries = []
         for field in Self.fields where facts.present.has(field) { self[field] = facts.json(of: field) }
         self[.id] = id.json
         self[.cast] = names(in: .cast).json
@@ -24,6 +24,12 @@ package struct Movie: Sendable, Equatable, WireValue {
         self[.votes] = facts.scores.votes.json
         self[.popularity] = facts.scores.popularity.json
         self[.feeds] = feeds.json
+        show(opinion)
+    }
+
+    /// Fills the fields that are one profile's.
+    package mutating func show(_ opinion: Opinion) {
+        entries = opinion.entries.filter { !$0.entry.isEmpty }
         self[.entries] = entries.json
         self[.myRating] = opinion.rating.json
         self[.lastWatched] = opinion.lastWatched.json

@@ -8,11 +8,22 @@ extension StoreReader {
     /// One movie with its credits, other titles and listings, and the feed that gave each field.
     package func show(_ reference: String) throws -> MovieCard {
         try snapshot {
-            guard let id = try movie(called: reference), let row = try row(id) else {
-                throw Failure(.notFound, "there is no movie \(reference.quoted())", hint: Self.referenceHint)
-            }
+            let (id, row) = try requireMovie(called: reference)
             return try card(id, row: row)
         }
+    }
+
+    func requireMovie(called reference: String) throws -> (id: Int, row: MovieRow) {
+        guard let id = try movie(called: reference), let row = try row(id) else {
+            throw Failure(.notFound, "there is no movie \(reference.quoted())", hint: Self.referenceHint)
+        }
+        return (id, row)
+    }
+
+    /// In order of precedence, without those that hold what was written.
+    func listings(of movie: Int, row: MovieRow, by rules: FeedRules) throws -> [Listing] {
+        try Listing.all(of: movie, row: row, from: connection, into: arena)
+            .filter { directory.names[$0.reference.feed] != nil }.sorted { rules.precedes($0.reference, $1.reference) }
     }
 
     /// The one movie that an id or a title means. A title is taken to be of `kind`, or of one like it.
@@ -66,9 +77,7 @@ extension StoreReader {
 
     private func card(_ id: Int, row: MovieRow) throws -> MovieCard {
         let rules = try FeedRules(in: connection)
-        let listings = try Listing.all(of: id, row: row, from: connection, into: arena).sorted {
-            rules.precedes($0.reference, $1.reference)
-        }
+        let listings = try listings(of: id, row: row, by: rules)
         var card = MovieCard()
         card.movie = try connection.movie(id, row: row, for: profile, in: directory)
         card.credits = try connection.credits(of: row)

@@ -33,8 +33,10 @@ package final class StoreReader {
 
     package func overview() throws -> Overview {
         try connection.transaction(writing: false) {
-            let query =
-                "SELECT name, listings, (SELECT count(*) FROM conflict WHERE feed = id AND \(ConflictKind.isUnmatched)) FROM feed"
+            let query = """
+                SELECT name, listings, (SELECT count(*) FROM conflict WHERE feed = id AND \(ConflictKind.isUnmatched))
+                FROM feed WHERE NOT is_written
+                """
             let feeds = try connection.all(query) { ($0.string(0) ?? "", (listings: $0[1], unmatched: $0[2])) }
             return Overview(
                 movies: try connection.integer("SELECT movies FROM totals") ?? 0, token: try Token.head(in: connection),

@@ -178,6 +178,8 @@ extension Failure {
     package static func corruptStore(_ detail: String) -> Failure {
         Failure(
             .storeRefused, "the store is corrupt: \(detail)",
-            hint: "Restore a backup, or move movies.db aside to start afresh.")
+            hint:
+                "Restore a backup, or move only movies.db aside: the feeds fill a new one, and what was logged returns from written.jsonl."
+        )
     }
 }

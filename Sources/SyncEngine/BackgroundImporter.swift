@@ -31,6 +31,7 @@ actor BackgroundImporter {
     nonisolated let watch: StoreWatch
     /// Posted after each change to the catalogue.
     nonisolated let didSave: Broadcast = Broadcast()
+    nonisolated let backlog: Backlog = Backlog()
 
     private let executor: ThreadExecutor = ThreadExecutor(name: "importer", priority: .background)
     private let pulse: Pulse = Pulse()

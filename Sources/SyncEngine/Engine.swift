@@ -11,6 +11,8 @@ package final class Engine: Sendable {
     package let scheduler: Scheduler
     package let mainContext: MainContext
     package let notifier: Notifier
+    package let scribe: Scribe
+    package let keys: ProfileKeys
     package let port: PortState = PortState()
     /// Posted when another configuration has taken effect.
     package let didReload: Broadcast = Broadcast()
@@ -63,14 +65,22 @@ package final class Engine: Sendable {
         judge = try await QueryJudge(services: services, activity: activity)
         scheduler = try await Scheduler(services: services, judge: judge, activity: activity)
         notifier = Notifier(services: services, activity: activity)
+        scribe = Scribe(stateFolder: stateFolder, importer: importer, clock: clock)
+        keys = try ProfileKeys(in: stateFolder)
         try loss.forgetIfRestored(oldestRun: await scheduler.feeds.values.compactMap(\.lastRun?.started).min())
         if let failure = loss.failure { Log().error(failure.description) }
         await scheduler.adoptAtStart(configuration)
         await notifier.adopt(configuration.receivers)
+        try await scribe.open()
     }
 
     package var configuration: Configuration { current.withLock { $0 } }
     package var savedQueries: [SavedQuery] { configuration.queries }
+    /// Nil unless an answer may lack something that has been written.
+    package var backlogWarning: String? {
+        importer.backlog.isEmpty ? nil : "What was just written is safe, and shows once the store has taken it."
+    }
+
     private var configurationPath: String { configuration.path }
 
     /// Another main context, whose readers take no connection from the first and give way to its readers.
@@ -83,9 +93,22 @@ package final class Engine: Sendable {
         await withDiscardingTaskGroup { group in
             group.addTask { await self.scheduler.run() }
             group.addTask { await self.notifier.run() }
+            group.addTask { await Log().attempt("save what is written") { try await self.scribe.run() } }
+            group.addTask { await Log().attempt("follow what is written") { try await self.followWriting() } }
             group.addTask { await Log().attempt("watch the store") { try await self.importer.watch.run() } }
         }
         await Log().attempt("empty the WAL") { _ = try await importer.take(.metadata) { try $0.truncateWAL() } }
+    }
+
+    /// Matching and events are apart from the saving of notes, which they would hold up.
+    private func followWriting() async throws {
+        // The start has its own settling.
+        var seen = scribe.didSave.generation
+        while true {
+            try await scribe.didSave.wait(after: seen)
+            seen = scribe.didSave.generation
+            await scheduler.catchUp(shownFor: [])
+        }
     }
 
     /// Whether the writer has shown life within `limit`, and the main context can read.
@@ -142,7 +165,8 @@ package final class Engine: Sendable {
         status.user = Int(geteuid())
 
         let (damage, isChecking) = importer.watch.inspect()
-        let upkeepFailure = await scheduler.upkeepSetback?.failure
+        let noteFailure = await scribe.failure
+        let upkeepFailure = await scheduler.upkeepSetback?.failure ?? noteFailure
         status.databasePath = storePath
         status.databaseBytes = FileSystem.size(storePath) + FileSystem.size("\(storePath)-wal")
         status.databaseError = damage ?? upkeepFailure ?? loss.failure

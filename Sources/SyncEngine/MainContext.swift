@@ -59,9 +59,17 @@ package actor MainContext {
         backupThread = try thread("backup", isBackground: true)
     }
 
+    /// Whoever has just written something is shown it, unless the writer is in a long step.
     package nonisolated func read<Result: Sendable>(
         in lane: Lane = .list, _ body: @Sendable (StoreReader) throws -> Result
     ) async throws -> Result {
+        try await importer.backlog.waitBriefly()
+        return try await readAtOnce(in: lane, body)
+    }
+
+    nonisolated func readAtOnce<Result: Sendable>(in lane: Lane, _ body: @Sendable (StoreReader) throws -> Result)
+        async throws -> Result
+    {
         let deadline = Deadline(after: importer.settings.queryTimeout)
         let threads =
             switch lane {
@@ -123,6 +131,7 @@ package actor MainContext {
 
     package nonisolated func run(_ query: GuardedQuery) async throws -> [UInt8] {
         defer { ThisProcess.releaseFreedMemory() }
+        try await importer.backlog.waitBriefly()
         return try await sqlThreads.borrow { [path, storeWatch = importer.watch] thread in
             try await thread.run { try storeWatch.reading(for: .sql) { try query.run(onStoreAt: path) } }
         }
@@ -131,6 +140,7 @@ package actor MainContext {
     /// A checked copy of the store in a file with no name, so that a slow client holds no read open.
     package nonisolated func backup() async throws -> File {
         defer { ThisProcess.releaseFreedMemory() }
+        try await importer.backlog.waitBriefly(for: importer.settings.queryTimeout)
         return try await backupThread.read(for: .backup) { [scratchFolder] store in
             // It may have been deleted along with the store.
             try FileSystem.makeFolder(scratchFolder, mode: 0o700)

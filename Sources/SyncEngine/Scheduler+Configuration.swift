@@ -53,7 +53,7 @@ extension Scheduler {
     }
 
     /// For what a stop or a failure has left undone. A failure here is logged, shown and tried again.
-    func catchUp() async { try? await settle(shownFor: Array(feeds.keys)) }
+    func catchUp(shownFor names: [String]? = nil) async { try? await settle(shownFor: names ?? Array(feeds.keys)) }
 
     func registerFeedsIfOwed() async throws {
         guard !areFeedsRegistered else { return }

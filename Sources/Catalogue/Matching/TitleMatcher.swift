@@ -46,6 +46,10 @@ struct TitleMatcher {
         try editor.soughtTitles.markSettled(place, isStillSought: !listings.isEmpty)
         var namesakes: [String: [Seeker]] = [:]
         for listing in listings.sorted(by: feeds.sortsFirst) {
+            if let anchor = try feeds.anchor(of: listing.reference).flatMap(search.listing), !anchor.isAsleep {
+                tie(listing, to: [anchor])
+                continue
+            }
             guard let seeker = try Seeker(listing, feeds: feeds, search: search, sleepers: editor.sleepers) else {
                 tie(listing, to: nil)
                 continue

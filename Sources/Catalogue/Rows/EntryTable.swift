@@ -19,7 +19,7 @@ struct EntryTable {
 
     init(logs: WriteLogs) throws {
         let log = logs.newLog()
-        put = try log.prepare("INSERT OR FAIL INTO entry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+        put = try log.prepare("INSERT OR FAIL INTO entry VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
         delete = try log.prepare("DELETE FROM entry WHERE movie = ?")
     }
 
@@ -40,6 +40,8 @@ struct EntryTable {
                 for text in [entry.watched, entry.ratedOn, entry.row] { text.withValue(add) }
                 add(Value(entry.isSeen))
                 add(Value(latestRatings.contains(number)))
+                add(Value(entry.mark?.rawValue))
+                add(Value(entry.note))
             }
         }
     }
@@ -51,7 +53,8 @@ extension Connection {
     /// In the order of their listings' precedence. A key lasts until `body` returns.
     package func forEachEntry(of movie: Int, _ body: (Listing.Reference, Entry) -> Void) throws {
         let query = """
-            SELECT feed, key, position, rating, watched, rated_on, row_id, is_seen FROM entry WHERE movie = ? ORDER BY number
+            SELECT feed, key, position, rating, watched, rated_on, row_id, is_seen, mark, note
+            FROM entry WHERE movie = ? ORDER BY number
             """
         try statement(query).forEachRow([movie]) { row in
             var entry = Entry()
@@ -61,6 +64,8 @@ extension Connection {
             entry.ratedOn = row.string(5)
             entry.row = row.string(6)
             entry.isSeen = row[7] == 1
+            entry.mark = row.integer(8).flatMap(Entry.Mark.init)
+            entry.note = row.integer(9)
             body(Listing.Reference(feed: row[0], key: row.bytes(1) ?? .empty), entry)
         }
     }

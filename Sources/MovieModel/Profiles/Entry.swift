@@ -2,6 +2,13 @@ import Encodings
 
 /// One row of a person's list: its position, a rating of their own, a day of viewing, or several of these.
 package struct Entry: Sendable, Equatable {
+    /// What a person can write beside a viewing and a rating. The numbers are stored.
+    package enum Mark: Int, Sendable {
+        case wanted
+        /// These two overrule what a feed says.
+        case unwanted, unrated
+    }
+
     /// Out of 10.
     package var rating: Double?
     /// As `YYYY-MM-DD`.
@@ -9,10 +16,13 @@ package struct Entry: Sendable, Equatable {
     /// Whether it is a viewing whose day is not known.
     package var isSeen: Bool = false
     package var position: Int?
-    /// The day of a rating that belongs to no viewing.
+    /// The day of a rating that belongs to no viewing. Of a written rating, the last day whose imported ones it beats.
     package var ratedOn: String?
     /// What a window feed calls the row, so that an edited viewing is not taken for another.
     package var row: String?
+    package var mark: Mark?
+    /// The id of the `Note` that a person wrote; nil for an entry that was imported.
+    package var note: Int?
     /// A listing with more in one answer is refused.
     package static var limit: Int { 100_000 }
 
@@ -35,19 +45,23 @@ package struct Entry: Sendable, Equatable {
         ratedOn = values[3].string
         row = values[4].string
         isSeen = values[5].boolean ?? false
+        mark = values[6].integer.flatMap(Mark.init)
+        note = values[7].integer
     }
 
     /// Values are only ever added to its end.
     fileprivate var stored: JSON {
         var values = [
             rating.json, watched.json, position.json, ratedOn.json, row.json, isSeen ? true.json : .null,
+            (mark?.rawValue).json, note.json,
         ]
         while values.last == .null { values.removeLast() }
         return .array(values)
     }
 
-    /// A rating of unknown age sorts before every day. Within a day, the film's standing rating follows a viewing's.
-    fileprivate var timeOfRating: (day: String, turn: Int) { (watched ?? ratedOn ?? "", watched == nil ? 1 : 0) }
+    /// A rating of unknown age sorts before every day. Within a day, the film's standing rating follows a viewing's,
+    /// and what is written follows both.
+    var timeOfRating: (day: String, turn: Int) { (watched ?? ratedOn ?? "", note ?? (watched == nil ? 1 : 0)) }
 }
 
 extension [Entry] {
@@ -56,7 +70,15 @@ extension [Entry] {
 
     /// The place of the entry with the latest rating. Among equals it is the first.
     package var placeOfLatestRating: Int? {
-        indices.filter { self[$0].rating != nil }.max { self[$0].timeOfRating < self[$1].timeOfRating }
+        func latest(where isIncluded: (Entry) -> Bool) -> Int? {
+            indices.filter { isIncluded(self[$0]) }.max { self[$0].timeOfRating < self[$1].timeOfRating }
+        }
+        let imported = latest { $0.note == nil && $0.rating != nil }
+        guard let written = latest(where: { $0.note != nil && ($0.rating != nil || $0.mark == .unrated) }) else {
+            return imported
+        }
+        if let imported, self[imported].timeOfRating.day > (self[written].ratedOn ?? "") { return imported }
+        return self[written].rating == nil ? nil : written
     }
 
     package var latestRating: Double? { placeOfLatestRating.flatMap { self[$0].rating } }

@@ -3,7 +3,7 @@ import Encodings
 /// An entry as users see it.
 package struct ListedEntry: Sendable, Equatable, Shape {
     package var entry: Entry = Entry()
-    /// Nil for a movie that is only previewed.
+    /// Nil for what a person has written, and for a movie that is only previewed.
     package var feed: String?
     /// Nil only in an event from before there were profiles.
     package var profile: String?
@@ -18,6 +18,15 @@ package struct ListedEntry: Sendable, Equatable, Shape {
 
     package static let members: [WireMember<ListedEntry>] = [
         .key("feed", \.feed), .key("position", \.entry.position), .key("rating", \.entry.rating),
-        .key("watched", \.entry.watched), .key("profile", \.profile),
+        .key("watched", \.entry.watched), .key("profile", \.profile), .key("id", \.viewingID),
     ]
+
+    /// What `unlog` takes.
+    package var viewingID: Int? {
+        get { entry.isViewing ? entry.note : nil }
+        set {
+            entry.note = newValue
+            entry.isSeen = newValue != nil && entry.watched == nil
+        }
+    }
 }

@@ -1,6 +1,6 @@
 /// All that one profile has to do with one movie.
 package struct Opinion: Sendable {
-    package let entries: [ListedEntry]
+    package var entries: [ListedEntry]
     /// Whether a feed lists it whose films are all seen, or all wanted.
     package let isListedAsSeen: Bool
     package let isListedAsWanted: Bool
@@ -18,7 +18,14 @@ package struct Opinion: Sendable {
 
     package var isSeen: Bool { isListedAsSeen || entries.contains { $0.entry.isViewing || $0.entry.rating != nil } }
 
-    package var isWanted: Bool { isListedAsWanted }
+    /// The last word that was written counts. A viewing takes back a wish, and overrules a feed only with a mark.
+    package var isWanted: Bool {
+        let written = entries.map(\.entry).filter {
+            $0.note != nil && ($0.isViewing || $0.mark == .wanted || $0.mark == .unwanted)
+        }
+        let last = written.max { ($0.note ?? 0) < ($1.note ?? 0) }
+        return last?.mark.map { $0 == .wanted } ?? isListedAsWanted
+    }
 
     /// Each once, however many feeds report it: first those without a day, and then from the earliest.
     package var viewings: [Entry] {

@@ -62,7 +62,7 @@ extension Aspect {
 
     /// What would bring it, where no movie has it.
     package func remedy(hasFetchedDetails: Bool = false) -> String {
-        if self == .seen { return "An export of yours does, and so does a feed with watched = yes." }
+        if self == .seen { return "An export of yours does, and so do a feed with watched = yes and syncctl log." }
         if self == .episodes { return "IMDb's feed has episodes with kinds = all and parts = all." }
         if Self.personal.contains(self) {
             return "An export of yours has them, if syncctl preview shows that its columns are understood."

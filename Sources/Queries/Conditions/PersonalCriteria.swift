@@ -9,16 +9,26 @@ struct PersonalCriteria {
     /// Whether the movie in `movie m` meets it.
     func test(for criterion: Criterion) -> SQL {
         let isListed = ConditionCompiler.isListed(by: lists(meeting: criterion))
-        if case .wanted = criterion { return isListed }
+        if case .wanted(let profile) = criterion { return "ifnull(\(lastWish(of: profile)), \(isListed))" }
         return "(EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND \(entries(meeting: criterion))) OR \(isListed))"
     }
 
-    /// A query for all the movies that meet it, some of which may come twice.
+    /// A query that has all the movies which meet it, and may have some more.
     func movies(meeting criterion: Criterion) -> SQL {
         let byEntry: SQL = "SELECT movie FROM entry WHERE \(entries(meeting: criterion))"
         let lists = lists(meeting: criterion)
         guard !lists.isEmpty else { return byEntry }
         return "\(byEntry) UNION ALL SELECT movie FROM listing WHERE feed IN (\(SQL(numbers: lists)))"
+    }
+
+    /// Whether the last word that was written puts the movie on the watchlist; null if that leaves it to the feeds.
+    private func lastWish(of profile: String) -> SQL {
+        """
+        (SELECT mark = \(Entry.Mark.wanted.rawValue) FROM entry
+        WHERE movie = m.id AND +feed IN (\(reader.feeds(of: profile, where: \.isWritten)))
+            AND (mark != \(Entry.Mark.unrated.rawValue) OR is_seen OR watched IS NOT NULL)
+        ORDER BY note DESC LIMIT 1)
+        """
     }
 
     /// A test of a row of `entry`.
@@ -28,7 +38,7 @@ struct PersonalCriteria {
             case .minMyRating(let rating, _): "is_latest_rating AND rating >= \(rating)"
             case .watched(let days, _): "watched BETWEEN \(days.lowerBound) AND \(days.upperBound)"
             case .seen: "(is_seen OR coalesce(rating, watched) IS NOT NULL)"
-            default: "0"
+            default: "mark = \(Entry.Mark.wanted.rawValue)"
             }
         return "\(test) AND +feed IN (\(reader.feeds(of: criterion.profile ?? "")))"
     }

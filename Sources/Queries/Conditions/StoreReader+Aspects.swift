@@ -42,7 +42,8 @@ extension StoreReader {
 
     /// What would bring an aspect that no movie has.
     package func remedy(for aspect: Aspect) throws -> String {
-        let query = "SELECT name FROM feed WHERE state ->> 'stage' IS NOT 'imported' ORDER BY name LIMIT 1"
+        let query =
+            "SELECT name FROM feed WHERE state ->> 'stage' IS NOT 'imported' AND NOT is_written ORDER BY name LIMIT 1"
         if let pending = try connection.one(query, read: { $0.string(0) ?? "" }) {
             return "The feed \(pending) has yet to finish an import; see syncctl status."
         }

@@ -55,13 +55,15 @@ extension Format3 {
         DROP TABLE entry;
         -- The entries of the listing that has this feed and key, numbered through the movie in order of precedence.
         -- is_seen marks a viewing whose day is not known, and is_latest_rating the one that has its profile's my_rating.
+        -- Only a written entry has a note's id. Its mark is 0 wanted, 1 unwanted or 2 unrated.
         CREATE TABLE entry (
             movie INTEGER NOT NULL, number INTEGER NOT NULL, feed INTEGER NOT NULL, key TEXT NOT NULL,
             position INTEGER, rating REAL, watched TEXT, rated_on TEXT, row_id TEXT,
-            is_seen INTEGER NOT NULL, is_latest_rating INTEGER NOT NULL, PRIMARY KEY (movie, number)) WITHOUT ROWID;
+            is_seen INTEGER NOT NULL, is_latest_rating INTEGER NOT NULL, mark INTEGER, note INTEGER,
+            PRIMARY KEY (movie, number)) WITHOUT ROWID;
         INSERT INTO entry
         SELECT *, 0, rating IS NOT NULL AND 1 = row_number() OVER (PARTITION BY movie
-            ORDER BY rating IS NULL, coalesce(watched, rated_on, '') DESC, watched IS NULL DESC, number)
+            ORDER BY rating IS NULL, coalesce(watched, rated_on, '') DESC, watched IS NULL DESC, number), NULL, NULL
         FROM (
             SELECT l.movie, row_number() OVER (PARTITION BY l.movie ORDER BY f.priority DESC, f.name, l.key, e.key) - 1
                 AS number, l.feed, l.key, e.value ->> 2, e.value ->> 0 AS rating, e.value ->> 1 AS watched,
@@ -73,8 +75,9 @@ extension Format3 {
         CREATE INDEX entry_by_rating ON entry (rating DESC, movie, feed, is_latest_rating) WHERE is_latest_rating;
         CREATE INDEX entry_by_watched ON entry (watched DESC, movie, feed) WHERE watched IS NOT NULL;
         CREATE VIEW entries AS
-        SELECT e.movie AS movie_id, f.name AS feed, e.position, e.rating, e.watched, f.profile
-        FROM entry e JOIN feed f ON f.id = e.feed;
+        SELECT e.movie AS movie_id, iif(f.is_written, NULL, f.name) AS feed, e.position, e.rating, e.watched, f.profile,
+            iif(e.is_seen OR e.watched IS NOT NULL, e.note, NULL) AS id
+        FROM entry e JOIN feed f ON f.id = e.feed WHERE e.mark IS NULL OR e.is_seen OR e.watched IS NOT NULL;
 
         DELETE FROM detail WHERE coalesce(
             key, tmdb_id, wikidata_id, release_date, losing_titles, poster_url, extra, overview, certification,

@@ -41,6 +41,17 @@ enum Format3 {
     private static let profiles: String = """
         ALTER TABLE feed ADD COLUMN profile TEXT NOT NULL DEFAULT 'me';
         ALTER TABLE feed ADD COLUMN is_wanted INTEGER NOT NULL DEFAULT 0;
+        -- What a profile has written is the listings of a feed that users do not see.
+        ALTER TABLE feed ADD COLUMN is_written INTEGER NOT NULL DEFAULT 0;
+        -- The notes that those listings follow from, each as its line of the file that has them too.
+        CREATE TABLE note (id INTEGER PRIMARY KEY, line TEXT NOT NULL);
+        DROP VIEW listings;
+        CREATE VIEW listings AS
+        SELECT f.name AS feed, l.key, l.movie AS movie_id
+        FROM movie m LEFT JOIN member o ON o.movie = m.id
+        JOIN listing l ON l.movie = m.id AND l.feed = ifnull(o.feed, m.feed)
+            AND l.key = coalesce(o.key, (SELECT key FROM detail WHERE movie = m.id), m.imdb_id)
+        JOIN feed f ON f.id = l.feed WHERE NOT f.is_written;
         """
 
     private static let movies: String = """

@@ -60,7 +60,7 @@ package struct MovieCard: Shape, Sendable {
     /// Those without a number come last.
     package var seasons: [Season] = []
     package var listings: [Listing] = []
-    /// What the providers' terms ask to be shown.
+    /// What the providers' terms ask to be shown, and whether the card may lack what was just written.
     package var notices: [String] = []
     package var sources: Sources = Sources()
 

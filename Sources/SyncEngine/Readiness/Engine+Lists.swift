@@ -31,7 +31,9 @@ extension Engine {
     /// For a list that is answered as it stands: why it may offer films that it is meant to leave out.
     package func warnings(for request: ListRequest, in store: StoreReader) throws -> [String] {
         let leavesOut = request.query.condition.excluding.contains { $0.profile != nil || $0.feed != nil }
-        guard leavesOut, !request.mustBeSettled else { return [] }
+        guard !request.mustBeSettled else { return [] }
+        if let backlogWarning { return [backlogWarning] }
+        guard leavesOut else { return [] }
         let grounds = try Readiness(of: request, feeds: configuration.feeds, in: store).grounds
         return grounds.filter { $0.state.stage != .imported || $0.state.imported.isPartWay }.prefix(1).map {
             "The feed \($0.name) has yet to finish an import, so the list may have films that it should leave out."
@@ -39,6 +41,10 @@ extension Engine {
     }
 
     private func obstacle(to request: ListRequest, in store: StoreReader) throws -> Readiness.Obstacle? {
-        request.mustBeSettled ? try Readiness(of: request, feeds: configuration.feeds, in: store).obstacle : nil
+        guard request.mustBeSettled else { return nil }
+        if backlogWarning != nil, !request.aspects.isDisjoint(with: Aspect.personal) {
+            return .unsettled(Readiness.incomplete("the store has yet to take what was just written"))
+        }
+        return try Readiness(of: request, feeds: configuration.feeds, in: store).obstacle
     }
 }

@@ -64,7 +64,7 @@ struct Readiness {
         return nil
     }
 
-    private static func incomplete(_ cause: String, hint: String? = nil) -> Failure {
+    static func incomplete(_ cause: String, hint: String? = nil) -> Failure {
         Failure(
             .notReady, "the list would be incomplete: \(cause)",
             hint: hint ?? "Ask again later; syncctl status shows how far the feeds are.")

@@ -58,6 +58,15 @@ package struct Section {
         }
     }
 
+    /// For a name that is in no file yet.
+    package static func checkGiven(name: String) throws {
+        do {
+            try check(name: name, of: "", place: "")
+        } catch let failure as Failure {
+            throw Failure(.usage, "\(name.quoted()) is not a valid name", hint: failure.hint)
+        }
+    }
+
     private static func decode(_ bytes: [UInt8]) -> String {
         let isLittleEndian = bytes.starts(with: [0xFF, 0xFE])
         guard isLittleEndian || bytes.starts(with: [0xFE, 0xFF]) else {

@@ -8,7 +8,7 @@ extension Failure {
         let cause: String
         switch code {
         case .usage, .unauthorized, .forbidden, .notReady, .notFound, .tokenInvalid, .ambiguousID, .methodNotAllowed,
-            .requestTooLarge, .timeout, .interrupted, .crashed:
+            .requestTooLarge, .tooManyWrites, .timeout, .interrupted, .crashed:
             return self
         case .emptySnapshot, .tooManyRemovals, .fieldLost, .formatChanged, .otherPerson:
             cause = "the import is held, since it would take too much away"

@@ -15,7 +15,7 @@ enum OpenAPI {
 
     private static func operation(_ route: Route) -> JSON {
         func content(_ type: ContentType, _ schema: JSON) -> JSON { [type.rawValue: ["schema": schema] as JSON] }
-        let subject: JSON? = route.subjectName.map {
+        let subjects: [JSON] = route.subjectNames.map {
             ["name": $0, "in": "path", "required": true, "schema": JSON.type("string")]
         }
         let success =
@@ -23,7 +23,7 @@ enum OpenAPI {
         var operation: JSON = [
             "summary": route.summary,
             "description": audience(of: route),
-            "parameters": [subject].compactMap(\.self) + route.parameters.map(describe),
+            "parameters": subjects + route.parameters.map(describe),
             "responses": [
                 "200": ["description": success, "content": content(route.response.type, route.response.schema)] as JSON,
                 "default": ["description": "An error", "content": content(.json, .schema("Error"))] as JSON,
@@ -38,6 +38,7 @@ enum OpenAPI {
     private static func audience(of route: Route) -> String {
         switch route.access {
         case .owner: "Only for root and the daemon's own user."
+        case .writer: "For the socket's readers, and on the port with that profile's key."
         case .local: "For the socket's readers."
         case .published: "For the socket's readers, and on the port."
         case .anyone: "For whoever can open the socket, and on the port."

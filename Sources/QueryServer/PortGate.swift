@@ -3,12 +3,15 @@ import FoundationEssentials
 import LinuxSystem
 import MovieModel
 import Signing
+import SyncEngine
 
-/// Decides who may read over the port.
+/// Decides who may read and write over the port.
 struct PortGate: Sendable {
     static let tokenParameter: String = "token"
 
     let token: SecretKey?
+    let keys: ProfileKeys
+    let quota: WriteQuota = WriteQuota()
 
     func admit(_ request: Request, needsToken: Bool) throws {
         guard let token else {
@@ -19,13 +22,35 @@ struct PortGate: Sendable {
             }
             return
         }
-        guard !needsToken || Self.offers(in: request).contains(where: { token.matches($0) }) else {
+        guard
+            !needsToken || Self.offers(in: request).contains(where: { token.matches($0) || keys.owner(of: $0) != nil })
+        else {
             throw Failure(
                 .unauthorized, "the token is missing or wrong",
                 hint:
                     "Give it as Authorization: Bearer TOKEN, as the password of Basic authentication, or as ?token=TOKEN."
             )
         }
+    }
+
+    /// The token lies in other programs' settings, so it only reads.
+    func admitWrite(_ request: Request, to profile: String) throws {
+        guard !Self.isFromOtherOrigin(request) else {
+            throw Failure(.forbidden, "a page of another origin may not write", hint: "Use the daemon's own page.")
+        }
+        guard Self.offers(in: request).contains(where: { keys.owner(of: $0) == profile }) else {
+            throw Failure(
+                .forbidden, "only the key of the profile \(profile.quoted()) may write this",
+                hint: "Give it as the token is given. A new one is made with: sudo syncctl profile NAME")
+        }
+        try quota.spend(for: profile, at: .now)
+    }
+
+    /// A browser's own word counts first, since a proxy may have changed the host.
+    private static func isFromOtherOrigin(_ request: Request) -> Bool {
+        if let site = request.fetchSite { return site != "same-origin" }
+        guard let origin = request.origin?.lowercased() else { return false }
+        return !["http://", "https://"].contains { origin == $0 + (request.host?.lowercased() ?? "") }
     }
 
     /// Some clients send a password only when they are asked for Basic, and at that a browser would open a dialogue.

@@ -63,7 +63,7 @@ package struct PortServer: Sendable {
     /// Returns when a reload has changed the plan.
     private func serve(_ served: Plan, since first: Int) async throws {
         let token = try served.token.get()
-        let gate = PortGate(token: token.map { SecretKey($0.utf8) })
+        let gate = PortGate(token: token.map { SecretKey($0.utf8) }, keys: engine.keys)
         let (socket, address) = try served.address.listen()
         let router = Router(engine: engine, context: try engine.makeGuestContext(), gate: gate)
         let status = PortStatus(url: address.url, needsToken: token != nil, token: token)

@@ -14,12 +14,14 @@ struct Route: Sendable {
         case published
         /// The socket's readers.
         case local
+        /// The socket's readers, and on the port whoever has the key of the profile in the path.
+        case writer
         /// Root and the daemon's own user.
         case owner
     }
 
     let method: String
-    /// A segment in braces stands for any; at the end of the path it takes the rest, slashes and all.
+    /// A segment in braces stands for any; `{id}` at the end of the path takes the rest, slashes and all.
     let path: String
     let summary: String
     /// A route is on the port only if it says so.
@@ -29,22 +31,21 @@ struct Route: Sendable {
     let response: (type: ContentType, schema: JSON)
     let handle: @Sendable (Call) async throws -> Void
 
-    var subjectName: String? {
-        path.split(separator: "/").first { $0.hasPrefix("{") }.map { String($0.dropFirst().dropLast()) }
+    var subjectNames: [String] {
+        path.split(separator: "/").filter { $0.hasPrefix("{") }.map { String($0.dropFirst().dropLast()) }
     }
 
-    /// What stands for the braces in `requested`, or an empty string if there are none; nil if it is another path.
-    func subject(in requested: String) -> String? {
-        guard let open = path.firstIndex(of: "{"), let close = path.firstIndex(of: "}") else {
-            return requested == path ? "" : nil
-        }
-        let head = path[..<open]
-        let tail = path[close...].dropFirst()
-        guard requested.hasPrefix(head), requested.hasSuffix(tail), requested.count > head.count + tail.count else {
-            return nil
-        }
-        let subject = requested.dropFirst(head.count).dropLast(tail.count)
-        return subjectName == "id" || !subject.contains("/") ? String(subject) : nil
+    /// What stands for each pair of braces in `requested`; nil if it is another path.
+    func subjects(in requested: String) -> [String]? {
+        guard let open = path.firstIndex(of: "{") else { return requested == path ? [] : nil }
+        guard requested.utf8.starts(with: path[..<open].utf8) else { return nil }
+        let expected = path.split(separator: "/", omittingEmptySubsequences: false)
+        let most = path.hasSuffix("{id}") ? expected.count - 1 : .max
+        let given = requested.split(separator: "/", maxSplits: most, omittingEmptySubsequences: false)
+        guard given.count == expected.count,
+            zip(expected, given).allSatisfy({ $0.hasPrefix("{") ? !$1.isEmpty : $0 == $1 })
+        else { return nil }
+        return zip(expected, given).filter { $0.0.hasPrefix("{") }.map { String($0.1) }
     }
 }
 
@@ -65,11 +66,13 @@ struct Call: Sendable {
     /// Where it reads the store.
     let context: MainContext
     let exchange: Exchange
-    /// The feed or movie in the path.
-    let subject: String
+    /// The feed, profile or movie in the path, in their order.
+    let subjects: [String]
     var arguments: Arguments
     /// Whether the client is one of the port's, or a user who may not read.
     let isOutsider: Bool
+
+    var subject: String { subjects.last ?? "" }
 
     func reply(_ value: some JSONRepresentable, status: Int = 200) { exchange.reply(value.json, status: status) }
 

@@ -10,6 +10,7 @@ import WebPage
 package struct Router: Sendable {
     static let routes: [Route] =
         Route.status + Route.movies + Route.queries + Route.people + Route.matching + Route.streams + Route.control
+        + Route.profiles
 
     private let engine: Engine
     private let context: MainContext
@@ -43,8 +44,9 @@ package struct Router: Sendable {
     private static func headers(for status: Int, of request: Request) -> [String: String] {
         switch status {
         case 401: ["WWW-Authenticate": PortGate.challenge(for: request)]
-        case 405: ["Allow": routes.filter { $0.subject(in: request.path) != nil }.map(\.method).joined(separator: ", ")]
-        case 503: ["Retry-After": "30"]
+        case 405:
+            ["Allow": routes.filter { $0.subjects(in: request.path) != nil }.map(\.method).joined(separator: ", ")]
+        case 429, 503: ["Retry-After": "30"]
         default: [:]
         }
     }
@@ -57,10 +59,10 @@ package struct Router: Sendable {
     private func checkAccess(_ access: Route.Access, by peer: Peer?, isReader: Bool) throws {
         switch access {
         case .local where gate != nil, .owner where gate != nil:
-            throw Failure(.forbidden, "the port is only for reading, and has no SQL", hint: "Use the socket.")
+            throw Failure(.forbidden, "the port has neither control nor SQL", hint: "Use the socket.")
         case .owner where peer?.isOwner != true:
             throw Failure(.forbidden, "only root and the daemon's own user may do this", hint: "Try again with sudo.")
-        case .published where gate == nil && !isReader, .local where !isReader:
+        case .published where gate == nil && !isReader, .writer where gate == nil && !isReader, .local where !isReader:
             let group = ThisProcess.groupName
             throw Failure(
                 .forbidden, "only the members of the group \(group) may read the catalogue",
@@ -79,8 +81,9 @@ package struct Router: Sendable {
             return exchange.respond(head, .whole(file.bytes))
         }
         try gate?.admit(request, needsToken: true)
-        let (route, subject) = try Self.route(for: request)
+        let (route, subjects) = try Self.route(for: request)
         try checkAccess(route.access, by: request.peer, isReader: isReader)
+        if route.access == .writer { try gate?.admitWrite(request, to: subjects[0]) }
         let query = request.query.filter { gate == nil || $0.name != PortGate.tokenParameter }
         let names = route.parameters.map(\.name)
         if let unknown = query.first(where: { !names.contains($0.name) })?.name {
@@ -89,10 +92,10 @@ package struct Router: Sendable {
                 hint: unknown.suggestion(from: names) ?? "/v1/openapi.json lists the parameters.")
         }
         let call = Call(
-            engine: engine, context: context, exchange: exchange, subject: subject,
+            engine: engine, context: context, exchange: exchange, subjects: subjects,
             arguments: Arguments(query, areFlags: false), isOutsider: !isReader)
-        // Control goes through to its end. A read ends when its client has gone.
-        guard route.access != .owner else { return try await route.handle(call) }
+        // Control and writes go through to their end. A read ends when its client has gone.
+        guard route.access != .owner, route.access != .writer else { return try await route.handle(call) }
         try await race {
             try await route.handle(call)
         } against: {
@@ -100,8 +103,8 @@ package struct Router: Sendable {
         }
     }
 
-    private static func route(for request: Request) throws -> (Route, subject: String) {
-        let matches = routes.compactMap { route in route.subject(in: request.path).map { (route, $0) } }
+    private static func route(for request: Request) throws -> (Route, subjects: [String]) {
+        let matches = routes.compactMap { route in route.subjects(in: request.path).map { (route, $0) } }
         if let match = matches.first(where: { $0.0.method == (request.method == "HEAD" ? "GET" : request.method) }) {
             return match
         }
@@ -124,6 +127,7 @@ package struct Router: Sendable {
         case .conflict, .paused, .ambiguousID: 409
         case .tokenInvalid: 410
         case .requestTooLarge: 413
+        case .tooManyWrites: 429
         case .interrupted, .busy, .notReady, .timeout: 503
         default: 500
         }

@@ -37,7 +37,9 @@ extension Route {
             method: "GET", path: "/v1/movies/{id}", summary: "One movie in full", access: .published,
             parameters: [Parameter.profile], response: (.json, .schema("MovieCard"))
         ) { call in
-            call.reply(try await call.read(in: .lookup) { try $0.show(call.subject) })
+            var card = try await call.read(in: .lookup) { try $0.show(call.subject) }
+            if let warning = call.engine.backlogWarning { card.notices.append(warning) }
+            call.reply(card)
         },
         Route(
             method: "POST", path: "/v1/sql", summary: "One SELECT over the documented views",

@@ -14,7 +14,8 @@ enum Schemas {
     static var all: [String: JSON] {
         let types: [any WireValue.Type] = [
             Failure.self, Movie.self, MovieCard.self, QuerySummary.self, PersonCard.self, Change.self, Run.self,
-            Problem.self, Status.self, PortAccess.self, Match.self, Unmatched.self,
+            Problem.self, Status.self, PortAccess.self, Match.self, Unmatched.self, ProfileSummary.self,
+            ProfileKey.self, Receipt.self,
         ]
         return types.reduce(into: untyped) { $0[$1.schemaName ?? ""] = $1.definition }
     }
@@ -50,6 +51,10 @@ enum Schemas {
         "MatchRequest": .record(["inputs": JSON.list(of: [:])]),
         "Statement": .record(["sql": text, "parameters": JSON.list(of: [:])], optional: ["parameters"]),
         "Rows": .record(["columns": texts, "rows": JSON.list(of: .list(of: [:]))]),
+        "Viewing": .record(
+            ["movie": JSON.oneOf(text, integer), "day": text.orNull, "rating": Double?.schema],
+            optional: ["day", "rating"]),
+        "Rating": .record(["rating": Double.schema]),
         "Queued": .record(["feed": text, "queued": flag]),
         "Paused": .record(["feed": text, "paused": flag]),
         "Removed": .record(["feed": text, "removed": integer]),

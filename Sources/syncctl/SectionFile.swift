@@ -13,13 +13,7 @@ struct SectionFile {
 
     /// No feed has a dot in its name, so no feed's drop-in has such a path.
     init(_ section: String, named name: String?, fileName: String? = nil, daemon: DaemonClient) throws {
-        if let name {
-            do {
-                try Section.check(name: name, of: section, place: "the command line")
-            } catch let failure as Failure {
-                throw Failure(.usage, "\(name.quoted()) is not a valid name", hint: failure.hint)
-            }
-        }
+        if let name { try Section.checkGiven(name: name) }
         let status = try daemon.status()
         path =
             "\(Configuration.dropInFolder(beside: status.configurationPath))/\(fileName ?? name ?? "").\(section).conf"

@@ -56,21 +56,29 @@ import Testing
             "post /v1/notify/{name}/test hook", "get /v1/events", "get /v1/watch", "get /v1/changes",
             "post /v1/feeds/{name}/sync?wait=true imdb",
             "post /v1/feeds/{name}/sync imdb", "post /v1/feeds/{name}/pause imdb", "post /v1/feeds/{name}/resume imdb",
-            "delete /v1/feeds/{name} old", "get /v1/backup",
+            "delete /v1/feeds/{name} old", "get /v1/backup", "get /v1/profiles", "post /v1/profiles/{name}/key me",
+            "delete /v1/profiles/{name}/key me", "post /v1/profiles/{name}/viewings me",
+            "delete /v1/profiles/{name}/viewings/{id} me \(try daemon.json("log", "tt1")["id"].text)",
+            "put /v1/profiles/{name}/ratings/{id} me tt1", "delete /v1/profiles/{name}/ratings/{id} me tt1",
+            "put /v1/profiles/{name}/wanted/{id} me tt1", "delete /v1/profiles/{name}/wanted/{id} me tt1",
         ]
         var described = Set(
             document["paths"].members.flatMap { path in path.value.members.map { "\($0.key) \(path.key)" } })
         let manual = try contents(of: "\(Folder.repository)/docs/api.md").text
         for words in calls.map({ $0.split(separator: " ").map(String.init) }) {
             let (method, path) = (words[0], String(words[1].prefix { $0 != "?" }))
-            let target = words[1].replacing("{name}", with: words.last ?? "").replacing("{id}", with: words.last ?? "")
+            let target = words[1].replacing("{name}", with: words.dropFirst(2).first ?? "").replacing(
+                "{id}", with: words.last ?? "")
             described.remove("\(method) \(path)")
             #expect(manual.contains("`\(method.uppercased()) \(path)`"))
-            let options =
-                ["-X", method.uppercased(), "-i"]
-                + (path == "/v1/sql" ? ["-d", #"{"sql":"SELECT ?, 1","parameters":["a"]}"#] : [])
-                + (path == "/v1/match"
-                    ? ["-d", #"{"inputs":["North.Pier.2003.mkv",{"title":"Nowhere","year":1}]}"#] : [])
+            let bodies = [
+                "Statement": #"{"sql":"SELECT ?, 1","parameters":["a"]}"#, "Viewing": #"{"movie":"tt1"}"#,
+                "Rating": #"{"rating":7}"#,
+                "MatchRequest": #"{"inputs":["North.Pier.2003.mkv",{"title":"Nowhere","year":1}]}"#,
+            ]
+            let taken = document["paths"][path][method]["requestBody"]["content"]["application/json"]["schema"]["$ref"]
+                .string
+            let options = ["-X", method.uppercased(), "-i"] + (taken.map { ["-d", bodies[$0.fileName] ?? ""] } ?? [])
             let answer = try Child(
                 ["curl", "-sN", "--unix-socket", daemon.socket, "http://localhost\(target)"] + options)
             let head = try answer.output.read(through: "\r\n\r\n")

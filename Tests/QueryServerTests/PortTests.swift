@@ -1,6 +1,7 @@
 import Encodings
 import Glibc
 import LinuxSystem
+import MovieModel
 import Testing
 import WebPage
 
@@ -15,7 +16,14 @@ import WebPage
         "GET /v1/openapi.json", "GET /v1/movies", "GET /v1/movies/{id}", "GET /v1/search", "GET /v1/people",
         "GET /v1/people/{id}",
         "GET /v1/queries", "GET /v1/queries/{name}", "GET /v1/watch", "GET /v1/changes", "GET /v1/events",
-        "POST /v1/match",
+        "POST /v1/match", "GET /v1/profiles",
+    ]
+
+    /// All that it takes from a profile's key.
+    private static let writes: Set<String> = [
+        "POST /v1/profiles/{name}/viewings", "DELETE /v1/profiles/{name}/viewings/{id}",
+        "PUT /v1/profiles/{name}/ratings/{id}", "DELETE /v1/profiles/{name}/ratings/{id}",
+        "PUT /v1/profiles/{name}/wanted/{id}", "DELETE /v1/profiles/{name}/wanted/{id}",
     ]
 
     /// Its feeds have failed or have problems, so that there are paths and addresses to give away.
@@ -32,9 +40,13 @@ import WebPage
     }
 
     private func ask(_ route: Route, of daemon: TestDaemon, _ options: [String]) throws -> (status: Int, body: String) {
-        let subject = route.path.contains("people") ? "films" : "tt1"
+        var subject = route.path.contains("people") ? "films" : "tt1"
+        if route.path.hasSuffix("viewings/{id}") {
+            subject = try daemon.json("log", "tt1", "--profile", "films")["id"].text
+        }
         let query = route.parameters.contains { $0.name == "q" } ? "?q=pier" : ""
-        let body = route.method == "POST" ? ["-d", #"{"sql":"SELECT 1","inputs":[]}"#] : []
+        let bodies = ["Viewing": #"{"movie":"tt1"}"#, "Rating": #"{"rating":7}"#]
+        let body = route.requestSchema.map { ["-d", bodies[$0] ?? #"{"sql":"SELECT 1","inputs":[]}"#] } ?? []
         let path = route.path.replacing("{name}", with: "films").replacing("{id}", with: subject)
         return try daemon.curlPort(path + query, ["-X", route.method] + body + options)
     }
@@ -42,6 +54,8 @@ import WebPage
     @Test(arguments: ["listen-token = none", "listen-token = sesame-42"])
     func everyRouteIsEitherPublishedOrRefused(keys: String) throws {
         let (daemon, feedPort) = try daemon(keys)
+        let key = try #require(daemon.json("profile", "films")["key"].string)
+        let anothersKey = try #require(daemon.json("profile", "me")["key"].string)
         for route in Router.routes {
             let name = "\(route.method) \(route.path)"
             let answer = try ask(route, of: daemon, ["--oauth2-bearer", "sesame-42"])
@@ -52,8 +66,49 @@ import WebPage
             let isOpen = keys.hasSuffix("none")
             let stranger = isOpen ? ["-H", "Host: localhost.example.org"] : []
             #expect(try ask(route, of: daemon, stranger).status == (isOpen ? 403 : 401), "\(name)")
+            #expect(try ask(route, of: daemon, ["--oauth2-bearer", anothersKey]).status == answer.status, "\(name)")
+            let withKey = try ask(route, of: daemon, ["--oauth2-bearer", key]).status
+            #expect(withKey == (Self.writes.contains(name) ? 200 : answer.status), "\(name)")
+            if Self.writes.contains(name) {
+                #expect(try ask(route, of: daemon, []).status == (isOpen ? 403 : 401), "\(name)")
+            }
         }
         #expect(try daemon.status.feeds.filter { $0.state == .paused }.isEmpty)
+    }
+
+    @Test func aKeyIsKeptHashedAndEndsWithTheNextOrWithOff() throws {
+        let (daemon, _) = try daemon("listen-token = sesame-42")
+        func write(with key: String, _ headers: String...) throws -> Int {
+            try daemon.curlPort(
+                "/v1/profiles/anna/wanted/tt1?token=\(key)", ["-X", "PUT"] + headers.flatMap { ["-H", $0] }
+            ).status
+        }
+        let first = try #require(daemon.json("profile", "anna")["key"].string)
+        let issued = try daemon.json("profile", "anna")
+        let key = try #require(issued["key"].string)
+        let origin = try #require(daemon.status.port?.url)
+        #expect(issued["url"].string == "\(origin)/?token=\(key)")
+        #expect(
+            try write(with: first) == 401 && write(with: key) == 200 && write(with: key, "Origin: \(origin)") == 200)
+        for header in ["Origin: http://example.org", "Origin: null", "Sec-Fetch-Site: same-site"] {
+            #expect(try write(with: key, header) == 403, "\(header)")
+        }
+        let large = ["-d", String(repeating: " ", count: 70_000), "-H", "Expect:"]
+        #expect(try daemon.curlPort("/v1/profiles/anna/viewings?token=\(key)", large).status == 413)
+        daemon.stop()
+        #expect(try shell("grep -rl \(key) . || true", in: daemon.folder).output.isEmpty)
+        try daemon.start()
+        #expect(try write(with: key) == 200)
+        try daemon("profile", "anna", "off")
+        #expect(try write(with: key) == 401)
+    }
+
+    @Test func aKeysWritesAreBounded() throws {
+        let (quota, start) = (WriteQuota(), ContinuousClock.now)
+        for _ in 0..<WriteQuota.burst { try quota.spend(for: "me", at: start) }
+        #expect(throws: Failure.self) { try quota.spend(for: "me", at: start) }
+        try quota.spend(for: "anna", at: start)
+        try quota.spend(for: "me", at: start + .seconds(1))
     }
 
     @Test func thePageIsSmallAndStrictAndNeedsNoToken() throws {

@@ -11,6 +11,9 @@ package struct Request: Sendable {
     let takesChunks: Bool
     let host: String?
     let authorization: String?
+    /// What a browser says of the page that asks.
+    let origin: String?
+    let fetchSite: String?
     let declaredLength: Int
     /// Nil on the port, and if the kernel would not say.
     let peer: Peer?

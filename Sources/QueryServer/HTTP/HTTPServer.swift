@@ -114,7 +114,7 @@ package final class HTTPServer: Sendable {
         let peer = knowsUsers ? Peer(of: mhd_descriptor(connection)) : nil
         return Request(
             method: method, path: path, query: query, takesChunks: version != "HTTP/1.0", host: header("Host"),
-            authorization: header("Authorization"),
+            authorization: header("Authorization"), origin: header("Origin"), fetchSite: header("Sec-Fetch-Site"),
             declaredLength: header("Content-Length").map { Int($0) ?? .max } ?? 0,
             peer: peer)
     }

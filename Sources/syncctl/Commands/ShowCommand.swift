@@ -14,14 +14,15 @@ extension Command {
         )
     ) { invocation in
         let reference = invocation.operands.joined(separator: " ")
-        if Int(reference) != nil, !invocation.wantsJSON { try noteNamesake(of: reference, daemon: invocation.daemon) }
+        try noteNamesake(of: reference, for: invocation)
         let card = try invocation.daemon.card(of: reference, invocation.query([.profile]))
         try invocation.present(card) { CardView(card: card, showsSources: try invocation.flags.isOn("sources")).lines }
     }
 
     /// Whoever types "1917" hardly means the 1,917th movie.
-    private static func noteNamesake(of number: String, daemon: DaemonClient) throws {
-        let page = try daemon.request("GET", "/v1/search", [("q", number), ("limit", "1")])
+    static func noteNamesake(of number: String, for invocation: Invocation) throws {
+        guard Int(number) != nil, !invocation.wantsJSON else { return }
+        let page = try invocation.daemon.request("GET", "/v1/search", [("q", number), ("limit", "1")])
         guard let film = try [Movie](decoding: page["movies"]).first, film.title == number, film.id != Int(number)
         else { return }
         Console.note("A number is taken as a movie's own id. For \(film.titleAndYear): syncctl show \(film.shownID)")

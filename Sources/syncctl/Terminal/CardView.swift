@@ -72,12 +72,16 @@ struct CardView {
             viewing in
             (viewing.watched ?? "day unknown").noting(viewing.rating.map { "★ \($0.json.shownRating)" })
         }
+        let logged = movie.entries.reversed().compactMap { row in
+            row.viewingID.map { String($0).noting(row.entry.watched) }
+        }
         let isSeen = movie[.seen].boolean == true
         let places = movie.entries.compactMap { row in row.entry.position.map { "#\($0) in \(row.feed ?? "")" } }
         return [
             ("My rating", movie[.myRating].shownRating),
             ("Watched", viewings.isEmpty && isSeen ? "yes" : abridged(viewings)),
-            ("Watchlist", movie[.wanted].boolean == true ? "yes" : ""), ("Ranked", abridged(places)),
+            ("Logged", abridged(logged)), ("Watchlist", movie[.wanted].boolean == true ? "yes" : ""),
+            ("Ranked", abridged(places)),
         ]
     }
 

@@ -26,7 +26,9 @@ final class MappedFile {
         }
         layout = head.layout
         sample = head.sample
-        self.provider = provider ?? sample.provider(format: layout.format)
+        let shown = sample.provider(format: layout.format)
+        // What Letterboxd imports has other columns than what it exports.
+        self.provider = shown is LetterboxdImport ? shown : provider ?? shown
     }
 
     /// Calls `body` after mapping each record, and fails if the file as a whole gave nothing.

@@ -41,15 +41,7 @@ extension StoreReader {
         }
     }
 
-    /// Calls `body` with the facts of each of these movies, which last until it returns.
-    package func forEachOutline(of ids: [Int], _ body: (Facts) throws -> Void) throws {
-        for id in ids {
-            guard let row = try row(id) else { continue }
-            try body(row.facts)
-        }
-    }
-
-    /// The same with only the kind and the ids, which is quicker.
+    /// Calls `body` with only the kind and the ids of each of these movies, which is quick.
     package func forEachIdentity(of ids: [Int], _ body: (Facts) -> Void) throws {
         let query = """
             SELECT m.kind, m.imdb_id, d.tmdb_id, d.tvdb_id

@@ -26,7 +26,7 @@ extension Call {
             reply(answer)
         } else if let format {
             let body = try await engine.read(request, in: context) { try list(of: pages, as: format, from: $0) }
-            reply(body, as: format == .rss ? .rss : format.isJSON ? .json : .text)
+            reply(body, as: ContentType(format))
         } else if request.mustBeSettled {
             reply(try await engine.read(request, in: context) { try whole(pages, from: $0) }, as: .json)
         } else {
@@ -64,8 +64,8 @@ extension Call {
         var separator = ""
         var hasUsableRow = false
         try body.append(format.opening(name: pages.query.savedQueries.first).utf8)
-        try store.forEachOutline(of: ids) { facts in
-            guard let row = format.row(for: Movie(id: nil, facts: facts)) else { return }
+        try store.forEachOpinion(of: pages.query.profile, on: ids) { facts, opinion in
+            guard let row = format.row(for: Movie(id: nil, facts: facts), opinion: opinion) else { return }
             try body.append((Swift.exchange(&separator, with: format.separator) + row).utf8)
             if format.hasReadersID(facts) { hasUsableRow = true }
         }

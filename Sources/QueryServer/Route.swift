@@ -56,6 +56,17 @@ enum ContentType: String {
     case text = "text/plain; charset=utf-8"
     case rss = "application/rss+xml; charset=utf-8"
     case database = "application/vnd.sqlite3"
+    case csv = "text/csv; charset=utf-8"
+
+    init(_ format: ListFormat) {
+        self =
+            switch format {
+            case .radarr, .stevenlu, .sonarr: .json
+            case .ids: .text
+            case .rss: .rss
+            case .letterboxd: .csv
+            }
+    }
 }
 
 /// A request that has found its route.

@@ -50,7 +50,7 @@ extension Call {
         }
         summary.count = tally?.count
         summary.warnings = tally?.warnings ?? []
-        for format in ListFormat.allCases where (try? format.narrowed(query)) != nil {
+        for format in ListFormat.polled where (try? format.narrowed(query)) != nil {
             var row = QuerySummary.Format()
             row.format = format
             row.path = "\(summary.path)?format=\(format.rawValue)"
@@ -83,7 +83,7 @@ private struct QueryTally {
         warnings =
             members.warnings
             + (isTooLarge ? ["With over \(SavedQuery.mostFollowed.grouped) movies, it has no events."] : [])
-        for format in ListFormat.allCases {
+        for format in ListFormat.polled {
             // A limit counts only the reader's kinds, so with one each format has movies of its own.
             guard let narrowed = try? format.narrowed(query) else { continue }
             do {

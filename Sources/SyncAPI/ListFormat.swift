@@ -3,7 +3,10 @@ import MovieModel
 
 /// A list as a program that polls it wants it, with only the rows that the program can use.
 package enum ListFormat: String, CaseIterable, Sendable, WireValue {
-    case radarr, stevenlu, sonarr, ids, rss
+    case radarr, stevenlu, sonarr, ids, rss, letterboxd
+
+    /// Those that a program asks for again and again.
+    package static let polled: [ListFormat] = allCases.filter { $0 != .letterboxd }
 
     /// Who takes it, as people would say.
     package var reader: String {
@@ -13,6 +16,7 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
         case .sonarr: "Sonarr, Custom List"
         case .ids: "Kometa, text_file"
         case .rss: "FlexGet, feed readers"
+        case .letterboxd: "Letterboxd, Import"
         }
     }
 
@@ -21,7 +25,7 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
         switch self {
         case .radarr, .stevenlu: return kind.isFilm
         case .sonarr: return isSeries
-        case .ids, .rss: return kind.isFilm || isSeries
+        case .ids, .rss, .letterboxd: return kind.isFilm || isSeries
         }
     }
 
@@ -33,6 +37,7 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
         case .stevenlu: ids.imdb != nil
         case .sonarr: ids.imdb != nil || facts[number: .tvdbID] != nil
         case .ids, .rss: ids.imdb != nil || ids.tmdb != nil
+        case .letterboxd: true
         }
     }
 
@@ -46,13 +51,18 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
         }
         var narrowed = query
         narrowed.condition = .all([.meets(.kinds(kinds)), query.condition])
+        // It is a history, unless the query is about a watchlist or about what was not seen.
+        if self == .letterboxd, query.filteredAspects.isDisjoint(with: [.wanted, .seen]) {
+            narrowed.condition = .all([narrowed.condition, .meets(.seen(by: query.profile))])
+        }
         return narrowed
     }
 
-    package var isJSON: Bool { self != .ids && self != .rss }
+    package var isJSON: Bool { [.radarr, .stevenlu, .sonarr].contains(self) }
 
     /// What comes before the rows. Only RSS has a use for the list's name.
     package func opening(name: String?) -> String {
+        if self == .letterboxd { return LetterboxdCSV.header }
         guard self == .rss else { return isJSON ? "[" : "" }
         return """
             <?xml version="1.0" encoding="UTF-8"?>
@@ -66,8 +76,9 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
     package var closing: String { self == .rss ? "</channel></rss>\n" : isJSON ? "]\n" : "" }
 
     /// Nil for a movie that has no id which the reader could use.
-    package func row(for movie: Movie) -> String? {
+    package func row(for movie: Movie, opinion: Opinion) -> String? {
         switch self {
+        case .letterboxd: LetterboxdCSV.rows(for: movie, opinion: opinion)
         case .radarr: Self.radarrRow(for: movie)?.text
         case .stevenlu: Self.stevenLuRow(for: movie)?.text
         case .sonarr: Self.sonarrRow(for: movie)?.text

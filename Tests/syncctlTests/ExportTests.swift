@@ -12,7 +12,7 @@ import Testing
 
     private func entries(in daemon: TestDaemon) throws -> String {
         try daemon.outsideQuery(
-            "SELECT title, feed, position, e.rating, watched FROM entries e JOIN movies ON id = movie_id ORDER BY 1, 2, 5"
+            "SELECT title, feed, position, e.rating, watched FROM entries e JOIN movies ON movies.id = movie_id ORDER BY 1, 2, 5"
         )
     }
 

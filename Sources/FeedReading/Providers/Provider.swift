@@ -64,6 +64,9 @@ extension Sample {
     /// The provider whose files give themselves away by these columns, and so need no `reader`.
     func provider(format: FeedSettings.Format) -> (any Provider)? {
         let names = Set(columns.map(\.path.plain))
+        if names.contains("rating10"), names.contains("watcheddate"), !names.contains("rating") {
+            return LetterboxdImport()
+        }
         if names.contains(where: { $0.hasPrefix("letterboxd") }) { return Letterboxd() }
         if names.contains("const"), !names.isDisjoint(with: ["position", "created", "daterated"]) {
             return IMDbExport()

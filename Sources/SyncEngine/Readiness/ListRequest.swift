@@ -29,7 +29,8 @@ package struct ListRequest: Sendable {
 
     /// All that decides its members, apart from the ids that its format needs.
     var aspects: Set<Aspect> {
-        query.filteredAspects.union([decidingOrder, isSearch ? .title : nil].compactMap(\.self))
+        let history: Aspect? = format == .letterboxd ? .seen : nil
+        return query.filteredAspects.union([decidingOrder, isSearch ? .title : nil, history].compactMap(\.self))
     }
 
     /// The feeds that could put a film into the list or take one out.

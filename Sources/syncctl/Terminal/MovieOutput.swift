@@ -101,7 +101,9 @@ struct MovieOutput {
         switch format {
         case .table: return try table?.line(columns.row(Movie(decoding: movie)))
         case .json, .jsonl: return movie.text
-        case .csv: return Self.csvColumns.map { Self.csvCell(movie[$0]) }.joined(separator: ",")
+        case .csv:
+            return Self.csvColumns.map { movie[$0].csvCell(lineBreak: Console.size == nil ? "\n" : " ") }.joined(
+                separator: ",")
         }
     }
 
@@ -116,25 +118,6 @@ struct MovieOutput {
     }
 
     private static let csvColumns: [String] = Field.all(.inCSV).map(\.name)
-
-    private static func csvCell(_ value: JSON) -> String {
-        var text =
-            switch value {
-            case .array: value.strings.joined(separator: "|")
-            case .object([]): ""
-            default: value.plain
-            }
-        // A spreadsheet would run these as formulas.
-        if value.number == nil, let first = text.utf8.first, "=+-@\t\r".utf8.contains(first) { text = "'" + text }
-        text = text.split(separator: "\n", omittingEmptySubsequences: false).map { String($0).printable }
-            .joined(separator: Console.size == nil ? "\n" : " ")
-        return text.utf8.contains(where: ",;\"\n".utf8.contains) ? "\"\(text.replacing("\"", with: "\"\""))\"" : text
-    }
-}
-
-extension JSON {
-    /// As a cell shows it: text without quotes, and nothing for null.
-    var plain: String { self == .null ? "" : string ?? text }
 
 }
 

@@ -55,8 +55,8 @@ let package = Package(
         program(
             "syncctl",
             [
-                "CommandLineSyntax", "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources",
-                "LinuxSystem", "MovieModel", "SyncAPI", "CQREncode",
+                "Backups", "CommandLineSyntax", "Configuration", "Encodings", "FeedFetching", "FeedReading",
+                "FeedSources", "LinuxSystem", "MovieModel", "SyncAPI", "CQREncode",
             ]),
         module(
             "QueryServer",
@@ -71,6 +71,7 @@ let package = Package(
                 "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
                 "Catalogue", "FeedRecords", "Queries", "Notifying", "Signing", "SyncAPI",
             ]),
+        module("Backups", ["Catalogue", "Configuration", "Encodings", "LinuxSystem", "MovieModel", "CArchive"]),
         module("FeedRecords", ["Catalogue", "Encodings", "MovieModel", "Queries", "SQLite"]),
         module("Queries", ["Catalogue", "Encodings", "LinuxSystem", "MovieModel", "SQLite", "SyncAPI", "CSQLite"]),
         module("Catalogue", ["Encodings", "LinuxSystem", "MovieModel", "SQLite", "StoreFormats", "CSQLite"]),

@@ -31,6 +31,15 @@ package struct StoreFile {
         }
     }
 
+    /// Throws unless a backup is a sound store that this release can open. It changes nothing.
+    package static func check(backupAt path: String) throws {
+        let file = StoreFile(path: path)
+        try file.checkHeader()
+        let connection = try Connection(path: path, readOnly: true)
+        guard try file.checkContent(of: connection) > 0 else { throw file.foreign }
+        try connection.requireIntact(by: "integrity_check")
+    }
+
     /// Before SQLite sees the file, since merely opening one can roll back its journal or add files beside it.
     private func checkHeader() throws {
         guard FileSystem.size(path) > 0 else { return }

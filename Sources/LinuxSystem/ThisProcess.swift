@@ -1,6 +1,7 @@
 import CLinux
 @preconcurrency import Dispatch
 import Glibc
+import MovieModel
 
 package enum ThisProcess {
     package enum Signal: Sendable {
@@ -37,6 +38,23 @@ package enum ThisProcess {
             files.rlim_cur = max(files.rlim_cur, min(files.rlim_max, 8192))
             setrlimit(resource, &files)
         }
+    }
+
+    /// Replaces the process with a new run of its program. It returns only by throwing.
+    package static func startAgain(keeping kept: Int32?) throws {
+        // The link leads nowhere once an upgrade has replaced the program.
+        let program = FileSystem.resolve("/proc/self/exe") ?? CommandLine.arguments[0]
+        let words = try ([program] + arguments()).map { strdup($0) } + [nil]
+        for descriptor in try FileSystem.names(in: "/proc/self/fd").compactMap({ Int32($0) })
+        where descriptor > STDERR_FILENO {
+            _ = fcntl(descriptor, F_SETFD, descriptor == kept ? 0 : FD_CLOEXEC)
+        }
+        // The pool's threads block signals, and the new process would inherit that.
+        var none = sigset_t()
+        sigemptyset(&none)
+        pthread_sigmask(SIG_SETMASK, &none, nil)
+        execv(program, words)
+        throw Failure.system("cannot start \(program) again")
     }
 
     /// The name of the group that it runs in.

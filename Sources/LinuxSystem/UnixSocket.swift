@@ -17,6 +17,9 @@ package final class ListeningSocket: Sendable {
         _ = fcntl(file.descriptor, F_SETFL, O_NONBLOCK)
     }
 
+    /// Nil unless it belongs to systemd.
+    package var passedDescriptor: Int32? { isOwn ? nil : file.descriptor }
+
     /// Takes the socket's name away, unless it belongs to systemd.
     package func unlink() {
         if isOwn { Glibc.unlink(file.path) }

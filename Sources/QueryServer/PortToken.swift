@@ -11,7 +11,7 @@ enum PortToken {
         case .notNeeded: nil
         case .given(let template):
             try Secrets.filling(template, folder: Configuration.secretsFolder(beside: configuration.path))
-        case .own: try own(at: "\(stateFolder)/port-token")
+        case .own: try own(at: StateFolder(stateFolder).portToken)
         }
     }
 

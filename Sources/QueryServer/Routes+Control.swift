@@ -1,3 +1,4 @@
+import Configuration
 import Encodings
 import LinuxSystem
 import MovieModel
@@ -43,6 +44,19 @@ extension Route {
             access: .owner, response: (.json, .schema("Delivery"))
         ) { call in
             call.reply(try await call.engine.notifier.test(call.subject))
+        },
+        Route(
+            method: "POST", path: "/v1/restore",
+            summary: "Start again, with the backup that syncctl restore has checked",
+            access: .owner, response: (.json, .schema("Restarting"))
+        ) { call in
+            guard FileSystem.exists(StateFolder(call.engine.stateFolder).restored.path) else {
+                throw Failure(.conflict, "no backup waits to be restored", hint: "Run: syncctl restore FILE")
+            }
+            call.reply(["restarting": true] as JSON)
+            // Stopping would break the answer off.
+            try? await call.exchange.waitUntilClosed()
+            call.engine.didStageRestore.post()
         },
         Route(
             method: "GET", path: "/v1/backup", summary: "A consistent copy of the store", access: .owner,

@@ -56,6 +56,7 @@ enum Schemas {
             optional: ["day", "rating"]),
         "Rating": .record(["rating": Double.schema]),
         "Queued": .record(["feed": text, "queued": flag]),
+        "Restarting": .record(["restarting": flag]),
         "Paused": .record(["feed": text, "paused": flag]),
         "Removed": .record(["feed": text, "removed": integer]),
     ]

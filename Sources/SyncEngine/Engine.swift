@@ -16,6 +16,8 @@ package final class Engine: Sendable {
     package let port: PortState = PortState()
     /// Posted when another configuration has taken effect.
     package let didReload: Broadcast = Broadcast()
+    /// Posted when a backup waits to be taken, which needs a fresh start.
+    package let didStageRestore: Broadcast = Broadcast()
     /// Posted when there may be new events.
     package let didAddEvents: Broadcast
 
@@ -44,8 +46,10 @@ package final class Engine: Sendable {
         let spool = "\(stateFolder)/spool"
         try MainContext.removeBackupCopy(in: scratch)
         try FileSystem.makeFolder(scratch, mode: 0o700)
+        let files = StateFolder(stateFolder)
+        try files.takeRestored()
         loss = try StoreLoss(checking: stateFolder)
-        storePath = "\(stateFolder)/movies.db"
+        storePath = files.store
         self.stateFolder = stateFolder
         scratchFolder = scratch
         current = Mutex(configuration)
@@ -65,8 +69,8 @@ package final class Engine: Sendable {
         judge = try await QueryJudge(services: services, activity: activity)
         scheduler = try await Scheduler(services: services, judge: judge, activity: activity)
         notifier = Notifier(services: services, activity: activity)
-        scribe = Scribe(stateFolder: stateFolder, importer: importer, clock: clock)
-        keys = try ProfileKeys(in: stateFolder)
+        scribe = Scribe(stateFolder: files, importer: importer, clock: clock)
+        keys = try ProfileKeys(path: files.profileKeys)
         try loss.forgetIfRestored(oldestRun: await scheduler.feeds.values.compactMap(\.lastRun?.started).min())
         if let failure = loss.failure { Log().error(failure.description) }
         await scheduler.adoptAtStart(configuration)

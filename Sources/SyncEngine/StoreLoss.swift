@@ -6,7 +6,9 @@ import MovieModel
 struct StoreLoss: Sendable {
     private let folder: String
 
-    private var marker: String { "\(folder)/store-was-lost" }
+    private var marker: String { Self.marker(in: folder) }
+
+    static func marker(in folder: String) -> String { "\(folder)/store-was-lost" }
 
     /// Call it before the store is opened.
     init(checking stateFolder: String) throws {
@@ -23,7 +25,9 @@ struct StoreLoss: Sendable {
         guard FileSystem.exists(marker) else { return nil }
         return Failure(
             .storeRefused, "movies.db was missing from \(folder), which has had a store, so a new one was begun",
-            hint: "Restore a backup. If you meant to start afresh, run: sudo rm \(marker)")
+            hint:
+                "What was logged has come back. Run sudo syncctl restore FILE, or to go on from the feeds: sudo rm \(marker)"
+        )
     }
 
     /// A store with runs from before the loss is the old one, or its backup.

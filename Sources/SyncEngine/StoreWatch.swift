@@ -38,8 +38,8 @@ final class StoreWatch: Sendable {
     func inspect() -> (damage: Failure?, isChecking: Bool) {
         if let lost = inodes.keys.sorted().first(where: { FileSystem.status($0)?.st_ino != inodes[$0] }) {
             let hint =
-                "What is saved from now on is lost at the next start. "
-                + "Save the catalogue with syncctl backup FILE, and restore that."
+                "What is imported from now on is lost at the next start. "
+                + "Save the catalogue with syncctl backup FILE, and then run syncctl restore FILE."
             note(Failure(.storeRefused, "\(lost) has been deleted or replaced", hint: hint))
         }
         noticeOutsideWrite()

@@ -26,10 +26,19 @@ enum Daemon {
             try await stopping.wait(after: 0)
             try await Task.sleep(for: stopDeadline)
             Log().warning("stopped without waiting for the store; an interrupted run goes on at the next start")
+            try restartIfAsked(by: engine, keeping: socket)
             socket.unlink()
             _exit(0)
         }
+        try restartIfAsked(by: engine, keeping: socket)
         Log().info("stopped")
+    }
+
+    /// Only a new process is sure to have let go of the old store. It keeps its id, so no supervisor sees a failure.
+    private static func restartIfAsked(by engine: Engine, keeping socket: ListeningSocket) throws {
+        guard engine.didStageRestore.generation > 0 else { return }
+        Log().info("starting again, to restore a backup")
+        try ThisProcess.startAgain(keeping: socket.passedDescriptor)
     }
 
     private static func serve(
@@ -54,11 +63,12 @@ enum Daemon {
             group.addTask { await supervision.reportStatus() }
             group.addTask { await supervision.feedWatchdog() }
             group.addTask { await obey(signals, engine: engine) }
-            // Only a signal or a failure ends one of them.
+            group.addTask { try await engine.didStageRestore.wait(after: 0) }
+            // Only a signal, a restore or a failure ends one of them.
             try await group.next()
             stopping.post()
             group.cancelAll()
-            await Systemd.notifyStopping()
+            if engine.didStageRestore.generation == 0 { await Systemd.notifyStopping() }
         }
     }
 

@@ -19,7 +19,7 @@ struct Command: Sendable {
             ("Lists and notifications", [.save, .unsave, .queries, .events, .notify, .testNotify]),
             ("Feeds", [.add, .remove, .preview, .presets, .sync, .pause, .resume, .runs, .problems]),
             ("Matches", [.unmatched, .link, .unlink]),
-            ("The daemon", [.status, .listen, .secret, .reload, .backup]),
+            ("The daemon", [.status, .listen, .secret, .reload, .backup, .restore]),
             ("This program", [.help, .completions, .manual]),
         ]
     }

@@ -8,10 +8,12 @@ struct DaemonAccess {
     private let user: uid_t
     private let configurationFolder: String
 
-    init(_ status: Status) {
-        user = uid_t(clamping: status.user)
-        configurationFolder = status.configurationPath.parentFolder
+    init(user: uid_t, configuration: String) {
+        self.user = user
+        configurationFolder = configuration.parentFolder
     }
+
+    init(_ status: Status) { self.init(user: uid_t(clamping: status.user), configuration: status.configurationPath) }
 
     var userName: String { getpwuid(user).map { String(cString: $0.pointee.pw_name) } ?? String(user) }
 
@@ -29,11 +31,15 @@ struct DaemonAccess {
     func write(to path: String, _ write: (File) throws -> Void) throws {
         try FileSystem.makeFolder(path.parentFolder)
         try FileSystem.replace(path, mode: 0o600) { file in
-            guard user == geteuid() || fchown(file.descriptor, user, gid_t.max) == 0 else {
-                throw Failure.system("cannot give \(file.path) to the daemon")
-            }
+            try handOver(file.path)
             try file.setMode(0o600)
             try write(file)
+        }
+    }
+
+    func handOver(_ path: String) throws {
+        guard user == geteuid() || lchown(path, user, group ?? gid_t.max) == 0 else {
+            throw Failure.system("cannot give \(path) to the daemon")
         }
     }
 

@@ -91,6 +91,7 @@ import Testing
             let body = try answer.output.nextJSON()
             #expect(fits(body, content.value["schema"], in: document), "\(target): \(body.text)")
         }
-        #expect(described.isEmpty)
+        // It ends the daemon, so the tests of restoring make that call.
+        #expect(described == ["post /v1/restore"])
     }
 }

@@ -3,14 +3,12 @@ import LinuxSystem
 import MovieModel
 
 /// `written.jsonl`: a line for each note, which is on the disk before anyone is told so. Lines are only ever added.
-package struct NoteFile {
-    package static var name: String { "written.jsonl" }
-
-    private let path: String
+struct NoteFile {
+    let path: String
     /// As it was last left.
     private var size: Int = 0
 
-    init(in folder: String) { path = "\(folder)/\(Self.name)" }
+    init(path: String) { self.path = path }
 
     /// Whether somebody has deleted or replaced it since.
     var isTamperedWith: Bool { FileSystem.size(path) != size }

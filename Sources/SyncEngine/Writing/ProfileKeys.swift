@@ -5,17 +5,16 @@ import MovieModel
 import Signing
 import Synchronization
 
-/// The keys with which people write over the port. Only their hashes are kept, in a file that no backup of the store has.
+/// The keys with which people write over the port. Only their hashes are kept, in a file that counts among the secrets.
 package final class ProfileKeys: Sendable {
-    package static var fileName: String { "profile-keys" }
 
     private let path: String
     /// By profile.
     private let hashes: Mutex<[String: String]>
 
     /// A damaged file admits nobody, and the next key replaces it.
-    init(in folder: String) throws {
-        path = "\(folder)/\(Self.fileName)"
+    init(path: String) throws {
+        self.path = path
         let stored = FileSystem.exists(path) ? try FileSystem.contents(of: path) : []
         hashes = Mutex([String: String](storedText: stored) ?? [:])
     }

@@ -1,4 +1,5 @@
 import Catalogue
+import Configuration
 import Encodings
 import FoundationEssentials
 import LinuxSystem
@@ -27,8 +28,8 @@ package actor Scribe {
     /// Whether the file may lack notes that the store has.
     private var isFileBehind: Bool = true
 
-    init(stateFolder: String, importer: BackgroundImporter, clock: any DaemonClock) {
-        file = NoteFile(in: stateFolder)
+    init(stateFolder: StateFolder, importer: BackgroundImporter, clock: any DaemonClock) {
+        file = NoteFile(path: stateFolder.notes)
         self.importer = importer
         self.clock = clock
     }
@@ -39,8 +40,8 @@ package actor Scribe {
     func open() async throws {
         for note in try await importer.take(.metadata, { try $0.notes() }) { notebook.add(note) }
         let filed = try takeInFile()
-        await Log().attempt("complete \(NoteFile.name)") { try completeFile(having: filed) }
-        if !unsaved.isEmpty { Log().info("taking \(unsaved.count.counting("note")) from \(NoteFile.name)") }
+        await Log().attempt("complete \(file.path)") { try completeFile(having: filed) }
+        if !unsaved.isEmpty { Log().info("taking \(unsaved.count.counting("note")) from \(file.path)") }
         await saveBacklog()
     }
 

@@ -107,6 +107,12 @@ extension Setting {
         self.init(key: key, value: rest.trimmed.insideQuotes ?? rest.uncommented, place: place, folder: folder)
     }
 
+    /// Nil for a heading, a comment or an empty line.
+    package init?(ownLine line: String) {
+        guard line.trimmed.first?.isLetter == true else { return nil }
+        try? self.init(line: line.trimmed, place: "", folder: "")
+    }
+
     /// The line that reads back as this setting; nil for a value that no line can hold.
     package var line: String? {
         ["\(key) = \(value)", "\(key) = \"\(value)\""].first { line in

@@ -17,7 +17,7 @@ struct Command: Sendable {
             ("Movies", [.search, .list, .show, .person, .match, .watch, .changes, .sql]),
             ("Your own films", [.log, .unlog, .rate, .want, .unwant, .profiles, .profile]),
             ("Lists and notifications", [.save, .unsave, .queries, .events, .notify, .testNotify]),
-            ("Feeds", [.add, .remove, .preview, .presets, .sync, .pause, .resume, .runs, .problems]),
+            ("Feeds", [.add, .set, .remove, .preview, .presets, .sync, .pause, .resume, .runs, .problems]),
             ("Matches", [.unmatched, .link, .unlink]),
             ("The daemon", [.status, .listen, .secret, .reload, .backup, .restore]),
             ("This program", [.help, .completions, .manual]),

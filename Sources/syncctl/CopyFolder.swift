@@ -17,8 +17,25 @@ struct CopyFolder {
 
     subscript(name: String) -> String { "\(path)/\(name)" }
 
+    /// Runs `install` with the path of a copy, if the daemon could not read the feed where it is, and else with nil.
+    ///
+    /// The copy is deleted again if that fails.
+    func withCopyIfHidden(of feed: FeedSettings, _ install: (_ copy: String?) throws -> Void) throws -> String? {
+        let isOneSource = !feed.isRemote && feed.reader != .folder && !feed.url.contains("{")
+        let files = isOneSource ? try filesToCopy(from: feed.url) : []
+        let copy = files.first.map { FileSystem.isFolder(feed.url) ? path : self[$0.fileName] }
+        do {
+            for file in files { try write(file.fileName) { try File(reading: file).forEachChunk($0.write) } }
+            try install(copy)
+        } catch {
+            try delete(files.map(\.fileName))
+            throw error
+        }
+        return copy
+    }
+
     /// The files to copy for a feed that the daemon could not read at `source`; none if it can.
-    func filesToCopy(from source: String) throws -> [String] {
+    private func filesToCopy(from source: String) throws -> [String] {
         guard let resolved = FileSystem.resolve(source) else { throw Failure.system("cannot read \(source)") }
         guard [source, resolved].contains(where: access.isHidden) else { return [] }
         let files = try Self.files(readAt: source)

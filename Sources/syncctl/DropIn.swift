@@ -27,6 +27,22 @@ struct DropIn {
         try access.write(draft.text(), to: path)
     }
 
+    var text: String { get throws { String(decoding: try FileSystem.contents(of: path), as: UTF8.self) } }
+
+    /// Writes the file and reloads. If the daemon refuses that, the file is put back as it was.
+    func apply(_ new: String, with daemon: DaemonClient) throws {
+        let earlier = FileSystem.exists(path) ? try text : nil
+        do {
+            try access.write(new, to: path)
+            try daemon.reload()
+        } catch {
+            if let earlier { try access.write(earlier, to: path) } else { try delete() }
+            // The daemon may have taken the feed before it failed. The first error is the one to tell.
+            _ = try? daemon.reload()
+            throw error
+        }
+    }
+
     func delete() throws { try FileSystem.remove(path) }
 
     func holdsOnlyItsFeed() throws -> Bool {

@@ -55,24 +55,25 @@ struct FeedDraft {
         settings = settings.map { $0.key == "url" ? Self.setting("url", path) : $0 }
     }
 
-    /// The drop-in's text. Paths become absolute, since there they would be relative to another folder.
+    /// The drop-in's text.
     func text() throws -> String {
-        let lines = try settings.map { setting in
-            let isPath =
-                ["url", "ca-file"].contains(setting.key) && !setting.value.isEmpty && !setting.value.contains("://")
-            guard let line = (isPath ? Self.setting(setting.key, setting.value.absolutePath()) : setting).line else {
-                throw Failure(
-                    .usage, "\(setting.key.printable): this cannot be written on one line",
-                    hint: "Leave out line breaks.")
-            }
-            return line
+        try (["[feed \(name)]"] + settings.map(Self.line)).map { "\($0)\n" }.joined()
+    }
+
+    /// A path becomes absolute, since in a drop-in it would be relative to another folder.
+    static func line(for setting: Setting) throws -> String {
+        let isPath =
+            ["url", "ca-file"].contains(setting.key) && !setting.value.isEmpty && !setting.value.contains("://")
+        guard let line = (isPath ? Self.setting(setting.key, setting.value.absolutePath()) : setting).line else {
+            throw Failure(
+                .usage, "\(setting.key.printable): this cannot be written on one line", hint: "Leave out line breaks.")
         }
-        return (["[feed \(name)]"] + lines).map { "\($0)\n" }.joined()
+        return line
     }
 
     private static let place: String = "the command line"
 
-    private static func setting(_ key: String, _ value: String) -> Setting {
+    static func setting(_ key: String, _ value: String) -> Setting {
         Setting(key: key, value: value, place: place, folder: FileSystem.workingFolder)
     }
 }
@@ -80,9 +81,13 @@ struct FeedDraft {
 extension Arguments {
     /// The keys and values of each `--set`.
     func settings() throws -> [(String, String)] {
-        try all("set").map { pair in
+        try Self.settings(in: all("set"))
+    }
+
+    static func settings(in pairs: some Sequence<String>) throws -> [(String, String)] {
+        try pairs.map { pair in
             guard let equals = pair.firstIndex(of: "=") else {
-                throw Failure(.usage, "--set needs KEY=VALUE", hint: "For example: --set interval=6h")
+                throw Failure(.usage, "a setting needs KEY=VALUE", hint: "For example: interval=6h")
             }
             return (pair[..<equals].trimmed, pair[equals...].dropFirst().trimmed)
         }

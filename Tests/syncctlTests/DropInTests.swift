@@ -6,6 +6,30 @@ import Testing
 @testable import TestSupport
 
 @Suite struct DropInTests {
+    @Test func setEditsSomeKeysAndLeavesTheRest() throws {
+        let daemon = try TestDaemon("[feed other]\nurl = films.csv")
+        let file = try daemon.folder.write(
+            "conf.d/mine.conf",
+            "[feed mine]\n# Mine.\nurl = ../films.csv\nmin-votes = 5\nheader = A: 1\nheader = B: 2\n")
+        try daemon.folder.write("films.csv", "imdb_id,my rating\ntt1,7")
+        #expect(
+            try daemon("set", "mine", "profile=anna", "min-votes=", "header=a: 3", #"field.overview="""#).status == 0)
+        let edited =
+            "[feed mine]\n# Mine.\nurl = ../films.csv\nheader = B: 2\nprofile = anna\nheader = a: 3\nfield.overview = \n"
+        #expect(try contents(of: file).text == edited)
+        try daemon.sync("mine")
+        #expect(try daemon.json("show", "tt1", "--profile", "anna")["my_rating"].number == 7)
+
+        let slips = [
+            (["mine", "intervall=1d"], 2), (["mine", "url="], 2), (["mine", "weekly"], 2), (["min", "at="], 4),
+            (["other", "at="], 1),
+        ]
+        for (words, status) in slips {
+            #expect(try daemon.spawn(["set"] + words).finish().status == status, "\(words)")
+        }
+        #expect(try contents(of: file).text == edited && daemon.status.isHealthy)
+    }
+
     @Test func commandsThatRunAtOnceLoseNothing() throws {
         let daemon = try TestDaemon(feed: "films.csv", "match = best\nkey = code")
         try daemon.folder.write("films.csv", "code,title\n" + (1...12).map { "k\($0),Film \($0)\n" }.joined())

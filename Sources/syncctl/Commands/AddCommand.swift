@@ -65,24 +65,11 @@ extension Command {
                 .conflict, "the feed \(draft.name) is already defined in \(other)",
                 hint: "Edit that file, or choose another name.")
         }
-        let copies = CopyFolder(feed: draft.name, status: status)
-        let isOneSource = !settings.isRemote && settings.reader != .folder && !settings.url.contains("{")
-        let files = isOneSource ? try copies.filesToCopy(from: settings.url) : []
-        let copy = files.first.map { FileSystem.isFolder(settings.url) ? copies.path : copies[$0.fileName] }
-        var draft = draft
-        if let copy { draft.replaceURL(with: copy) }
-        do {
-            for file in files { try copies.write(file.fileName) { try File(reading: file).forEachChunk($0.write) } }
-            try dropIn.write(draft)
-            try daemon.reload()
-        } catch {
-            try dropIn.delete()
-            try copies.delete(files.map(\.fileName))
-            // The daemon may have taken the feed before it failed. The first error is the one to tell.
-            _ = try? daemon.reload()
-            throw error
+        return try CopyFolder(feed: draft.name, status: status).withCopyIfHidden(of: settings) { copy in
+            var draft = draft
+            if let copy { draft.replaceURL(with: copy) }
+            try dropIn.apply(draft.text(), with: daemon)
         }
-        return copy
     }
 
     private static func keyNote(for settings: FeedSettings, status: Status) -> String? {

@@ -64,7 +64,7 @@ extension Scheduler {
             feeds[name]?.finishRemoval(now: clock.now)
             if feeds[name]?.settings == nil { feeds[name] = nil } else { areFeedsRegistered = false }
             await monitor.log.attempt("register the feed again") { try await registerFeedsIfOwed() }
-            await judgeSavedQueries()
+            await judgeSavedQueries(afterWorkOn: name)
             await lookForNewcomers()
             promise?.fulfil(.success(removed))
         } catch {
@@ -76,6 +76,7 @@ extension Scheduler {
             feeds[name]?.removal = ScheduledFeed.Removal(setback: (failure, clock.uptime + Self.retryInterval))
             feeds[name]?.state.deaths = 0
             await monitor.log.attempt("record the removal") { try await store(name) }
+            await judgeSavedQueries(afterWorkOn: name)
         }
     }
 

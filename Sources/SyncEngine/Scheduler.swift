@@ -30,6 +30,9 @@ package actor Scheduler {
     /// Posted when a feed may have become due, or its work has ended.
     private let wake: Broadcast = Broadcast()
     private var lastRunID: Int
+    /// The feeds whose run or removal the judge has yet to see the end of, and those of them for which it has come.
+    private var unjudged: Set<String> = []
+    private var ended: Set<String> = []
 
     var importer: BackgroundImporter { services.importer }
     var clock: any DaemonClock { services.clock }
@@ -85,8 +88,10 @@ package actor Scheduler {
     var configuredFeeds: [FeedSettings] { feeds.values.compactMap(\.settings) }
 
     func isAboutToWork(onAnyOf names: [String]) -> Bool {
-        names.compactMap { feeds[$0] }.contains { feed in
+        names.contains { name in
+            guard let feed = feeds[name] else { return unjudged.contains(name) }
             guard !feed.state.isPaused else { return false }
+            if unjudged.contains(name) { return true }
             if feed.state.stage == .beingRemoved { return feed.removal.setback == nil && !feed.keepsDying }
             // Whoever has added a manual feed is about to sync it.
             let isUntried = feed.settings != nil && feed.lastRun == nil
@@ -95,7 +100,16 @@ package actor Scheduler {
         }
     }
 
-    func judgeSavedQueries() async { await judge.judgeQueries(of: self) }
+    func judgeSavedQueries(afterWorkOn name: String? = nil) async {
+        if let name { ended.insert(name) }
+        await judge.judgeQueries(of: self)
+    }
+
+    /// Work that ends after this still counts as under way, since the judge may have seen the store in the middle of it.
+    func beginJudging() -> [SavedQuery] {
+        unjudged.subtract(exchange(&ended, with: []))
+        return savedQueries
+    }
 
     func changed() {
         wake.post()
@@ -150,6 +164,7 @@ package actor Scheduler {
             if feed.isRemovalDue(at: clock.uptime) {
                 let monitor = WorkMonitor(phase: .removing, log: Log(feed: name), activity: activity)
                 feeds[name]?.removal.monitor = monitor
+                unjudged.insert(name)
                 jobs.append { await self.performRemoval(of: name, monitor: monitor) }
             } else if let due = due(feed), due <= clock.now, let job = beginRun(of: name) {
                 jobs.append(job)
@@ -171,10 +186,11 @@ package actor Scheduler {
             return nil
         }
         let unreported = feeds[name]?.unreported.take().flatMap { clock.uptime <= $0.until ? $0.run : nil }
+        unjudged.insert(name)
         activity.post()
         return { [services] in
             let ended = await FeedRun(order, services: services, recorder: self, monitor: monitor).perform()
-            await self.judgeSavedQueries()
+            await self.judgeSavedQueries(afterWorkOn: name)
             await self.finish(ended, wasAskedFor: promise != nil)
             await self.lookForNewcomers()
             // Whoever asks wants to know what the feed has brought, and not that it was brought a moment ago.

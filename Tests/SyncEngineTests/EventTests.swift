@@ -43,6 +43,19 @@ extension TestEngine {
         }
     }
 
+    @Test func feedsThatEndTogetherRaiseNoAlarm() async throws {
+        try await TestEngine.run(good + TestEngine.feeds("a", "b", "c", "d")) { test async throws in
+            for round in 0..<15 {
+                try await withThrowingDiscardingTaskGroup { group in
+                    for feed in ["a", "b", "c", "d"] {
+                        group.addTask { try await test.sync(feed, ratings(pier: 8, tide: 1 + round % 2)) }
+                    }
+                }
+            }
+            #expect(try await test.told == [])
+        }
+    }
+
     @Test func aFilmThatHoversIsToldOnceAMonth() async throws {
         let clock = ManualClock()
         try await TestEngine.run(good + TestEngine.feeds("a"), clock: clock) { test async throws in

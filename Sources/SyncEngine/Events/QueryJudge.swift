@@ -51,7 +51,7 @@ actor QueryJudge {
     func judgeQueries(of scheduler: Scheduler) async {
         await Log().attempt("judge the saved queries") {
             try await turn.borrow {
-                let saved = await scheduler.savedQueries
+                let saved = await scheduler.beginJudging()
                 try await importer.take(.metadata) { try $0.forgetQueries(except: saved.map(\.name)) }
                 judged = judged.filter { name, _ in saved.contains { $0.name == name } }
                 troubles = troubles.filter { name, _ in saved.contains { $0.name == name } }

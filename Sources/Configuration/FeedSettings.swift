@@ -111,6 +111,16 @@ package struct FeedSettings: Sendable, Equatable {
             isWanted: wanted ?? isWatchlist)
     }
 
+    /// The name under which an account's export was added, if the feed reads its copy of one of that export's lists.
+    package var export: String? {
+        let list = url.fileName.split(separator: ".")
+        guard !isRemote, url.parentFolder.fileName == "\(name).files", list.count == 2,
+            ["csv", "json"].contains(list[1]),
+            name.hasSuffix("-\(list[0])")
+        else { return nil }
+        return String(name.dropLast(list[0].count + 1))
+    }
+
     /// Whether the feed shows only its latest records, so that an absent one is kept.
     package func isWindow(format: Format) -> Bool { mode.map { $0 == .window } ?? (format == .rss) }
 }

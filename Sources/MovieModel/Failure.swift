@@ -92,6 +92,12 @@ package struct Failure: Error, Equatable, WireValue, CustomStringConvertible {
             hint: name.suggestion(from: known) ?? "syncctl status lists the feeds.")
     }
 
+    package static func stillDefined(_ feed: String, in file: String) -> Failure {
+        Failure(
+            .conflict, "the feed \(feed) is defined in \(file)",
+            hint: "Delete its section there, run syncctl reload, and remove it again.")
+    }
+
     package static func noSuchProfile(_ name: String, among known: some Sequence<String>) -> Failure {
         Failure(
             .notFound, "there is no profile \(name.quoted())",

@@ -45,7 +45,10 @@ extension Disclosure {
         ])
 
     private static let feed: Disclosure = .members(
-        ["name", "state", "reason", "healthy", "overdue", "listings", "unmatched", "last_success", "next_run"],
+        [
+            "name", "state", "reason", "healthy", "overdue", "listings", "unmatched", "last_success", "next_run",
+            "export",
+        ],
         [
             "progress": .members(["fraction", "records", "records_per_second", "bytes", "seconds_left"]),
             "last_run": run, "defined_in": blank, "error": .error,

@@ -156,6 +156,7 @@ struct ScheduledFeed {
         var status = FeedStatus()
         status.name = name
         status.definedIn = settings?.definedIn ?? ""
+        status.export = settings?.export
         guard state.stage != .beingRemoved else {
             status.state = .removing
             status.error = removal.monitor == nil ? removalFailure(of: name) : nil

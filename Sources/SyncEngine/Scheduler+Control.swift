@@ -34,11 +34,7 @@ extension Scheduler {
     /// Takes away a feed that has left the configuration, and returns how many listings it had.
     package func remove(_ name: String, isForced: Bool = false) async throws -> Int {
         guard let feed = feeds[name] else { throw Failure.noSuchFeed(name, among: feeds.keys) }
-        if let settings = feed.settings {
-            throw Failure(
-                .conflict, "the feed \(name) is defined in \(settings.definedIn)",
-                hint: "Delete its section there, run syncctl reload, and remove it again.")
-        }
+        if let settings = feed.settings { throw Failure.stillDefined(name, in: settings.definedIn) }
         if !isForced, feed.state.stage != .beingRemoved {
             try SavedQuery.requireNone(naming: name, among: savedQueries)
         }

@@ -17,6 +17,9 @@ struct DropIn {
         access = DaemonAccess(status)
     }
 
+    /// It is there for a list of an export whose feed was removed.
+    var removalMark: String { "\(path.parentFolder)/\(feed).removed" }
+
     /// The file that defines the feed, if one does.
     func definition(in status: Status) -> String? {
         let running = status.feeds.first { $0.name == feed && !$0.definedIn.isEmpty }?.definedIn
@@ -45,9 +48,10 @@ struct DropIn {
 
     func delete() throws { try FileSystem.remove(path) }
 
-    func holdsOnlyItsFeed() throws -> Bool {
-        try !FileSystem.exists(path)
-            || Section.parse(FileSystem.contents(of: path), file: path).count <= 1
+    /// Whether the running feed is this file's, and nothing else is.
+    func definesOnlyItsFeed(in status: Status) throws -> Bool {
+        guard status.feeds.contains(where: { $0.name == feed && $0.definedIn == path }) else { return false }
+        return try !FileSystem.exists(path) || Section.parse(FileSystem.contents(of: path), file: path).count <= 1
     }
 
     /// What a person has to do before the service can list a folder of films; nothing if it can already.

@@ -14,6 +14,8 @@ struct ExportFeeds {
             case skipped
             /// An earlier export had the list, and this one does not.
             case kept
+            /// Its feed was removed, and so does not come back.
+            case removed
         }
 
         let feed: String
@@ -34,10 +36,17 @@ struct ExportFeeds {
                 .usage, "--all-lists reads an export on this machine", hint: "Download it, and give its path.")
         }
         let lists = try AccountExport(at: settings.url, settings: settings).lists
+        let earlier = status.feeds.filter { $0.export == prefix }.map(\.name)
+        // Whoever has removed all of an export's feeds starts afresh.
+        if earlier.isEmpty {
+            for list in lists { try FileSystem.remove(DropIn(feed: name(of: list), status: status).removalMark) }
+        }
         let outcomes = try lists.map { Outcome(feed: name(of: $0), action: try action(for: $0)) }
         // A reload that is going to fail should do so before anything is written.
         try daemon.reload()
-        for (list, outcome) in zip(lists, outcomes) where outcome.action != .skipped { try write(list, as: outcome) }
+        for (list, outcome) in zip(lists, outcomes) where [.added, .updated].contains(outcome.action) {
+            try write(list, as: outcome)
+        }
 
         let feeds = try daemon.reload().feeds
         for outcome in outcomes {
@@ -45,10 +54,8 @@ struct ExportFeeds {
             let startsByItself = outcome.action == .added && (feed.state != .idle || feed.nextRun != nil)
             if !startsByItself { _ = try daemon.request("POST", "/v1/feeds/\(feed.name)/sync") }
         }
-        let earlier = status.feeds.map(\.name).filter { feed in
-            feed.hasPrefix("\(prefix)-") && isFromExport(feed) && !outcomes.contains { $0.feed == feed }
-        }
-        return outcomes + earlier.map { Outcome(feed: $0, action: .kept) }
+        let lacking = earlier.filter { feed in !outcomes.contains { $0.feed == feed } }
+        return outcomes + lacking.map { Outcome(feed: $0, action: .kept) }
     }
 
     private func name(of list: AccountExport.List) -> String { "\(prefix)-\(list.name)" }
@@ -59,6 +66,7 @@ struct ExportFeeds {
         let copies = CopyFolder(feed: feed, status: status)
         guard let place = dropIn.definition(in: status) else {
             guard !list.isEmpty else { return .skipped }
+            guard !FileSystem.exists(dropIn.removalMark) else { return .removed }
             try copies.requireFree(list.fileName)
             return .added
         }
@@ -68,13 +76,6 @@ struct ExportFeeds {
                 hint: "Choose another name than \(prefix), or remove that feed.")
         }
         return .updated
-    }
-
-    private func isFromExport(_ feed: String) -> Bool {
-        let list = feed.dropFirst(prefix.count + 1)
-        return ["csv", "json"].contains {
-            FileSystem.exists(CopyFolder(feed: feed, status: status)["\(list).\($0)"])
-        }
     }
 
     /// A feed that is there keeps its drop-in, which a person may have edited, unless keys are given for it.

@@ -12,6 +12,7 @@ import Testing
             "conf.d/mine.conf",
             "[feed mine]\n# Mine.\nurl = ../films.csv\nmin-votes = 5\nheader = A: 1\nheader = B: 2\n")
         try daemon.folder.write("films.csv", "imdb_id,my rating\ntt1,7")
+        try daemon("reload")
         #expect(
             try daemon("set", "mine", "profile=anna", "min-votes=", "header=a: 3", #"field.overview="""#).status == 0)
         let edited =

@@ -16,6 +16,28 @@ import Testing
         )
     }
 
+    @Test func anExportIsOneLineWhileItIsWellAndARemovedListStaysAway() throws {
+        let daemon = try TestDaemon()
+        let list = "Date,Name,Year,Letterboxd URI\n2020-01-01,Pier,2003,https://boxd.it/p"
+        for name in ["watched", "watchlist", "lists/a", "lists/b", "lists/c"] {
+            try daemon.folder.write("export/\(name).csv", list)
+        }
+        _ = try add("export", to: daemon)
+        #expect(try daemon.json("show", "pier")["wanted"] == .boolean(true))
+        let folded = try daemon("status").output
+        #expect(folded.contains("me-* (5 feeds)") && !folded.contains("me-a"))
+        #expect(try daemon("status", "--all").output.contains("me-watchlist"))
+        try daemon.folder.write("conf.d/me-a.files/a.csv", "")
+        try daemon.sync("me-a")
+        #expect(try ["me-* (4 feeds)", "me-a "].allSatisfy(daemon("status").output.contains))
+
+        #expect(try daemon("remove", "me-a", "me-bb").status == 4 && daemon.status.feeds.count == 5)
+        #expect(try daemon.json("remove", "me-a", "me-b").elements.count == 2)
+        #expect(try add("export", to: daemon).prefix(3) == ["me-a removed", "me-b removed", "me-c updated"])
+        try daemon("remove", "me-c", "me-watched", "me-watchlist")
+        #expect(try add("export", to: daemon).allSatisfy { $0.hasSuffix(" added") })
+    }
+
     @Test func aLetterboxdExportIsAddedAndThenUpdated() throws {
         let daemon = try TestDaemon()
         let header = "Date,Name,Year,Letterboxd URI"

@@ -71,6 +71,8 @@ package struct FeedStatus: Sendable, Shape {
     package var name: String = ""
     /// Empty for a feed that has left the configuration and is being removed.
     package var definedIn: String = ""
+    /// The name under which it was added with the other lists of an export.
+    package var export: String?
     package var state: State = .idle
     /// What a waiting run waits for.
     package var reason: String?
@@ -101,6 +103,7 @@ package struct FeedStatus: Sendable, Shape {
         .key("overdue", \.isOverdue), .key("listings", \.listings), .key("progress", \.progress),
         .key("last_success", \.lastSuccess), .key("next_run", \.nextRun), .key("last_run", \.lastRun),
         .key("defined_in", \.definedIn), .key("error", \.error), .key("unmatched", \.unmatched),
+        .key("export", \.export),
     ]
 }
 

@@ -97,6 +97,8 @@ extension Command {
                 case .added: "Added \(outcome.feed)."
                 case .updated: "Updated \(outcome.feed)."
                 case .skipped: "Skipped \(outcome.feed), which has no films."
+                case .removed:
+                    "Skipped \(outcome.feed), which was removed; to have it again, delete conf.d/\(outcome.feed).removed"
                 case .kept: "Kept \(outcome.feed), which this export lacks; to drop it: syncctl remove \(outcome.feed)"
                 }
             } + ["They are syncing now; follow them with: syncctl status --watch"]

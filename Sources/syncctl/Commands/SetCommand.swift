@@ -41,7 +41,7 @@ extension Command {
         guard let place = dropIn.definition(in: status) else {
             throw Failure.noSuchFeed(feed, among: status.feeds.map(\.name))
         }
-        guard place == dropIn.path, try dropIn.holdsOnlyItsFeed() else {
+        guard try dropIn.definesOnlyItsFeed(in: status) else {
             throw Failure(
                 .conflict, "the feed \(feed) is defined in \(place)", hint: "Edit that file, and run: syncctl reload")
         }

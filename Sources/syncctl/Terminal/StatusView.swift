@@ -9,7 +9,13 @@ struct StatusView {
     let status: Status
     private let now: Date = .now
 
-    init(_ status: Status) { self.status = status }
+    /// The rows of the table.
+    private let feeds: [FeedStatus]
+
+    init(_ status: Status, showsAll: Bool = false) {
+        self.status = status
+        feeds = showsAll ? status.feeds : status.feeds.foldingExports
+    }
 
     var lines: [String] {
         let paragraphs =
@@ -43,7 +49,7 @@ struct StatusView {
     private var port: [String] { status.port.flatMap { $0.error == nil ? ["  \($0.url)".styled(.dim)] : nil } ?? [] }
 
     private var table: [String] {
-        let rows = status.feeds.map { feed in
+        let rows = feeds.map { feed in
             [
                 feed.name, feed.state == .idle ? feed.trouble ?? "idle" : feed.state.rawValue, feed.listings.grouped,
                 feed.lastSuccess.map { ago($0) } ?? "never", nextRun(of: feed),
@@ -57,7 +63,7 @@ struct StatusView {
             ],
             fitting: rows)
         return [table.header]
-            + zip(status.feeds, rows).map { feed, row in
+            + zip(feeds, rows).map { feed, row in
                 table.line(row, styles: [0: .bold, 1: style(of: feed)])
             }
     }
@@ -97,8 +103,10 @@ struct StatusView {
 
     private var notes: [[String]] {
         let flawed = status.feeds.filter { $0.lastRun.map { $0.counts.rejected + $0.counts.warnings > 0 } ?? false }
-        let unmatched: [String] = status.feeds.filter { $0.unmatched > 0 }.map {
-            "\($0.name) has \($0.unmatched.counting("listing")) without a match: syncctl unmatched \($0.name)"
+        let unmatched: [String] = feeds.filter { $0.unmatched > 0 }.map { row in
+            let isFolded = !status.feeds.contains { $0.name == row.name }
+            return
+                "\(row.name) has \(row.unmatched.counting("listing")) without a match: syncctl unmatched\(isFolded ? "" : " \(row.name)")"
         }
         return [
             flawed.map { "\($0.name) has records or values that could not be read: syncctl problems \($0.name)" }

@@ -5,7 +5,7 @@ UNITDIR ?= $(PREFIX)/lib/systemd/system
 ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 
 BUILD_PACKAGES = libarchive-dev libcurl4-openssl-dev libexpat1-dev libisal-dev libmicrohttpd-dev libsqlite3-dev \
-	libqrencode-dev libssl-dev libsystemd-dev libutf8proc-dev libxml2-dev libxxhash-dev iso-codes g++
+	libqrencode-dev libssl-dev libsystemd-dev libutf8proc-dev libxml2-dev libxxhash-dev libglib2.0-dev iso-codes tzdata g++
 TEST_PACKAGES = bsdutils bzip2 curl openssl sqlite3 util-linux xz-utils zip zstd
 # eslint only recommends the three that its output needs.
 LINT_PACKAGES = shellcheck eslint node-chalk node-strip-ansi node-text-table node-typescript

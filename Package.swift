@@ -89,7 +89,7 @@ let package = Package(
         module("Configuration", ["Encodings", "LinuxSystem", "MovieModel", "SyncAPI"]),
         module("CommandLineSyntax", ["Encodings", "MovieModel", "SyncAPI"]),
         module("SyncAPI", ["Encodings", "ISOCodes", "MovieModel"]),
-        module("LinuxSystem", ["Encodings", "MovieModel", "CLinux"]),
+        module("LinuxSystem", ["Encodings", "MovieModel", "CGLib", "CLinux"]),
         module("Notifying", ["Configuration", "Encodings", "FeedFetching", "MovieModel", "Signing", "SyncAPI"]),
         module("ISOCodes", ["Encodings", "MovieModel"]),
         module("Signing", ["CCrypto"]),
@@ -105,6 +105,10 @@ let package = Package(
         library("CCrypto", debian: "libssl-dev"),
         library("CCurl", debian: "libcurl4-openssl-dev"),
         library("CExpat", debian: "libexpat1-dev"),
+        .systemLibrary(
+            name: "CGLib", path: "Sources/CLibraries/CGLib", pkgConfig: "glib-2.0",
+            providers: [.apt(["libglib2.0-dev"])]
+        ),
         library("CISAL", debian: "libisal-dev"),
         library("CLinux", debian: "libsystemd-dev"),
         library("CMicrohttpd", debian: "libmicrohttpd-dev"),

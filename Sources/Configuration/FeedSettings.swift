@@ -10,7 +10,7 @@ package struct FeedSettings: Sendable, Equatable {
     }
     package enum Mode: String, CaseIterable, Sendable { case snapshot, window }
     package enum Format: String, CaseIterable, Sendable { case json, jsonl, csv, tsv, rss, xml, text }
-    package enum DateOrder: String, CaseIterable, Sendable { case dmy, mdy }
+    package enum DateOrder: String, CaseIterable, Sendable, Codable { case dmy, mdy, ymd }
 
     package enum RuntimeUnit: String, CaseIterable, Sendable {
         case minutes, seconds, milliseconds, ticks
@@ -75,6 +75,8 @@ package struct FeedSettings: Sendable, Equatable {
     package var fields: [Field: String] = [:]
     package var extras: [String: String] = [:]
     package var dateOrder: DateOrder?
+    /// Nil for the zone of the machine.
+    package var timeZone: String?
     package var ratingScale: Int?
     package var runtimeUnit: RuntimeUnit?
 

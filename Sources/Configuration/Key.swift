@@ -137,8 +137,11 @@ extension FeedSettings {
         Key("extra.NAME", shapesData: true, "A column or path to keep under the movie's extra.") {
             $0.extras[String($1.key.dropFirst("extra.".count))] = $1.text
         },
-        Key("date-order", shapesData: true, "dmy or mdy: how to read a date such as 03/04/1999.") {
+        Key("date-order", shapesData: true, "dmy, mdy or ymd, for a date such as 03/04/99. Default: from the values.") {
             $0.dateOrder = $1.isOff ? nil : try $1.choice()
+        },
+        Key("time-zone", shapesData: true, "Where an instant becomes a day, such as Europe/Berlin. Default: here.") {
+            $0.timeZone = try $1.timeZone()
         },
         Key("rating-scale", shapesData: true, "The feed's best rating, such as 5 or 100. Default: from the values.") {
             $0.ratingScale = try $1.integer(in: 1...1000)

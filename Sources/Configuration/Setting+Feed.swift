@@ -77,6 +77,14 @@ extension Setting {
         return text
     }
 
+    func timeZone() throws -> String? {
+        guard let text else { return nil }
+        guard Zone(named: text) != nil else {
+            throw invalid("Write a zone such as Europe/Berlin; timedatectl list-timezones has them all.")
+        }
+        return text
+    }
+
     /// Nil for an empty value.
     func secretText() throws -> String? {
         try checkPlaceholders()

@@ -13,7 +13,7 @@ final class MappedFile {
     private let record: Record = Record()
     /// Of the first records, so that the very first is mapped as its neighbours are.
     private var sample: Sample
-    private var columnsPassingFive: [Int: Bool] = [:]
+    private let whole: WholeFile
 
     init(_ file: FeedFile, context: ReadContext, provider: (any Provider)?) throws {
         self.file = file
@@ -26,6 +26,13 @@ final class MappedFile {
         }
         layout = head.layout
         sample = head.sample
+        whole = WholeFile { [layout] goesOn in
+            try Self.reading(file.open(settings)) { window in
+                let reader = try layout.reader(for: window)
+                let record = Record()
+                while try reader.next(into: record), record.defect != nil || goesOn(record) {}
+            }
+        }
         let shown = sample.provider(format: layout.format)
         // What Letterboxd imports has other columns than what it exports.
         self.provider = shown is LetterboxdImport ? shown : provider ?? shown
@@ -79,7 +86,7 @@ final class MappedFile {
         let settings = context.settings
         let mapping = try FileMapping(
             sample, settings: settings, provider: provider, after: context.earlierPrecedent.adding(context.precedent),
-            passesFive: passesFive)
+            whole: whole)
         context.precedent = context.precedent.adding(mapping.precedent)
         context.precedent.note(layout)
         let mapper = Mapper(
@@ -100,22 +107,6 @@ final class MappedFile {
         return provider != nil || chosen.contains { names[0].plain.hasPrefix($0.plain) }
             || context.earlierPrecedent.uses[path]?.fields.isEmpty == false
             || names.contains { ColumnNames.isKnown($0) || Telltale.isNamed($0) }
-    }
-
-    /// A list that is sorted from its worst film shows its scale only near its end.
-    private func passesFive(_ column: Int) throws -> Bool {
-        if let known = columnsPassingFive[column] { return known }
-        let passes = try Self.reading(file.open(context.settings)) { window in
-            let reader = try layout.reader(for: window)
-            let record = Record()
-            while try reader.next(into: record) {
-                let rating = record[column].flatMap { try? Numbers.decimal($0.bytes.trimmed, .small) }
-                if record.defect == nil, let rating, rating > 5 { return true }
-            }
-            return false
-        }
-        columnsPassingFive[column] = passes
-        return passes
     }
 
     private func noteGuesses(of mapping: FileMapping) {

@@ -36,7 +36,7 @@ import Testing
 
     @Test(arguments: [
         ("released", "03/04/1999", "date-order"), ("released", "1999-02-30", "calendar"),
-        ("released", "36250", "four-digit year"),
+        ("released", "362500", "is not a date"),
         ("rating", "85", "rating-scale"), ("rating", "inf", "not a number"), ("votes", "-3", "negative"),
         ("votes", "1e99", "whole"),
         ("popularity", "1,234", "ambiguous"), ("year", "99", "not a year"), ("runtime", "1e300", "too long"),

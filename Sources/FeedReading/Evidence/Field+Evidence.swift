@@ -30,8 +30,8 @@ extension Field {
             return values.mostly(0.8) { ValueShape.year.fits($0) || ValueShape.date.fits($0) && $0.hasNoTimeOfDay }
         case .seen:
             // A larger number is as likely a year, or a count of other people.
-            return values.mostly(0.8) { accepts($0) && (Int($0) ?? 0) <= 1 }
-        case .watched: return ValueShape.date.fits(values, share: 0.8)
+            return values.mostly(0.8) { accepts($0) && (Int($0) ?? 0) <= 1 } && !values.contains(where: \.isDay)
+        case .watched: return values.contains(where: \.isDay) && values.mostly(0.8, accepts)
         case .genres: return ValueShape.genres.fits(values, share: 0.6)
         case .cast: return column.repeats || column.isElement ? ValueShape.people.fits(values, share: 0.6) : false
         case .certification: return ValueShape.certification.fits(values, share: 0.6)
@@ -60,6 +60,8 @@ extension Field {
             case .rating, .myRating: ValueShape.rating.fits(value)
             case .certification: text.count <= 40
             case .seen: (try? Numbers.isSeen(text)) != nil
+            case .watched:
+                form.accepts(text) || (text.wholeNumber.map { $0 <= 1 } != false && Field.seen.accepts(value))
             default: form.accepts(text)
             }
         }
@@ -70,7 +72,7 @@ extension Field.Form {
     fileprivate func accepts(_ text: Bytes) -> Bool {
         let value = text.string
         return switch self {
-        case .day: (try? PartialDate(text, order: .dmy)) != nil
+        case .day: (try? PartialDate(DayCell(text).written, order: .dmy)) != nil
         case .id: text.idNumber != nil || value == "0"
         case .number: (try? Numbers.count(text, isJSON: false)) != nil
         case .decimal: ValueShape.number.fits(value)
@@ -81,6 +83,9 @@ extension Field.Form {
 }
 
 extension String {
+    /// For a column whose name speaks of days.
+    var isDay: Bool { withBytes { DayCell($0).isDay } }
+
     var hasNoTimeOfDay: Bool { !contains(":") || contains("00:00:00") }
 
     /// A number with a word after it, such as `4 stars`.

@@ -1,3 +1,4 @@
+import Configuration
 import MovieModel
 
 /// How a feed's files have been read. Later pages and runs keep to it, so that a mapping does not drift.
@@ -10,6 +11,7 @@ package struct Precedent: Sendable, Codable {
         var isGuess: Bool = false
         /// The best rating, or how many of a runtime's units make a minute.
         var scale: Int?
+        var dateOrder: FeedSettings.DateOrder?
         /// Whether its titles start with a rank, or its names with the surname.
         var isIndexed: Bool = false
     }

@@ -88,10 +88,13 @@ enum ValueShape {
     }
 
     private static func isDate(_ text: Bytes) -> Bool {
-        guard (8...35).contains(text.count), text.count(where: \.isLetter) <= 12, text.wholeNumber == nil,
-            text.find(UInt8(ascii: "(")) == nil, let date = try? PartialDate(text, order: .dmy)
-        else { return false }
-        return date.text != nil
+        guard (6...60).contains(text.count), text.wholeNumber == nil, text.count(where: \.isDigit) >= 3 else {
+            return false
+        }
+        // A place may follow in brackets, where a title has its year.
+        let date = text.slice(0, text.find(UInt8(ascii: "(")) ?? text.count)
+        guard date.count <= 35, date.count(where: \.isLetter) <= 12 else { return false }
+        return (try? PartialDate(date, order: .dmy))?.text != nil
     }
 
     private static func arePeople(_ text: Bytes) -> Bool {

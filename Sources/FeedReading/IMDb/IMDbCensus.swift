@@ -19,7 +19,7 @@ final class IMDbCensus {
     private var goodRows: Int = 0
     private var filled: [Int]
 
-    init(_ part: IMDbPart, columns: [String], settings: FeedSettings) {
+    init(_ part: IMDbPart, columns: [String], settings: FeedSettings) throws {
         self.part = part
         self.settings = settings
         width = columns.count
@@ -27,7 +27,7 @@ final class IMDbCensus {
         filled = checks.map { _ in 0 }
         guard part == .basics else { return }
         let log = FileLog(file: part.fileName, context: nil)
-        titles = (IMDbTitleReader(record: record, columns: columns, settings: settings, log: log), FieldCensus())
+        titles = (try IMDbTitleReader(record: record, columns: columns, settings: settings, log: log), FieldCensus())
     }
 
     /// Takes the file's next row. The sample goes by id where there is one, so that it is the same every day.

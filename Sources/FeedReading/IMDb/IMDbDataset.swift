@@ -38,7 +38,7 @@ final class IMDbDataset {
     {
         let window = try file.open(context.settings, onProgress: onProgress)
         let columns = try header(of: window, as: name)
-        let census = IMDbCensus(name, columns: columns, settings: context.settings)
+        let census = try IMDbCensus(name, columns: columns, settings: context.settings)
         censuses.append(census)
         var rows = 0
         var line = 1

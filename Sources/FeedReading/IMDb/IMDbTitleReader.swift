@@ -10,10 +10,10 @@ final class IMDbTitleReader {
     /// Whether the last row needed no mapper, and so had nothing to report.
     private(set) var wasPlain: Bool = true
 
-    init(record: Record, columns: [String], settings: FeedSettings, log: FileLog) {
+    init(record: Record, columns: [String], settings: FeedSettings, log: FileLog) throws {
         self.record = record
         plain = IMDbBasics(columns: columns, settings: settings)
-        mapper = Mapper(record: record, imdbColumns: columns, settings: settings, log: log)
+        mapper = try Mapper(record: record, imdbColumns: columns, settings: settings, log: log)
     }
 
     var mapping: [(field: String, column: String)] { mapper.fields }

@@ -30,8 +30,8 @@ final class IMDbTitles: ListingStream {
         func table(_ name: IMDbPart) throws -> IMDbTable? {
             try dataset.parts[name].map { try IMDbTable($0, context: dataset.context, isReporting: isReporting) }
         }
-        func mapper(for table: IMDbTable, _ settings: FeedSettings) -> Mapper {
-            Mapper(
+        func mapper(for table: IMDbTable, _ settings: FeedSettings) throws -> Mapper {
+            try Mapper(
                 record: table.record, imdbColumns: table.part.columns, settings: settings, log: table.log)
         }
         guard let basics = try table(.basics) else {
@@ -41,13 +41,13 @@ final class IMDbTitles: ListingStream {
         filter = settings.filter
         shape = dataset.shape
         self.basics = basics
-        titleReader = IMDbTitleReader(
+        titleReader = try IMDbTitleReader(
             record: basics.record, columns: basics.part.columns, settings: settings, log: basics.log)
         var unfiltered = settings
         unfiltered.filter.kinds = .all
         unfiltered.fields = [:]
         unfiltered.ratingScale = nil
-        ratings = try table(.ratings).map { ($0, mapper(for: $0, unfiltered)) }
+        ratings = try table(.ratings).map { ($0, try mapper(for: $0, unfiltered)) }
         // The pass that only looks for people needs neither of these.
         (episodes, akas) = isReporting ? (try table(.episode), try table(.akas)) : (nil, nil)
         let principals = try table(.principals)

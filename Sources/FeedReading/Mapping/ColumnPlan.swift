@@ -40,9 +40,11 @@ final class ColumnPlan {
     let ratingScale: Int
     let myRatingScale: Int
     let runtimeUnitsPerMinute: Int
+    let dateOrders: [Field: FeedSettings.DateOrder]
     private let named: [String: [Int]]
 
-    init(_ choice: ColumnChoice, wrapper: String?, scales: [Field: Int]) {
+    init(_ choice: ColumnChoice, wrapper: String?, scales: [Field: Int], dateOrders: [Field: FeedSettings.DateOrder]) {
+        self.dateOrders = dateOrders
         let candidates = choice.candidates
         let sample = choice.sample
         let wrapped = wrapper.flatMap { ColumnNames.wrappers.contains($0) ? Subject(word: $0) : nil }

@@ -12,18 +12,19 @@ struct FileMapping {
     private var choices: [ColumnChoice] = []
     private let sample: Sample
 
-    /// `passesFive` reads a column of ratings to the end of the file.
+    /// Without `whole`, the sample is all that there is to go by.
     init(
         _ sample: Sample, settings: FeedSettings, provider: (any Provider)?, after earlier: Precedent = Precedent(),
-        passesFive: (_ column: Int) throws -> Bool
-    ) rethrows {
+        whole: WholeFile?
+    ) throws {
         self.sample = sample
         let places = SubjectPlaces(sample, settings: settings, provider: provider, precedent: earlier)
         for (wrapper, choice) in places.choices {
-            let scales = try Self.scales(in: choice, provider: provider, passesFive: passesFive)
-            plans.append(ColumnPlan(choice, wrapper: wrapper, scales: scales.mapValues(\.value)))
+            let scales = try Self.scales(in: choice, provider: provider, whole: whole)
+            let orders = try Self.dateOrders(in: choice, whole: whole)
+            plans.append(ColumnPlan(choice, wrapper: wrapper, scales: scales.mapValues(\.value), dateOrders: orders))
             choices.append(choice)
-            record(choice, scales: scales)
+            record(choice, scales: scales, dateOrders: orders)
         }
         for column in sample.columns where !column.values.isEmpty && precedent.uses[column.path] == nil {
             precedent.uses[column.path] = Precedent.Use()
@@ -63,8 +64,8 @@ struct FileMapping {
         return unused.filter { !$0.values.isEmpty && Qualifier(path: $0.path) == nil }.map(\.path)
     }
 
-    private static func scales(in choice: ColumnChoice, provider: (any Provider)?, passesFive: (Int) throws -> Bool)
-        rethrows -> [Field: Scale]
+    private static func scales(in choice: ColumnChoice, provider: (any Provider)?, whole: WholeFile?) throws -> [Field:
+        Scale]
     {
         let settings = choice.settings
         var scales: [Field: Scale] = [:]
@@ -78,7 +79,7 @@ struct FileMapping {
             scales[field] = try Scale.ofRatings(
                 ratings, known: (isForOther ? nil : settings.ratingScale) ?? provider?.ratingScale,
                 earlier: choice.precedent.uses[ratings.column.path]?.scale
-            ) { try passesFive(ratings.index) }
+            ) { try whole?.passesFive(ratings.index) ?? true }
         }
         if let runtimes = choice[.runtimeMinutes].first {
             scales[.runtimeMinutes] = Scale.ofRuntimes(
@@ -88,7 +89,23 @@ struct FileMapping {
         return scales
     }
 
-    private mutating func record(_ choice: ColumnChoice, scales: [Field: Scale]) {
+    private static func dateOrders(in choice: ColumnChoice, whole: WholeFile?) throws -> [Field: FeedSettings.DateOrder]
+    {
+        var orders: [Field: FeedSettings.DateOrder] = [:]
+        for field in Field.mapped where field.form == .day {
+            guard let dates = choice[field].first else { continue }
+            orders[field] = choice.settings.dateOrder
+            guard orders[field] == nil, dates.values.contains(where: { $0.withBytes(WrittenDate.init).needsOrder })
+            else { continue }
+            let earlier = choice.precedent.uses[dates.column.path]?.dateOrder
+            orders[field] = try whole?.dateOrder(of: dates.index).order(after: earlier)
+        }
+        return orders
+    }
+
+    private mutating func record(
+        _ choice: ColumnChoice, scales: [Field: Scale], dateOrders: [Field: FeedSettings.DateOrder]
+    ) {
         for field in Field.mapped {
             for candidate in choice[field] {
                 let column = candidate.column
@@ -97,6 +114,7 @@ struct FileMapping {
                 if !use.fields.contains(field) { use.fields.append(field) }
                 use.isGuess = choice.guessed.contains(field)
                 use.scale = scales[field]?.value
+                use.dateOrder = dateOrders[field]
                 use.isIndexed = choice.isIndexed(candidate, as: field)
                 precedent.uses[column.path] = use
             }

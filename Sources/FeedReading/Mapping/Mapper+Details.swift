@@ -29,9 +29,9 @@ extension Mapper {
         }
     }
 
-    func readDay(_ field: Field) -> String? {
+    private func readDay(_ field: Field) -> String? {
         read(field) { value throws(Unreadable) in
-            guard let day = try PartialDate(value.text, order: settings.dateOrder).text else {
+            guard let day = try PartialDate(DayCell(value.text).written, order: plan.dateOrders[field]).text else {
                 throw Unreadable("is not a certain day; write it as 1999-03-31, or set date-order")
             }
             return day

@@ -17,7 +17,7 @@ extension Mapper {
 
         // The day only decides which rating is the latest, so one that is unclear is worth no warning.
         if entry.rating != nil, entry.watched == nil, let day = values[.ratedOn]?.text {
-            entry.ratedOn = try? PartialDate(day, order: settings.dateOrder).text
+            entry.ratedOn = try? DayCell(day).day(order: plan.dateOrders[.ratedOn], in: zone)
         }
         if entry.watched != nil, settings.isWindow(format: format) {
             entry.row = plan.rowID.flatMap(values.text(column:)).map { String($0.string.prefix(200)) }
@@ -29,10 +29,30 @@ extension Mapper {
         let isSeen = read(.seen) { value throws(Unreadable) in try Numbers.isSeen(value.text) }
         // A media server also has a day for a film that was only begun.
         guard isSeen ?? (provider?.hasPlayState != true) else { return }
-        let time = values[.watched]?.text.string
-        let isDayUnknown = provider?.unknownDay.map { time?.hasPrefix($0) == true } ?? false
-        if !isDayUnknown { entry.watched = time.flatMap { provider?.instant(of: $0) }?.localDay ?? readDay(.watched) }
-        entry.isSeen = entry.watched == nil && (isDayUnknown || isSeen == true)
+        entry.isSeen = isSeen == true
+        if let text = values[.watched]?.text { takeViewing(on: text, into: &entry) }
+    }
+
+    /// Whatever is unclear about the day, the film has been seen.
+    private func takeViewing(on text: Bytes, into entry: inout Entry) {
+        if text.count < 4 || text.wholeNumber == nil, let isSeen = try? Numbers.isSeen(text) {
+            entry.isSeen = entry.isSeen || isSeen
+            return
+        }
+        // Databases and spreadsheets write these for a day that was never set.
+        guard !["0000-", "0001-", "1899-12-3"].contains(where: text.string.hasPrefix) else { return }
+        do {
+            // Trakt writes this for a viewing whose day is not known.
+            let isUnknown = text.hasPrefix("1970-01-01")
+            entry.watched = isUnknown ? nil : try DayCell(text).day(order: plan.dateOrders[.watched], in: zone)
+            entry.isSeen = entry.watched == nil
+            guard entry.isSeen, !isUnknown else { return }
+            let cause =
+                "is not a certain day, so the film is only marked as seen; write it as 1999-03-31, or set date-order"
+            log.warn(cause, of: text, field: .watched)
+        } catch {
+            log.warn(error.cause, of: text, field: .watched)
+        }
     }
 
     private func position(ofRecord number: Int?) -> Int? {

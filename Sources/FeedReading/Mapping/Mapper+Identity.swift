@@ -9,7 +9,13 @@ extension Mapper {
             try PartialDate.year(value.text, isJSON: value.isJSONNumber)
         }
         facts[text: .releaseDate] = read(.releaseDate) { value throws(Unreadable) in
-            let date = try PartialDate(value.text, order: settings.dateOrder)
+            let written = DayCell(value.text).written
+            if written.hasShortYear, facts.year == nil {
+                log.note(
+                    "has no century, and is taken for the latest that it can be", of: value.text, field: .releaseDate)
+            }
+            let latestYear = facts.year.map { $0 + 50 } ?? PartialDate.thisYear + 2
+            let date = try PartialDate(written, order: plan.dateOrders[.releaseDate], latestYear: latestYear)
             facts.year = facts.year ?? date.year
             if let doubt = date.doubt { throw Unreadable(doubt) }
             return date.text.map(values.arena.copy)

@@ -1,6 +1,7 @@
 import Configuration
 import Encodings
 import ISOCodes
+import LinuxSystem
 import MovieModel
 
 /// Turns one file's records into facts, and notes what it cannot read.
@@ -23,6 +24,8 @@ final class Mapper {
     private let plans: [ColumnPlan]
     let provider: (any Provider)?
     let format: FeedSettings.Format
+    /// Nil for that of this machine.
+    let zone: Zone?
     private let usesDecimalComma: Bool
     private let kinds: KindSet
     private var subjects: SubjectCache = SubjectCache()
@@ -39,15 +42,16 @@ final class Mapper {
         hasCleanText = provider?.hasCleanText == true
         plans = mapping.plans
         format = layout.format
+        zone = settings.timeZone.flatMap(Zone.init)
         kinds = settings.filter.kinds
         usesDecimalComma = if case .table(let table) = layout { table.delimiter == ";" } else { false }
         values = RecordValues(record: record, plan: plans[0])
     }
 
     /// For one of IMDb's files, whose columns need no sample.
-    convenience init(record: Record, imdbColumns: [String], settings: FeedSettings, log: FileLog) {
+    convenience init(record: Record, imdbColumns: [String], settings: FeedSettings, log: FileLog) throws {
         let provider = IMDbDatasets()
-        let mapping = FileMapping(Sample(columns: imdbColumns), settings: settings, provider: provider) { _ in true }
+        let mapping = try FileMapping(Sample(columns: imdbColumns), settings: settings, provider: provider, whole: nil)
         self.init(
             record: record, mapping: mapping,
             layout: .table(TableLayout(delimiter: "\t")), settings: settings, provider: provider, log: log)

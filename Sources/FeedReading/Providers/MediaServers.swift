@@ -1,6 +1,5 @@
 import Configuration
 import Encodings
-import FoundationEssentials
 import MovieModel
 
 /// A library, with the play state and the own ratings of one account.
@@ -25,7 +24,6 @@ struct Jellyfin: MediaServer {
 
     let allowsGuesses: Bool = true
 
-    func instant(of text: String) -> Date? { try? Date(text.prefix(19) + "Z", strategy: .iso8601) }
 }
 
 struct Plex: MediaServer {
@@ -37,7 +35,6 @@ struct Plex: MediaServer {
 
     let runtimeUnit: FeedSettings.RuntimeUnit? = .milliseconds
 
-    func instant(of text: String) -> Date? { UInt32(text).map { Date(timeIntervalSince1970: Double($0)) } }
 }
 
 struct Kodi: MediaServer {

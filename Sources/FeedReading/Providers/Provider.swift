@@ -1,6 +1,5 @@
 import Configuration
 import Encodings
-import FoundationEssentials
 import MovieModel
 
 /// What a provider's records need beyond a mapping.
@@ -14,13 +13,9 @@ protocol Provider {
     var hasCleanText: Bool { get }
     /// Whether it is a media server, which says itself what its user has seen, and has their rating apart.
     var hasPlayState: Bool { get }
-    /// The instant that it writes for a viewing whose day is not known.
-    var unknownDay: String? { get }
 
     /// Corrects the fields that a column's name proposes.
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals
-    /// Nil unless it writes the time of a viewing as an instant, which then falls on the local day.
-    func instant(of text: String) -> Date?
 
     /// The kind of a record that has no column for it.
     func subject(of values: RecordValues) -> Subject?
@@ -33,11 +28,10 @@ extension Provider {
     var allowsGuesses: Bool { false }
     var hasCleanText: Bool { false }
     var hasPlayState: Bool { false }
-    var unknownDay: String? { nil }
+
     func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
         proposals
     }
-    func instant(of text: String) -> Date? { nil }
 
     func subject(of values: RecordValues) -> Subject? { nil }
     func amend(_ facts: inout Facts, from values: RecordValues) {}

@@ -1,7 +1,6 @@
 /// Its ratings are out of 10, however low they all are.
 struct Trakt: Provider {
     let allowsGuesses: Bool = true
-    let unknownDay: String? = "1970-01-01T00:00:00"
 
     /// Other services give a film's Trakt id too, beside scores of their own.
     static func wrote(_ names: Set<String>) -> Bool {

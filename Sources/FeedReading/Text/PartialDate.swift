@@ -1,12 +1,14 @@
 import Configuration
 import Encodings
+import FoundationEssentials
 import MovieModel
 
 /// As much of a date as is certain.
 struct PartialDate: Equatable {
     static var years: ClosedRange<Int> { 1800...2200 }
+    static let thisYear: Int = Int(Date.now.localDay.prefix(4)) ?? years.upperBound
 
-    let year: Int
+    private(set) var year: Int
     private(set) var month: Int?
     private(set) var day: Int?
     /// Why the day and month were left out.
@@ -17,39 +19,34 @@ struct PartialDate: Equatable {
         return "\(year)-\(month.padded(to: 2))-\(day.padded(to: 2))"
     }
 
-    /// Reads a date in figures or with a month's name, or a year alone. A time after it is ignored.
+    /// Reads a date in figures or with a month's name, or a year alone. A time or a place after it is ignored.
     init(_ text: Bytes, order: FeedSettings.DateOrder?) throws(Unreadable) {
-        let written = Numbers.plain(text, keepingSpaces: true)
-        var (numbers, namedMonth) = Self.parts(of: written)
-        if numbers.count == 1, let digits = numbers.first, digits.count == 8 {
-            numbers = [digits.prefix(4), digits.dropFirst(4).prefix(2), digits.suffix(2)]
-        }
-        guard let position = numbers.prefix(3).firstIndex(where: { $0.count == 4 }), let year = Int(numbers[position]),
-            Self.years.contains(year)
-        else { throw Unreadable("is not a date with a four-digit year; write dates as 1999-03-31") }
-        self.year = year
-        let rest = numbers.prefix(3).enumerated().filter { $0.offset != position }.compactMap { Int($0.element) }
+        try self.init(WrittenDate(text), order: order)
+    }
 
-        if let namedMonth {
+    /// A year of two digits is put into the hundred years that end with `latestYear`.
+    init(_ written: WrittenDate, order: FeedSettings.DateOrder?, latestYear: Int = thisYear + 2) throws(Unreadable) {
+        let unreadable = Unreadable("is not a date; write dates as 1999-03-31")
+        var others = written.numbers.compactMap { Int($0) }
+        guard let place = written.hasShortYear ? others.indices.last : written.placeOfFullYear,
+            others.count == written.numbers.count
+        else { throw unreadable }
+        year = others.remove(at: place)
+        if let namedMonth = written.namedMonth {
             month = namedMonth
-            day = rest.first
-        } else if rest.count == 2, position == 0 {
-            month = rest[0]
-            day = rest[1]
-        } else if rest.count == 2, position == 2 {
-            // Nobody writes the month first with dots.
-            let isDotted = written.drop(while: \.isNumber).hasPrefix(".")
-            let certain: FeedSettings.DateOrder? = rest[0] > 12 || rest[0] == rest[1] ? .dmy : rest[1] > 12 ? .mdy : nil
-            switch certain ?? order ?? (isDotted ? .dmy : nil) {
-            case .dmy:
-                day = rest[0]
-                month = rest[1]
-            case .mdy:
-                month = rest[0]
-                day = rest[1]
-            case nil: doubt = "is ambiguous, so only its year is kept; set date-order to dmy or mdy"
+            day = others.first
+        } else if written.needsOrder {
+            if let parts = Self.parts(of: written, preferring: order) {
+                (year, month, day) = parts
+            } else {
+                doubt = "is ambiguous, so only its year is kept; set date-order to dmy or mdy"
             }
+        } else if others.count == 2, place == 0 {
+            month = others[0]
+            day = others[1]
         }
+        if written.hasShortYear { year = latestYear - (latestYear - year) % 100 }
+        guard Self.years.contains(year) else { throw unreadable }
         if let month, let day, !Gregorian.has(year: year, month: month, day: day) {
             self.month = nil
             self.day = nil
@@ -64,21 +61,16 @@ struct PartialDate: Equatable {
         return year == 0 ? nil : year
     }
 
-    private static func parts(of text: String) -> (numbers: [Substring], month: Int?) {
-        // The time of day starts with the number before the first colon.
-        let date = text.firstIndex(of: ":").map { text[..<$0].reversed().drop(while: \.isNumber).reversed() }
-        let words = (date.map { String($0) } ?? text)
-        let month = words.split { !$0.isLetter }.lazy.compactMap { word in
-            word.count >= 3 ? months.firstIndex { $0.words.contains { $0.hasPrefix(word) } } : nil
-        }.first
-        return (words.split { !$0.isNumber }, month.map { $0 + 1 })
+    /// Nil if it could be either of two days.
+    private static func parts(of written: WrittenDate, preferring order: FeedSettings.DateOrder?)
+        -> (year: Int, month: Int, day: Int)?
+    {
+        let possible = written.possibleOrders
+        if let order, possible.contains(order) { return written.parts(in: order) }
+        let withYearLast = possible.subtracting([.ymd])
+        guard withYearLast.count == 2 else { return written.parts(in: withYearLast.first ?? possible.first ?? .dmy) }
+        // Nobody writes the month first with dots.
+        let isClear = written.isDotted || Int(written.numbers[0]) == Int(written.numbers[1])
+        return isClear ? written.parts(in: .dmy) : nil
     }
-
-    private static let months: [Vocabulary] = [
-        "January, Januar, janvier, enero, gennaio, janeiro", "February, Februar, février, febrero, febbraio, fevereiro",
-        "March, März, mars, marzo, março", "April, avril, abril, aprile", "May, Mai, mayo, maggio, maio",
-        "June, Juni, juin, junio, giugno, junho", "July, Juli, juillet, julio, luglio, julho", "August, août, agosto",
-        "September, septembre, septiembre, settembre, setembro", "October, Oktober, octobre, octubre, ottobre, outubro",
-        "November, novembre, noviembre, novembro", "December, Dezember, décembre, diciembre, dicembre, dezembro",
-    ]
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import json
 import os
 import sqlite3
 import subprocess
@@ -119,7 +120,7 @@ class Benchmark:
 
     def imports(self, mode: Mode) -> None:
         self.titles(mode.titles, mode.rounds_of_titles)
-        self.json(mode.json_movies)
+        self.json_feed(mode.json_movies)
         self.all_parts(mode.titles_with_all_parts)
         self.report.write_chart(inputs.DATA.parent / "performance.svg")
         self.memory()
@@ -152,6 +153,7 @@ class Benchmark:
         size = self.peer_store.stat().st_size / 1e6
         report.within("Store size, once idle", everything.store_megabytes, "searchable baseline", size, 0.75, "MB")
         self.queries(days)
+        self.writes(days)
 
         films = self.race(
             lambda: self.imdb_daemon(""),
@@ -177,7 +179,7 @@ class Benchmark:
             probe, busy = latency.Probe(daemon, days[0]), []
             for folder in days:
                 self.server.serve(folder)
-                busy.append(probe.during_sync())
+                busy.append(probe.during_sync(probe.sample))
             for name, idle in probe.sample(lambda count: count < 1000).items():
                 worst = max(latency.p99(samples[name]) for samples in busy)
                 self.report.within(f"p99 of {name} during an import", worst, "idle", latency.p99(idle), 10, "ms")
@@ -189,7 +191,19 @@ class Benchmark:
                 raise SystemExit("WRONG IMPORT: unchanged files changed the catalogue")
             self.report.row("Files unchanged", f"{seconds:.2f} s", "", "no row written", "no row written", True)
 
-    def json(self, count: int) -> None:
+    def writes(self, days: list[Path]) -> None:
+        with self.imdb_daemon("kinds = all") as daemon:
+            probe, seconds = latency.Probe(daemon, days[0]), []
+            for folder in days:
+                self.server.serve(folder)
+                seconds += probe.during_sync(probe.write)["a viewing"]
+            if json.loads(daemon.get("/v1/profiles")[1])[0]["viewings"] != len(seconds):
+                raise SystemExit("WRONG ANSWER: the viewings that were logged are not those in the store")
+        work, worst = f"The slowest of {len(seconds)} viewings logged during imports", max(seconds)
+        against = f"their median, {median(seconds) * 1000:.1f} ms"
+        self.report.row(work, f"{worst * 1000:.0f} ms", against, "", "under 100 ms", worst < 0.1)
+
+    def json_feed(self, count: int) -> None:
         path = inputs.json_movies(count)
         ours = self.race(
             lambda: Daemon(self.work / "daemon", f"url = {self.server.url}{path.name}\nbatch-size = 1000"),

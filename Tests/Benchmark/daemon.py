@@ -81,10 +81,13 @@ class Daemon:
         return connection
 
     def get(self, path: str) -> tuple[float, bytes]:
+        return self.request("GET", path)
+
+    def request(self, method: str, path: str, sent: str = "") -> tuple[float, bytes]:
         """The seconds from connecting to the last byte, and the body."""
         start = time.perf_counter()
         with self.connect() as connection:
-            connection.sendall(f"GET {path} HTTP/1.0\r\n\r\n".encode())
+            connection.sendall(f"{method} {path} HTTP/1.0\r\nContent-Length: {len(sent)}\r\n\r\n{sent}".encode())
             answer = b"".join(iter(functools.partial(connection.recv, 1 << 16), b""))
         seconds = time.perf_counter() - start
         head, _, body = answer.partition(b"\r\n\r\n")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import statistics
 import time
 from collections.abc import Callable
@@ -41,11 +42,19 @@ class Probe:
             time.sleep(0.005)
         return samples
 
-    def during_sync(self) -> Samples:
+    def write(self, goes_on: Callable[[int], bool]) -> Samples:
+        seconds: list[float] = []
+        while not seconds or goes_on(len(seconds)):
+            viewing = json.dumps({"movie": self.films[len(seconds) % len(self.films)][0], "rating": 7})
+            seconds.append(self.daemon.request("POST", "/v1/profiles/me/viewings", viewing)[0])
+            time.sleep(0.05)
+        return {"a viewing": seconds}
+
+    def during_sync(self, measure: Callable[[Callable[[int], bool]], Samples]) -> Samples:
         with ThreadPoolExecutor() as pool:
             run = pool.submit(self.daemon.sync)
             while not run.done() and self.daemon.status()["movies"] < 1500:
                 time.sleep(0.01)
-            samples = self.sample(lambda _: not run.done())
+            samples = measure(lambda _: not run.done())
             run.result()
         return samples

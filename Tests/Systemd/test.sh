@@ -101,11 +101,19 @@ shows_nothing_personal() {
   grep -q '"healthy"' /tmp/seen && ! grep -a 'North Pier\|mine.csv\|127.0.0.1:808[01]' /tmp/seen
 }
 
+# The daemon starts again in its own process, which systemd has to follow.
+restores() {
+  as_installer syncctl log north pier 2003 && syncctl backup /root/whole.tar && syncctl remove mine &&
+    as_installer syncctl rate tt0133093 9 && syncctl restore /root/whole.tar && systemctl is-active moviesync &&
+    status_has 'any(.feeds[]; .name == "mine" and .listings == 1)' &&
+    syncctl profiles --json | jq -e '.[0] | .viewings == 1 and .ratings == 1' && systemctl reload moviesync
+}
+
 upgrades() { installs && status_has '.movies == 37'; }
 removes() { dpkg -r moviesync && ! systemctl is-active moviesync.service moviesync.socket && reads_the_store; }
 
 migrates() {
-  systemctl stop moviesync.socket moviesync.service && rm -r /etc/moviesync/conf.d/* /var/lib/moviesync/movies.db* &&
+  systemctl stop moviesync.socket moviesync.service && rm -r /etc/moviesync/conf.d/* /var/lib/moviesync/{movies.db*,written.jsonl} &&
     gzip -dc /test/movies.db.gz | install -o moviesync -g moviesync -m 644 /dev/stdin /var/lib/moviesync/movies.db &&
     systemctl reset-failed moviesync && systemctl start moviesync && logged 'the store has format 3' &&
     status_has '.movies == 40' && [[ $(stat -c %a /var/lib/moviesync/movies.db) == 640 ]]
@@ -139,11 +147,12 @@ check 'it is restarted after SIGKILL' survives KILL
 check 'the watchdog restarts it when it hangs' survives STOP
 check 'that was the only time that the watchdog fired' test "$(journalctl -u moviesync | grep -c 'Watchdog timeout')" = 1
 check 'a bad configuration is not retried' stays_down_on_bad_configuration
+check 'a whole backup is restored, and what was written since stays' restores
 check 'the user who installed it searches' as_installer syncctl search matrix
 check 'that user opens the store' reads_the_store
 check 'an ordinary user sees nothing personal' shows_nothing_personal
 for command in list 'search matrix' queries sync pause reload 'add imdb --set url=http://127.0.0.1:8080/' 'remove web' 'backup /tmp/copy.db' \
-  'save mine' 'listen off' 'secret web'; do
+  'save mine' 'listen off' 'secret web' 'log tt0133093' 'profile anna' 'restore /root/whole.tar'; do
   # shellcheck disable=SC2086 # the words of a command
   check "an ordinary user may not $command" exits 6 as_ordinary syncctl $command
 done

@@ -158,7 +158,7 @@ actor FeedImport {
         let examples = try await services.importer.take(.metadata, for: monitor) {
             try $0.examplesOfAbsentListings(of: feed)
         }
-        let removal = ImportGuard.Removal(absent: absent, stored: stored, isEmpty: listed == 0, examples: examples)
+        let removal = ImportGuard.Removal(absent: absent, stored: stored, listed: listed, examples: examples)
         if case .holdRemovals(let hold) = decide(removal: removal, approval: approval) { return hold }
         // An actor's property cannot be lent across a suspension.
         var counts = saved

@@ -32,6 +32,16 @@ extension FeedRun.Order {
         return last
     }
 
+    /// What needs no approval because the feed is read in a new way. `digests` are those of its answer.
+    func allowance(for digests: [String: String]) -> Approval {
+        guard let reading = previous.reading, reading != settings.readingSignature else { return .none }
+        let hasSameSettings = reading.hasPrefix(settings.fingerprint)
+        let isSameAnswer = digests == previous.digests
+        // Then only a release that reads better can have made a difference.
+        if hasSameSettings, isSameAnswer { return .ofAnything }
+        return hasSameSettings || isSameAnswer ? .ofCorrections : .none
+    }
+
     func approval(isSameAnswer: Bool) -> Approval {
         guard options.acceptRemovals else { return .none }
         guard previous.held.isEmpty else { return .of(previous.held) }

@@ -70,9 +70,10 @@ actor SnapshotPipeline: Pipeline {
             return
         }
         monitor.enter(.reading)
+        let approval = order.approval(isSameAnswer: resumed != nil)
         let feedImport = FeedImport(
             settings: order.settings, baseline: order.previous.baseline,
-            approval: order.approval(isSameAnswer: resumed != nil),
+            approval: approval == .none ? order.allowance(for: snapshot.digests) : approval,
             worker: worker, services: services, recorder: recorder, monitor: monitor)
         self.feedImport = feedImport
         try record(await feedImport.perform(snapshot, last: last), of: snapshot, into: &report)

@@ -112,7 +112,7 @@ import Testing
         let decision = ImportGuard(maxRemoval: test.maxRemoval).decide(
             on: test.new, blanking: test.blanked.map { ["rating": Blanking(had: 40, wouldLose: $0)] },
             removal: test.absent.map {
-                ImportGuard.Removal(absent: $0, stored: test.stored, isEmpty: test.new.records == 0)
+                ImportGuard.Removal(absent: $0, stored: test.stored, listed: test.new.records)
             },
             after: test.old.map { ImportGuard.Baseline(shape: $0, listings: $0.records) }, approval: test.approval)
         let text =

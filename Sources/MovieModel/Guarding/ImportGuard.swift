@@ -45,17 +45,19 @@ package struct ImportGuard: Sendable {
         let absent: Int
         /// The feed's listings before this run.
         let stored: Int
-        /// Whether the snapshot gave no listing at all.
-        let isEmpty: Bool
+        /// The listings that the snapshot gave.
+        let listed: Int
         /// The titles of a few that are absent.
         let examples: [String]
 
-        package init(absent: Int, stored: Int, isEmpty: Bool, examples: [String] = []) {
+        package init(absent: Int, stored: Int, listed: Int, examples: [String] = []) {
             self.examples = examples
             self.absent = absent
             self.stored = stored
-            self.isEmpty = isEmpty
+            self.listed = listed
         }
+
+        var isEmpty: Bool { listed == 0 }
     }
 
     /// So few may always go, unless they are all that there is.
@@ -79,7 +81,8 @@ package struct ImportGuard: Sendable {
         let viewings = viewingsOfAbsentListings(blanking, since: baseline)
         let listings = removal.flatMap { lostListings($0, withViewings: viewings != nil, since: baseline) }
         let losses = values + [listings].compactMap(\.self)
-        let unapproved = losses.filter { !isApproved($0, by: approval) }
+        let corrected = approval == .ofCorrections ? correctable(in: shape, removal: removal, since: baseline) : []
+        let unapproved = losses.filter { !isApproved($0, by: approval) && !corrected.contains($0.subject) }
         guard let first = unapproved.first else { return .proceed }
 
         if first.subject == .listings {
@@ -119,10 +122,20 @@ package struct ImportGuard: Sendable {
 
     private func isApproved(_ loss: Loss, by approval: Approval) -> Bool {
         switch approval {
-        case .none: false
+        case .none, .ofCorrections: false
         case .ofAnything: true
         case .of(let shown): shown.contains { $0.subject == loss.subject && !isMuchWorse(loss, than: $0) }
         }
+    }
+
+    /// What is no loss if the feed is read in a new way, since about as much takes its place.
+    private func correctable(in shape: ImportShape, removal: Removal?, since baseline: Baseline?) -> [Loss.Subject] {
+        guard let baseline, !isLarge(baseline.shape.viewings - shape.viewings, of: baseline.shape.viewings) else {
+            return []
+        }
+        let ofDays: [Loss.Subject] = [.viewings, .field(Field.watched.name)]
+        guard let removal, !removal.isEmpty else { return ofDays }
+        return isLarge(baseline.listings - removal.listed, of: baseline.listings) ? ofDays : ofDays + [.listings]
     }
 
     /// It is judged against what the approval would have left.

@@ -14,4 +14,7 @@ package struct ImportShape: Sendable, Equatable {
     package var goodRows: [String: Int] = [:]
 
     package init() {}
+
+    /// With a day or without.
+    var viewings: Int { filled[Field.watched.name, default: 0] + filled[Field.seen.name, default: 0] }
 }

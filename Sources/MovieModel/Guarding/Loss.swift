@@ -31,8 +31,10 @@ package enum Approval: Sendable, Equatable {
     case none
     /// The losses that were held when they gave it, and nothing worse.
     case of([Loss])
-    /// It was given while nothing was held, so it is of whatever the feed says next.
+    /// Of whatever the feed says next, as when it was given while nothing was held.
     case ofAnything
+    /// The feed is read in a new way, so its keys and days may change, while as many films and viewings stay.
+    case ofCorrections
 }
 
 /// Losses that wait for a person's word.

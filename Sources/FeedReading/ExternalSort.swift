@@ -17,7 +17,9 @@ final class ExternalSort {
     private var runs: [Range<Int>] = []
     private(set) var count: Int = 0
 
-    init(folder: String, memory: Int = 12 << 20) {
+    static var usualMemory: Int { 12 << 20 }
+
+    init(folder: String, memory: Int = usualMemory) {
         self.folder = folder
         self.memory = memory
     }
@@ -32,7 +34,7 @@ final class ExternalSort {
         if arena.byteCount + items.count * 96 >= memory { try spill() }
     }
 
-    /// The items in order. It may be called again, but nothing may be added after it.
+    /// The items in order. It may be called again, also after more have been added.
     func sorted() throws -> SortedItems {
         if !items.isEmpty { try spill() }
         items = []

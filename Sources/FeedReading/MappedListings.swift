@@ -6,7 +6,8 @@ import MovieModel
 final class MappedListings: ListingStream {
     private(set) var summary: FeedSummary = FeedSummary(format: .json, mapping: [], records: 0, counts: Counts())
     private(set) var position: Int = 0
-    private let sort: ExternalSort
+    private var records: KeyedRecords
+    private let sharedKeys: SharedKeys
     private var sorted: SortedItems?
     private let key: ByteBuffer = ByteBuffer()
     /// The key as it was sorted, which for a counted one lacks the occurrence.
@@ -14,8 +15,8 @@ final class MappedListings: ListingStream {
     private let previousKey: ByteBuffer = ByteBuffer()
     private var occurrence: Int = 0
     private let payload: ByteBuffer = ByteBuffer()
-    /// The keys of rejected records, each with its form. They wait here so that any number of them fits.
-    private let rejected: ExternalSort
+    /// The keys of rejected records. They wait here so that any number of them fits.
+    private let rejected: KeyedRecords
     /// Nil for a feed of one page.
     private let overlap: PageOverlap?
     private var census: FieldCensus = FieldCensus()
@@ -25,13 +26,14 @@ final class MappedListings: ListingStream {
     private var hasLinks: Bool = false
     private var previousIDs: ExternalIDs = ExternalIDs()
     /// An item that was read to see whether it is a duplicate, and is none.
-    private var following: ExternalSort.Item?
+    private var following: KeyedRecords.Item?
     private let arena: Arena = Arena()
 
     init(files: [FeedFile], context: ReadContext) throws {
         self.context = context
-        sort = ExternalSort(folder: context.scratchFolder)
-        rejected = ExternalSort(folder: context.scratchFolder, memory: 1 << 20)
+        records = KeyedRecords(folder: context.scratchFolder)
+        sharedKeys = SharedKeys(context: context)
+        rejected = KeyedRecords(folder: context.scratchFolder, memory: 1 << 20)
         let (lists, provider) = try Self.lists(in: files, context: context)
         overlap = lists.count > 1 ? PageOverlap(scratchFolder: context.scratchFolder) : nil
         for (index, file) in lists.enumerated() {
@@ -45,23 +47,25 @@ final class MappedListings: ListingStream {
                 throw failure.located(at: file.name)
             }
         }
+        // In IMDb's own table an id is no slip, so it is read as the preset reads it.
+        let isIMDbs = Set(summary.mapping.map(\.column)).isSuperset(of: ["tconst", "titleType", "primaryTitle"])
+        if !isIMDbs { records = try sharedKeys.part(records, counts: &summary.counts) }
         // Last, so that a good record with the same key wins.
-        let rejectedKeys = try rejected.sorted()
-        while let item = try rejectedKeys.next() {
-            try add(item.key, form: ListingKey.Form(rawValue: item.payload[0]) ?? .unique, facts: nil)
+        try rejected.forEach { item, _ in try records.add(item.key, form: item.form, ordinal: records.count, facts: nil)
         }
         summary.hasOverlappingPages = try overlap?.isFound() ?? false
         let mappedFields = Set(summary.mapping.map(\.field))
         summary.shape = ImportShape(
             census, format: summary.format, mappedFields: mappedFields, settings: context.settings)
-        summary.records = sort.count
+        summary.records = records.count
         summary.precedent = summary.counts.read > 0 ? context.precedent : context.earlierPrecedent
-        sorted = try sort.sorted()
+        sorted = try records.sorted()
     }
 
     func next() throws -> ReadListing? {
         while let item = try nextItem() {
-            let (form, ordinal, facts) = Self.parts(of: item)
+            let form = item.form
+            let facts = item.encoded
             occurrence = item.key.equals(sortKey.bytes) ? occurrence + 1 : 1
             sortKey.removeAll()
             sortKey.append(item.key)
@@ -76,17 +80,9 @@ final class MappedListings: ListingStream {
             previousKey.append(key.bytes)
             if hasLinks { previousIDs = facts.map { Facts(encoded: $0).ids } ?? ExternalIDs() }
             let encoded = hasEntries && form == .unique ? try facts.flatMap(addingEntriesOfDuplicates) : facts
-            return ReadListing(key: key.bytes, encoded: encoded, ordinal: ordinal)
+            return ReadListing(key: key.bytes, encoded: encoded, ordinal: item.ordinal)
         }
         return nil
-    }
-
-    /// The facts are nil for a rejected record.
-    private static func parts(of item: ExternalSort.Item) -> (form: ListingKey.Form, ordinal: Int, facts: Bytes?) {
-        var payload = ByteReader(item.payload)
-        let form = ListingKey.Form(rawValue: UInt8(truncatingIfNeeded: payload.integer())) ?? .unique
-        let ordinal = payload.integer()
-        return (form, ordinal, payload.rest.isEmpty ? nil : payload.rest)
     }
 
     private func noteDuplicate(_ facts: Facts) {
@@ -101,11 +97,11 @@ final class MappedListings: ListingStream {
                 message: "conflicting ids: \(imdb) has the TMDB ids \(first) and \(other); the first is kept"))
     }
 
-    private func nextItem() throws -> ExternalSort.Item? {
+    private func nextItem() throws -> KeyedRecords.Item? {
         if let item = following.take() { return item }
         guard let item = try sorted?.next() else { return nil }
         position += 1
-        return item
+        return KeyedRecords.Item(item)
     }
 
     /// A diary has a record for each viewing of a film. The first gives the facts, and every one an entry.
@@ -120,7 +116,7 @@ final class MappedListings: ListingStream {
                 following = item
                 break
             }
-            guard let duplicate = Self.parts(of: item).facts else { continue }
+            guard let duplicate = item.encoded else { continue }
             noteDuplicate(Facts(encoded: duplicate))
             if entries.count <= Entry.limit { entries += Entry.list(Facts(encoded: duplicate).entries) }
         }
@@ -162,22 +158,15 @@ final class MappedListings: ListingStream {
                 census.add(mapper.facts)
                 if mapper.facts.entries != nil { hasEntries = true }
                 if mapper.facts.ids.imdb != nil, mapper.facts.ids.tmdb != nil { hasLinks = true }
-                try add(key.bytes, form: form, facts: mapper.facts)
+                try sharedKeys.note(mapper.facts, ordinal: records.count)
+                try records.add(key.bytes, form: form, ordinal: records.count, facts: mapper.facts)
             } else {
-                try [form.rawValue].withUnsafeBufferPointer { try rejected.add(key: key.bytes, payload: $0) }
+                try rejected.add(key.bytes, form: form, ordinal: 0, facts: nil)
             }
         }
         summary.counts += file.log.counts
         // An empty page says little about its format.
         if number == 0 || file.log.counts.read > 0 { summary.format = file.layout.format }
-    }
-
-    private func add(_ key: Bytes, form: ListingKey.Form, facts: Facts?) throws {
-        payload.removeAll()
-        payload.append(form.rawValue)
-        payload.append(varint: UInt64(sort.count))
-        facts?.encode(to: payload)
-        try sort.add(key: key, payload: payload.bytes)
     }
 
     /// The files that hold films, and the provider that reads them.

@@ -14,10 +14,18 @@ enum ListingKey {
 
     /// Writes the key of the record that `mapper` has read; nil if it has nothing to be known by.
     static func write(for mapper: Mapper, to key: ByteBuffer) -> Form? {
-        let facts = mapper.facts
         let values = mapper.values
+        let chosen = values.plan.chosenKey.flatMap(values.text(column:))
+        let idLike = { values.plan.idLikeKeys.lazy.compactMap(values.text(column:)).first }
+        return write(for: mapper.facts, chosen: chosen, idLike: idLike, to: key)
+    }
+
+    /// `chosen` and `idLike` are the values of the columns that can be a key.
+    static func write(for facts: Facts, chosen: Bytes? = nil, idLike: () -> Bytes? = { nil }, to key: ByteBuffer)
+        -> Form?
+    {
         key.removeAll()
-        if let chosen = values.plan.chosenKey.flatMap(values.text(column:)) {
+        if let chosen {
             append(chosen, to: key)
         } else if let imdb = facts.ids.imdb {
             imdb.write(to: key)
@@ -27,7 +35,7 @@ enum ListingKey {
         } else if let wikidata = facts.ids.wikidata {
             key.append("Q")
             key.append(decimal: wikidata)
-        } else if let id = values.plan.idLikeKeys.lazy.compactMap(values.text(column:)).first {
+        } else if let id = idLike() {
             append(id, to: key)
         } else if let title = facts.title {
             append(title, to: key, replacingBars: true)

@@ -106,6 +106,7 @@ extension FeedSettings {
         }
         shaping["url"] = url
         shaping["header"] = headers.map { "\($0.name): \($0.value)" }.json.text
+        if !filter.only.isEmpty { shaping["only"] = filter.only.mapValues { $0.sorted().json.text }.json.text }
         fingerprint = Digest.of(shaping.json.text)
 
         guard !url.isEmpty else {
@@ -129,6 +130,11 @@ extension FeedSettings {
                     hint: "Save the films that you care about with syncctl save NAME, and set query = NAME.")
             }
             addsMovies = false
+        }
+        if reader == .imdb || reader == .tmdbDetails, !filter.only.isEmpty {
+            throw Failure(
+                .configuration, "\(place): only is for lists, and the feed \(name) is none",
+                hint: "Remove it. For IMDb there are kinds, min-votes and adult.")
         }
         if reader != .imdb, let parts = own.last(where: { $0.key == "parts" }) {
             throw parts.failure("only IMDb's datasets have parts", hint: "Add preset = imdb, or remove parts.")

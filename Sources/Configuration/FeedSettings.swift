@@ -142,6 +142,8 @@ package struct ListingFilter: Sendable, Equatable {
     package var kinds: KindSet = .films
     package var minVotes: Int = 0
     package var keepsAdult: Bool = true
+    /// For each column of the key `only`, the values that a record may have there, in lower case.
+    package var only: [String: Set<String>] = [:]
 
     package var keepsEverything: Bool { kinds == .all && minVotes == 0 && keepsAdult }
 

@@ -185,6 +185,13 @@ extension FeedSettings {
         Key("kinds", shapesData: true, "all, or IMDb's words such as movie. Default: no series, episodes or games.") {
             $0.filter.kinds = try $1.kinds()
         },
+        Key("only", shapesData: true, "COLUMN: VALUE, VALUE keeps only such records; may repeat.") {
+            guard let (column, values) = try $1.columnAndValues() else {
+                $0.filter.only = [:]
+                return
+            }
+            $0.filter.only[column, default: []].formUnion(values)
+        },
         Key("min-votes", shapesData: true, "Keep only records with so many votes.") {
             $0.filter.minVotes = try $1.integer(in: 0...1_000_000_000)
         },

@@ -77,6 +77,15 @@ extension Setting {
         return text
     }
 
+    func columnAndValues() throws -> (column: String, values: [String])? {
+        guard text != nil else { return nil }
+        let colon = value.firstRange(of: ": ") ?? value.firstRange(of: ":")
+        let column = colon.map { value[..<$0.lowerBound].trimmed } ?? ""
+        let values = colon.map { value[$0.upperBound...].split(separator: ",").map { $0.trimmed.lowercased() } } ?? []
+        guard !column.isEmpty, !values.isEmpty else { throw invalid("Write it as COLUMN: VALUE, VALUE.") }
+        return (column, values)
+    }
+
     func timeZone() throws -> String? {
         guard let text else { return nil }
         guard Zone(named: text) != nil else {

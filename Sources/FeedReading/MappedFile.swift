@@ -98,9 +98,11 @@ final class MappedFile {
     /// Whether a column that the sample lacks could be of use. Objects that have dates for keys bring thousands.
     private func mayBeMapped(_ path: String) -> Bool {
         let settings = context.settings
-        let chosen = (Array(settings.fields.values) + settings.extras.values + [settings.key ?? ""]).filter {
-            !$0.isEmpty
-        }
+        let chosen =
+            (Array(settings.fields.values) + settings.extras.values + settings.filter.only.keys + [settings.key ?? ""])
+            .filter {
+                !$0.isEmpty
+            }
         let names = [
             path, ColumnNames.unwrapped(path), path.split(separator: ".", maxSplits: 1).last.map(String.init) ?? "",
         ].distinct().map(ColumnName.init)
@@ -140,6 +142,10 @@ final class MappedFile {
                 " (for the title, \($0.message))"
             }
             throw unmapped("there is no title or id column\(doubt ?? "")")
+        }
+        if let missing = mapping.plans[0].conditions.first(where: \.columns.isEmpty) {
+            let hint = "Correct only = COLUMN: VALUE."
+            throw unmapped("only names the column \(missing.name.quoted()), which the file lacks", hint: hint)
         }
         if let key = settings.key, mapping.plans[0].chosenKey == nil {
             throw unmapped("key names the column \(key.quoted()), which the file lacks", hint: "Correct key = COLUMN.")

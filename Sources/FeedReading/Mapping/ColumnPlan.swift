@@ -33,6 +33,8 @@ final class ColumnPlan {
     /// The columns of which one has a value when the record's subject is here.
     private(set) var subjectColumns: [Int] = []
     let telltales: [Telltale]
+    /// From the key `only`. A record needs one of the values of each.
+    let conditions: [(name: String, columns: [Int], values: Set<String>)]
     /// Whether the titles start with their rank, as in `1. Pier`.
     let hasNumberedTitles: Bool
     /// Whether a bare number is no IMDb id, since nothing says that its column has only those.
@@ -75,6 +77,7 @@ final class ColumnPlan {
         extras = choice.settings.extras.sorted { $0.key < $1.key }.compactMap { name, path in
             sample.columns(at: path).first.map { (name, $0, sample.columns[$0].isElement) }
         }
+        conditions = choice.settings.filter.only.map { ($0, sample.columns(at: $0, isList: true), $1) }
         telltales = choice.settings.fields[.kind] == "" ? [] : Telltale.all(among: candidates)
         hasNumberedTitles = choice[.title].first.map { choice.isIndexed($0, as: .title) } ?? false
         let ids = choice[.imdbID].first

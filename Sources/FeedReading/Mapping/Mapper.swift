@@ -72,6 +72,7 @@ final class Mapper {
             identifyQuietly()
             return reject(defect)
         }
+        guard plan.conditions.isEmpty || values.meetsConditions else { return .filtered }
         switch subject {
         case .other: return .filtered
         case .unknown: return filterUnknownKind()

@@ -48,6 +48,12 @@ final class RecordValues {
         }
     }
 
+    var meetsConditions: Bool {
+        plan.conditions.allSatisfy { _, columns, values in
+            columns.flatMap(cells).compactMap(text).contains { values.contains($0.string.lowercased()) }
+        }
+    }
+
     func has(_ plainName: String) -> Bool { plan.columns(named: plainName).contains { record[$0] != nil } }
 
     func texts(named plainName: String) -> [String] {

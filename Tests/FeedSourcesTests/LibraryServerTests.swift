@@ -31,7 +31,7 @@ import Testing
         let command = "list --feed jellyfin --profile me,anna --unwatched --max-runtime 119 --sort rating"
         let answer = try daemon.spawn(command.split(separator: " ").map(String.init) + ["--json"]).finish()
         #expect(titles(answer.json) == ["Film 5", "Film 4"])
-        #expect(try contents(of: "\(Folder.repository)/docs/feeds.md").text.contains("syncctl \(command)"))
+        #expect(try contents(of: "\(Folder.repository)/docs/profiles.md").text.contains("syncctl \(command)"))
         #expect(try daemon.json("show", "tt2", "--profile", "anna")["last_watched"].string == "2024-03-09")
         #expect(try daemon.sync("jellyfin").outcome == .notModified)
     }

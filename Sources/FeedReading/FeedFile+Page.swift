@@ -17,10 +17,12 @@ extension FeedFile {
         guard let layout = try? FileLayout(open(settings), settings: settings),
             let sample = try? Sample(layout.reader(for: open(settings)))
         else { return nil }
-        let provider = sample.provider(format: layout.format)
+        // A list that Letterboxd exports has no column of its own, but for the addresses in it.
+        let paths = sample.columns.map(\.path)
         let isLetterboxds =
-            provider is Letterboxd || sample.columns.contains { $0.values.first?.contains("//boxd.it/") == true }
-        return isLetterboxds ? "letterboxd" : provider is IMDbExport ? "imdb-export" : nil
+            paths.starts(with: ["Position", "Name", "Year", "URL"])
+            && sample.columns[3].values.contains { $0.contains("//boxd.it/") }
+        return (isLetterboxds ? .letterboxd : Provider(ofColumns: paths))?.preset
     }
 
     package func recordCount(_ settings: FeedSettings, upTo limit: Int) throws -> Int {

@@ -9,13 +9,14 @@ final class MappedFile {
     let log: FileLog
     private let file: FeedFile
     private let context: ReadContext
-    private let provider: (any Provider)?
+    private let provider: Provider?
+    private let quirks: (any Quirks)?
     private let record: Record = Record()
     /// Of the first records, so that the very first is mapped as its neighbours are.
     private var sample: Sample
     private let whole: WholeFile
 
-    init(_ file: FeedFile, context: ReadContext, provider: (any Provider)?) throws {
+    init(_ file: FeedFile, context: ReadContext, provider: Provider?) throws {
         self.file = file
         self.context = context
         log = FileLog(file: file.name, isPage: true, context: context)
@@ -33,9 +34,8 @@ final class MappedFile {
                 while try reader.next(into: record), record.defect != nil || goesOn(record) {}
             }
         }
-        let shown = sample.provider(format: layout.format)
-        // What Letterboxd imports has other columns than what it exports.
-        self.provider = shown is LetterboxdImport ? shown : provider ?? shown
+        self.provider = Provider(of: sample, in: file, format: layout.format, given: provider)
+        quirks = try self.provider?.quirks?(QuirkyFile(sample: sample, whole: whole, settings: settings, log: log))
     }
 
     /// Calls `body` after mapping each record, and fails if the file as a whole gave nothing.
@@ -90,7 +90,8 @@ final class MappedFile {
         context.precedent = context.precedent.adding(mapping.precedent)
         context.precedent.note(layout)
         let mapper = Mapper(
-            record: record, mapping: mapping, layout: layout, settings: settings, provider: provider, log: log)
+            record: record, mapping: mapping, layout: layout, settings: settings, provider: provider, quirks: quirks,
+            log: log)
         for field in mapping.plans.flatMap(\.plainFields) { mapper.codes[field] = try Codes.of(field) }
         return mapper
     }

@@ -170,7 +170,7 @@ final class MappedListings: ListingStream {
     }
 
     /// The files that hold films, and the provider that reads them.
-    private static func lists(in files: [FeedFile], context: ReadContext) throws -> ([FeedFile], (any Provider)?) {
+    private static func lists(in files: [FeedFile], context: ReadContext) throws -> ([FeedFile], Provider?) {
         let settings = context.settings
         let candidates = try files.count == 1 ? files[0].members() : files
         let links = candidates.first { $0.name == "links.csv" }

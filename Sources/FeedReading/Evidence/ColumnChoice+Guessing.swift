@@ -26,7 +26,10 @@ extension ColumnChoice {
     }
 
     private var sourceColumn: Candidate? {
-        let sites: Vocabulary = "tmdb, imdb, tvdb, mal, anilist, igdb, manual"
+        let sites: Vocabulary = """
+            tmdb, imdb, tvdb, mal, myanimelist, anilist, mangaupdates, igdb, vndb, bgg, openlibrary, hardcover, googlebooks, \
+            comicvine, audible, itunes, listennotes, manual, custom
+            """
         return candidates.first { candidate in
             candidate.name.mentions("source, provider, site")
                 && candidate.values.mostly(0.5) { sites.contains($0.plain) }

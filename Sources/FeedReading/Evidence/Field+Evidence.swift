@@ -59,7 +59,7 @@ extension Field {
             case .posterURL: text.hasPrefix("http")
             case .rating, .myRating: ValueShape.rating.fits(value)
             case .certification: text.count <= 40
-            case .seen: (try? Numbers.isSeen(text)) != nil
+            case .seen: (try? SeenMark.isSeen(text)) != nil
             case .watched:
                 form.accepts(text) || (text.wholeNumber.map { $0 <= 1 } != false && Field.seen.accepts(value))
             default: form.accepts(text)

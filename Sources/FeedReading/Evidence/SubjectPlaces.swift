@@ -9,10 +9,10 @@ struct SubjectPlaces {
 
     private let sample: Sample
     private let settings: FeedSettings
-    private let provider: (any Provider)?
+    private let provider: Provider?
     private let precedent: Precedent
 
-    init(_ sample: Sample, settings: FeedSettings, provider: (any Provider)?, precedent: Precedent) {
+    init(_ sample: Sample, settings: FeedSettings, provider: Provider?, precedent: Precedent) {
         self.sample = sample
         self.settings = settings
         self.provider = provider
@@ -93,7 +93,8 @@ struct SubjectPlaces {
             let proposals = ColumnNames.proposals(for: name)
             return ColumnChoice.Candidate(
                 index: index, column: sample.columns[index], name: name,
-                proposals: provider?.amend(proposals, for: name) ?? proposals, isOutside: isOutside)
+                proposals: provider?.amend(proposals, at: sample.columns[index].path) ?? proposals, isOutside: isOutside
+            )
         }
         func candidate(_ index: Int) -> ColumnChoice.Candidate {
             let path = sample.columns[index].path

@@ -188,6 +188,9 @@ package struct JSONLayout {
         }
         let values = record.cells.prefix(200).filter { $0.form != .container }.map(\.bytes.string)
         let hasYear = record.defect == nil && values.count > 1 && values.contains(where: ValueShape.year.fits)
-        return (isNamed, hasYear || values.contains { ValueShape.imdbID.fits($0) || ValueShape.titleWithYear.fits($0) })
+        return (
+            isNamed || Provider(ofColumns: reader.columns) != nil,
+            hasYear || values.contains { ValueShape.imdbID.fits($0) || ValueShape.titleWithYear.fits($0) }
+        )
     }
 }

@@ -14,7 +14,7 @@ struct FileMapping {
 
     /// Without `whole`, the sample is all that there is to go by.
     init(
-        _ sample: Sample, settings: FeedSettings, provider: (any Provider)?, after earlier: Precedent = Precedent(),
+        _ sample: Sample, settings: FeedSettings, provider: Provider?, after earlier: Precedent = Precedent(),
         whole: WholeFile?
     ) throws {
         self.sample = sample
@@ -64,7 +64,7 @@ struct FileMapping {
         return unused.filter { !$0.values.isEmpty && Qualifier(path: $0.path) == nil }.map(\.path)
     }
 
-    private static func scales(in choice: ColumnChoice, provider: (any Provider)?, whole: WholeFile?) throws -> [Field:
+    private static func scales(in choice: ColumnChoice, provider: Provider?, whole: WholeFile?) throws -> [Field:
         Scale]
     {
         let settings = choice.settings
@@ -77,7 +77,8 @@ struct FileMapping {
                 settings.ratingScale.map { scale in other?.suits(scale: scale) == true && !ratings.suits(scale: scale) }
                 ?? false
             scales[field] = try Scale.ofRatings(
-                ratings, known: (isForOther ? nil : settings.ratingScale) ?? provider?.ratingScale,
+                ratings,
+                known: (isForOther ? nil : settings.ratingScale) ?? provider?.ratingScale(at: ratings.column.path),
                 earlier: choice.precedent.uses[ratings.column.path]?.scale
             ) { try whole?.passesFive(ratings.index) ?? true }
         }

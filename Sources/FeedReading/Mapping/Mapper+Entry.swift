@@ -7,11 +7,15 @@ extension Mapper {
     func readEntry(number: Int?) {
         var entry = Entry()
         entry.rating = read(.myRating) { value throws(Unreadable) in
-            // Programs write a zero for a film that their user has not rated.
             let rating = try Numbers.rating(value.text, scale: plan.myRatingScale)
-            return rating == 0 ? nil : rating
+            return rating > 0 || isRating(zero: value.text) ? rating : nil
         }
-        readViewing(into: &entry)
+        let times = quirks?.viewings(in: values)?.map(values.arena.copy)
+        if let times {
+            if let first = times.first { takeViewing(on: first, into: &entry) }
+        } else {
+            readViewing(into: &entry)
+        }
         entry.position = position(ofRecord: number)
         guard !entry.isEmpty else { return }
 
@@ -22,11 +26,20 @@ extension Mapper {
         if entry.watched != nil, settings.isWindow(format: format) {
             entry.row = plan.rowID.flatMap(values.text(column:)).map { String($0.string.prefix(200)) }
         }
-        facts.entries = [entry].encoded(in: values.arena)
+        var entries = [entry]
+        for time in times?.dropFirst() ?? [] {
+            var viewing = Entry()
+            takeViewing(on: time, into: &viewing)
+            if !viewing.isEmpty { entries.append(viewing) }
+        }
+        facts.entries = entries.encoded(in: values.arena)
     }
 
+    /// Many programs write a zero for a film that their user has not rated.
+    private func isRating(zero text: Bytes) -> Bool { provider?.isZeroARating ?? false }
+
     private func readViewing(into entry: inout Entry) {
-        let isSeen = read(.seen) { value throws(Unreadable) in try Numbers.isSeen(value.text) }
+        let isSeen = read(.seen) { value throws(Unreadable) in try SeenMark.isSeen(value.text) }
         // A media server also has a day for a film that was only begun.
         guard isSeen ?? (provider?.hasPlayState != true) else { return }
         entry.isSeen = isSeen == true
@@ -35,7 +48,7 @@ extension Mapper {
 
     /// Whatever is unclear about the day, the film has been seen.
     private func takeViewing(on text: Bytes, into entry: inout Entry) {
-        if text.count < 4 || text.wholeNumber == nil, let isSeen = try? Numbers.isSeen(text) {
+        if text.count < 4 || text.wholeNumber == nil, let isSeen = try? SeenMark.isSeen(text) {
             entry.isSeen = entry.isSeen || isSeen
             return
         }

@@ -51,7 +51,8 @@ extension Mapper {
     }
 
     private func takeKind(from link: Bytes) {
-        guard facts.kind == nil, settings.fields[.kind] != "", link.find("themoviedb.org/tv/") != nil else { return }
+        let isOfShow = link.find("themoviedb.org/tv/") != nil || link.find("criticker.com/tv/") != nil
+        guard facts.kind == nil, settings.fields[.kind] != "", isOfShow else { return }
         facts.kind = link.find("/episode/") == nil ? .tvSeries : .tvEpisode
     }
 

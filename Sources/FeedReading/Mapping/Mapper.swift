@@ -22,7 +22,8 @@ final class Mapper {
     /// For the mapped fields that have codes.
     var codes: [Field: Codes] = [:]
     private let plans: [ColumnPlan]
-    let provider: (any Provider)?
+    let provider: Provider?
+    let quirks: (any Quirks)?
     let format: FeedSettings.Format
     /// Nil for that of this machine.
     let zone: Zone?
@@ -32,12 +33,13 @@ final class Mapper {
     private let buffer: ByteBuffer = ByteBuffer()
 
     init(
-        record: Record, mapping: FileMapping, layout: FileLayout, settings: FeedSettings, provider: (any Provider)?,
-        log: FileLog
+        record: Record, mapping: FileMapping, layout: FileLayout, settings: FeedSettings, provider: Provider?,
+        quirks: (any Quirks)?, log: FileLog
     ) {
         self.mapping = mapping
         self.settings = settings
         self.provider = provider
+        self.quirks = quirks
         self.log = log
         hasCleanText = provider?.hasCleanText == true
         plans = mapping.plans
@@ -50,11 +52,11 @@ final class Mapper {
 
     /// For one of IMDb's files, whose columns need no sample.
     convenience init(record: Record, imdbColumns: [String], settings: FeedSettings, log: FileLog) throws {
-        let provider = IMDbDatasets()
+        let provider = Provider.imdbDatasets
         let mapping = try FileMapping(Sample(columns: imdbColumns), settings: settings, provider: provider, whole: nil)
         self.init(
             record: record, mapping: mapping,
-            layout: .table(TableLayout(delimiter: "\t")), settings: settings, provider: provider, log: log)
+            layout: .table(TableLayout(delimiter: "\t")), settings: settings, provider: provider, quirks: nil, log: log)
     }
 
     /// The fields and columns by which the last record was read.
@@ -94,7 +96,7 @@ final class Mapper {
         for field in plan.plainFields { readPlain(field) }
         readScores()
         readEntry(number: number)
-        provider?.amend(&facts, from: values)
+        quirks?.amend(&facts, from: values)
         return .listing
     }
 
@@ -123,7 +125,7 @@ final class Mapper {
     private var subject: Subject? {
         if let id = values[.imdbID]?.text, ExternalIDs.person(id) != nil { return .other }
         if let word = values[.kind], let subject = subjects.subject(for: word.text) { return subject }
-        if let subject = plan.subject ?? provider?.subject(of: values) { return subject }
+        if let subject = plan.subject ?? quirks?.subject(of: values) { return subject }
         guard let telltale = plan.telltales.first(where: { values.text(column: $0.column).map($0.isShown) == true })
         else { return nil }
         log.note("taken for a series, since it has \(telltale.path.quoted()); \(Self.keepingHint)", field: .kind)

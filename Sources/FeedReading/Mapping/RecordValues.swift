@@ -60,6 +60,12 @@ final class RecordValues {
         plan.columns(named: plainName).flatMap(cells).compactMap(text).map(\.string)
     }
 
+    /// Of the JSON array in that column.
+    func elements(named plainName: String) -> [JSON] {
+        plan.columns(named: plainName).compactMap { record[$0] }.filter { $0.form == .container }
+            .flatMap { JSON(parsing: $0.bytes)?.elements ?? [] }
+    }
+
     /// Calls `body` with each name in the list field's best column that has any.
     func forEachName(in field: Field, _ body: (Bytes) -> Void) {
         guard plan.has(field) else { return }

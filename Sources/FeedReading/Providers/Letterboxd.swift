@@ -1,17 +1,8 @@
 import Encodings
 import MovieModel
 
-struct Letterboxd: Provider {
-    let ratingScale: Int? = 5
-
-    /// A description is the member's own note, not a summary of the film, and an item's date is that of the note.
-    /// The only rating is the member's.
-    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
-        var amended = proposals.filter { $0.key != .overview && $0.value.strength != .weak }
-        amended[.myRating] = amended[.rating]
-        if name.plain == "date" { amended[.ratedOn] = ColumnNames.Proposal(rank: 50, strength: .firm) }
-        return amended
-    }
+/// Its RSS feed, which has lists and series too, and the poster in a description.
+struct Letterboxd: Quirks {
 
     func subject(of values: RecordValues) -> Subject? {
         if values.has("guid"), !values.has("letterboxdfilmtitle") { return .other }

@@ -2,13 +2,9 @@ import Encodings
 import MovieModel
 
 /// The file that Letterboxd imports, and that `--format letterboxd` writes.
-final class LetterboxdImport: Provider {
+final class LetterboxdImport: Quirks {
     /// That of the row before.
     private var last: (film: String, day: String?)?
-
-    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
-        name.plain == "rating10" ? [.myRating: ColumnNames.Proposal(rank: 50, strength: .firm)] : proposals
-    }
 
     /// Only a viewing says whether it is a rewatch. A rating that follows a film's viewings is later than they are.
     func amend(_ facts: inout Facts, from values: RecordValues) {

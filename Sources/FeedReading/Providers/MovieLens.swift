@@ -1,10 +1,9 @@
 import Encodings
 import MovieModel
 
-struct MovieLens: Provider {
+struct MovieLens: Quirks {
     /// The ids in `links.csv`, by `movieId`.
     let links: [Int: ExternalIDs]
-    let ratingScale: Int? = nil
 
     func amend(_ facts: inout Facts, from values: RecordValues) {
         if let ids = values.texts(named: "movieid").first.flatMap({ Int($0) }).flatMap({ links[$0] }) {

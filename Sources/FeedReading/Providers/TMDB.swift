@@ -1,12 +1,7 @@
 import Encodings
 import MovieModel
 
-struct TMDB: Provider {
-    let hasCleanText: Bool = true
-
-    func amend(_ proposals: ColumnNames.Proposals, for name: ColumnName) -> ColumnNames.Proposals {
-        name.plain == "id" ? [.tmdbID: ColumnNames.Proposal(rank: 99, strength: .firm)] : proposals
-    }
+struct TMDB: Quirks {
 
     func subject(of values: RecordValues) -> Subject? {
         if values.has("knownfordepartment") { return .other }

@@ -95,13 +95,6 @@ enum Numbers {
         }
     }
 
-    /// Yes, a tick, or how often it was played.
-    static func isSeen(_ text: Bytes) throws(Unreadable) -> Bool {
-        if let plays = text.wholeNumber { return plays > 0 }
-        if ["x", "X", "✓", "✔", "✔️", "✅", "☑"].contains(text.string) { return true }
-        return try flag(text)
-    }
-
     /// In lower case, with full-width forms as ASCII and without spaces.
     static func plain(_ text: Bytes, keepingSpaces: Bool = false) -> String {
         var result = String.UnicodeScalarView()

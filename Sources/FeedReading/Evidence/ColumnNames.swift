@@ -115,15 +115,29 @@ enum ColumnNames {
         .title: "name, label, movies, films, nom, nombre, nome, naam, nazwa, 名称, 名稱"
     ]
 
+    /// Such a column has either days or ticks.
+    private static let seenWords: String = """
+        watched, seen, viewed, gesehen, geschaut, vu, visto, vista, assistido, gezien, obejrzane, sett, izlendi, просмотрено, \
+        看过, 已看, 視聴済み
+        """
+
     private static let weak: [Field: Vocabulary] = [
         .imdbID: "imdb", .tmdbID: "tmdb",
         .kind: "category, format, media, Typ, tipo, Art, тип, 类型",
         .releaseDate: "pub date, release, premiere",
         .genres: "categories, category, type, tags, tür, 类型, 類型",
-        .cast: "role", .seen: "seen, watched, viewed, played, gesehen, vu, visto",
-        .watched: "watched, watched on, seen, seen on, last watched at, gesehen am",
+        .cast: "role", .seen: Vocabulary(stringLiteral: "played, finished, completed, done, \(seenWords)"),
+        .watched: Vocabulary(
+            stringLiteral: """
+                watched on, seen on, viewed on, last watched, last watched at, last seen, gesehen am, vu le, date de visionnage, \
+                visto el, fecha de visionado, visto il, assistido em, gezien op, data obejrzenia, дата просмотра, 观看日期, \
+                观影日期, 鑑賞日, 視聴日, 관람일, \(seenWords)
+                """),
         .rating:
-            "imdb, tmdb, stars, user rating, user score, audience score, rating num, note, nota, voto, puan, оценка, 評価",
+            """
+        imdb, tmdb, stars, star, user rating, user score, audience score, rating num, rate, grade, note, nota, voto, puan, \
+        Wertung, Sterne, Punkte, étoiles, estrellas, estrelas, stelle, cijfer, betyg, hodnocení, оценка, 評価, 星级, 별점
+        """,
         .certification: "rated, rating, media rating, classification",
     ]
 

@@ -20,7 +20,7 @@ struct Scale {
         let highest = ratings.max() ?? 0
         let staysLow = try highest > 0 && highest <= 5 && !candidate.isOutOfTen && earlier != 5 && !passesFive()
         // A few low ratings, or a list of bad films, may well be out of ten.
-        let isOutOfFive = staysLow && ratings.count >= 5 && highest >= 4
+        let isOutOfFive = staysLow && ((ratings.count >= 5 && highest >= 4) || candidate.name.mentions(stars))
         let isOutOfHundred =
             ratings.count >= 2 && highest > 20 && highest <= 100 && ratings.count { $0 > 10 } * 2 > ratings.count
         let value = earlier ?? (isOutOfFive ? 5 : isOutOfHundred ? 100 : 10)
@@ -56,6 +56,9 @@ struct Scale {
             value: unit.perMinute,
             doubt: "guessed from its values to be in \(unit.rawValue); runtime-unit = \(unit.rawValue) confirms that")
     }
+
+    private static let stars: Vocabulary =
+        "star, stars, Sterne, étoiles, estrellas, estrelas, stelle, sterren, gwiazdki, 星级"
 
     /// The scale in a name such as `Score/100` or `Rating (out of 5)`.
     private static func stated(in candidate: ColumnChoice.Candidate) -> Int? {

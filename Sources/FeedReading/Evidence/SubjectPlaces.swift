@@ -44,8 +44,10 @@ struct SubjectPlaces {
         for index in choices.indices {
             let holdsFilms = index == first || choices[index].wrapper != nil
             if holdsFilms, provider?.allowsGuesses != false { choices[index].choice.guess() }
+            if holdsFilms, provider == nil { choices[index].choice.guessPersonalColumns() }
+            if provider?.hasPlayState != true { choices[index].choice.takeRatingAsOwn() }
             choices[index].choice.fallBackOnNames()
-            choices[index].choice.completeEntries(mayGuessOwnRating: provider?.hasPlayState != true)
+            choices[index].choice.completeEntries()
         }
     }
 

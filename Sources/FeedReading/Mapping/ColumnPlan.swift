@@ -41,6 +41,8 @@ final class ColumnPlan {
     let needsWholeIMDbIDs: Bool
     let ratingScale: Int
     let myRatingScale: Int
+    /// Whether an own rating of 0 is rare, in a column that has blanks too or that a person keeps.
+    let hasZeroRatings: Bool
     let runtimeUnitsPerMinute: Int
     let dateOrders: [Field: FeedSettings.DateOrder]
     private let named: [String: [Int]]
@@ -86,6 +88,12 @@ final class ColumnPlan {
             || (ids?.values.isEmpty == true && ids?.proposals[.imdbID]?.strength == .weak)
         ratingScale = scales[.rating] ?? 10
         myRatingScale = scales[.myRating] ?? 10
+        hasZeroRatings =
+            choice[.myRating].first.map { ratings in
+                let zeros = ratings.values.count { $0.withBytes { (try? Numbers.decimal($0, .small)) == 0 } }
+                let hasBlanks = ratings.column.filled < sample.records
+                return (hasBlanks || choice.settings.profile != nil) && zeros <= max(1, ratings.values.count / 10)
+            } ?? false
         runtimeUnitsPerMinute = scales[.runtimeMinutes] ?? 1
         named = Dictionary(grouping: candidates, by: \.name.plain).mapValues { $0.map(\.index) }
     }

@@ -36,7 +36,13 @@ extension Mapper {
     }
 
     /// Many programs write a zero for a film that their user has not rated.
-    private func isRating(zero text: Bytes) -> Bool { provider?.isZeroARating ?? false }
+    private func isRating(zero text: Bytes) -> Bool {
+        if let known = provider?.isZeroARating { return known }
+        let isSpelledOut = text.contains { $0 == "/" || $0 == "%" }
+        if isSpelledOut || values[.ratedOn] != nil || plan.hasZeroRatings { return true }
+        log.note("is taken for no rating; if it is one, write 0/10", of: text, field: .myRating)
+        return false
+    }
 
     private func readViewing(into entry: inout Entry) {
         let isSeen = read(.seen) { value throws(Unreadable) in try SeenMark.isSeen(value.text) }

@@ -59,9 +59,10 @@ final class NetflixActivity: Quirks {
     }
 
     private func isViewing(_ values: RecordValues) -> Bool {
-        let bookmark = values.texts(named: "bookmark").first ?? ""
-        let minutes = bookmark.withBytes { try? Numbers.minutes($0, isJSON: false) } ?? 0
-        return minutes >= Self.leastMinutes
+        (values.texts(named: "bookmark") + values.texts(named: "duration")).contains { time in
+            let minutes = time.withBytes { try? Numbers.minutes($0, isJSON: false) } ?? 0
+            return minutes >= Self.leastMinutes
+        }
     }
 
     private func day(of values: RecordValues) -> Int? {

@@ -27,7 +27,7 @@ struct NetflixHistory: Quirks {
             if ofDay[show, default: []].count >= 3 { shows.insert(show) }
             return titles.count < 50_000
         }
-        shows = shows.filter { titles[$0, default: []].count >= 5 }
+        shows = shows.filter { titles[$0, default: []].count >= 5 || $0.contains(":") }
         guard !shows.isEmpty else { return }
         let names = shows.sorted().prefix(10).map { String($0).quoted() }.joined(separator: ", ")
         file.log.note(
@@ -42,7 +42,7 @@ struct NetflixHistory: Quirks {
 
     /// True of `Harbour: Season 1: Pilot` and `Harbour: Episode 2`, and not of `Pier: Part 2`.
     static func namesSeason(_ title: String) -> Bool {
-        let parts = title.split(separator: ": ", omittingEmptySubsequences: false).map {
+        let parts = title.replacing("：", with: ": ").split(separator: ": ", omittingEmptySubsequences: false).map {
             ColumnName(String($0.prefix(200)))
         }
         guard parts.count > 1, let last = parts.last else { return false }
@@ -53,7 +53,7 @@ struct NetflixHistory: Quirks {
     }
 
     private static func show(of title: String) -> Substring? {
-        title.firstRange(of: ": ").map { title[..<$0.lowerBound] }
+        title.ranges(of: ": ").last.map { title[..<$0.lowerBound] }
     }
 
     private static let episodes: Vocabulary = """

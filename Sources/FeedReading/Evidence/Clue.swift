@@ -80,7 +80,7 @@ struct Clue {
             fits: ValueShape.prose.fits),
         Clue(field: .posterURL, words: "poster, cover", unless: [], fits: { $0.hasPrefix("http") }),
         Clue(
-            field: .rating, words: "rating, score, note, nota, Bewertung, рейтинг",
+            field: .rating, words: "rating, score, note, nota, Bewertung, рейтинг, 评分, 評分",
             alongWith: "imdb, tmdb, douban, kinopoisk, letterboxd, average, avg, mean, audience, review",
             unless: [counts, "director, actor, num"], fits: ValueShape.rating.fits),
         Clue(

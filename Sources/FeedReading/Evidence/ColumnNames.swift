@@ -37,11 +37,11 @@ enum ColumnNames {
         """,
         .originalTitle: """
         original title, original name, title original, Originaltitel, titre original, título original, \
-        titolo originale, tytuł oryginalny, оригинальное название, 原名, 原題, 원제
+        titolo originale, tytuł oryginalny, оригинальное название, 原名, 原片名, 外文名, 原題, 원제
         """,
         .year: """
         letterboxd film year, year, start year, release year, released year, year released, year of release, \
-        title year, production year, release year year, Jahr, Erscheinungsjahr, année, año, anno, jaar, rok, yıl, год, \
+        title year, production year, release year year, Jahr, Erscheinungsjahr, année, año, anno, jaar, rok, rok produkcji, yıl, год, \
         年份, 年代, 年, 公開年, 제작연도, 연도
         """,
         .releaseDate: """
@@ -112,7 +112,7 @@ enum ColumnNames {
     ]
 
     private static let vague: [Field: Vocabulary] = [
-        .title: "name, label, movies, films, nom, nombre, nome, naam, nazwa, 名称, 名稱"
+        .title: "name, label, titles, movies, films, nom, nombre, nome, naam, nazwa, 名称, 名稱"
     ]
 
     /// Such a column has either days or ticks.

@@ -80,6 +80,10 @@ extension Mapper {
     private func title(from text: Bytes) -> Bytes? {
         var title = cleaned(text)
         guard !hasCleanText else { return title }
+        // Text that is pasted from a page has spaces that do not break.
+        if title.find("\u{A0}") != nil || title.find("\u{202F}") != nil {
+            title = values.arena.copy(title.string.split(whereSeparator: \.isWhitespace).joined(separator: " "))
+        }
         if plan.hasNumberedTitles { title = title.withoutRank ?? title }
         // Python prints bytes so.
         if title.count > 3, title.hasPrefix("b'") || title.hasPrefix("b\""), title.last == title[1],

@@ -47,7 +47,7 @@ struct BracketedTitle {
         return true
     }
 
-    private static let abbreviations: [String: Kind] = ["tv": .tvMovie, "vg": .videoGame]
+    private static let abbreviations: [String: Kind] = ["tv": .tvMovie, "vg": .videoGame, "c": .short]
 
     private static func splitAtLastBracket(_ text: Bytes) -> (rest: Bytes, inside: Bytes)? {
         guard let last = text.last else { return nil }

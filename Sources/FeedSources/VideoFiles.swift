@@ -34,7 +34,7 @@ struct VideoFiles {
                     unreadable.append(path)
                 }
             } else if FilmName.isVideo(name) {
-                if !Self.isExtra(name) { paths.append(path) }
+                if !FilmName.isCompanion(name) { paths.append(path) }
             } else if !FileSystem.exists("\(root)/\(path)") {
                 unreadable.append(path)
             }
@@ -55,25 +55,5 @@ struct VideoFiles {
             "extra, interviews, scenes, shorts, clips, other, specials, backdrops, trailer, proof"
         let isInFilm = parent.map { FilmName($0).readings.first?.year != nil } ?? false
         return always.contains(name.plain) || (isInFilm && withinFilm.contains(name.plain))
-    }
-
-    /// Media servers mark an extra with a word after a dash. "The Interview" has none.
-    private static func isExtra(_ name: String) -> Bool {
-        let stem = name[..<(name.lastIndex(of: ".") ?? name.endIndex)].lowercased()
-        let marks: Vocabulary =
-            "trailer, sample, featurette, behindthescenes, deleted, deletedscene, interview, scene, short, clip, extra, other"
-        let afterDash = stem.lastIndex(of: "-").map { stem[$0...].dropFirst().filter { !$0.isNumber } }
-        let isMarked = afterDash.map { marks.words.contains(String($0)) } ?? false
-        return isMarked || stem.hasPrefix("sample-") || endsInMark(stem)
-    }
-
-    /// A release's "trailer" follows the film's year, and a title's own comes before it.
-    private static func endsInMark(_ stem: String) -> Bool {
-        let words = stem.split { !$0.isLetter && !$0.isNumber }
-        guard let last = words.lastIndex(where: { $0.contains(where: \.isLetter) }),
-            ["sample", "trailer"].contains(words[last].filter(\.isLetter))
-        else { return false }
-        func isYear(_ word: Substring) -> Bool { Int(word).map((1880...2100).contains) ?? false }
-        return words[..<last].contains(where: isYear) || !words[last...].contains(where: isYear)
     }
 }

@@ -1,4 +1,5 @@
 import Encodings
+import MovieModel
 
 /// What a line says of its film.
 struct LineContent {
@@ -13,10 +14,16 @@ struct LineContent {
     /// Addresses and IMDb ids.
     private(set) var links: [String] = []
 
+    /// Whether the title is the name of a file or a release, which the mapper takes apart.
+    private(set) var isRelease: Bool = false
+
     init(_ line: Substring, yearPlace: YearPlace?) {
         let marked = Markup.parts(ofMarkdown: String(line))
         title = marked.map { $0.label + $0.rest } ?? String(line)
         links = marked?.link.map { [$0] } ?? []
+        // What follows a year in brackets is a remark, unless it is the rest of a file's name.
+        isRelease = marked == nil && FilmName.isRelease(title) && (FilmName.isVideo(title) || !title.contains(") "))
+        guard !isRelease else { return }
         takeLinks()
         if !cutAfterBracketedYear(), let yearPlace { takeYear(at: yearPlace) }
         if let label = marked?.label.trimmed, !label.isEmpty, title.hasPrefix(label) { cutRemark(after: label) }
@@ -27,7 +34,7 @@ struct LineContent {
         }
     }
 
-    var isDated: Bool { year != nil || title.withBytes { BracketedTitle($0)?.year != nil } }
+    var isDated: Bool { year != nil || isRelease || title.withBytes { BracketedTitle($0)?.year != nil } }
 
     /// Whether it has more than a title, which an error's text would not.
     var isPlainlyAFilm: Bool {

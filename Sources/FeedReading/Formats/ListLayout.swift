@@ -21,6 +21,8 @@ package struct ListLayout {
     private var filmIndents: Set<Int>?
     /// Whether the lines have numbers that differ. Markdown lets a list write 1 on every line.
     private(set) var isNumbered: Bool = false
+    /// Whether its lines are the paths of files, and of the folders that those are in.
+    private let isOfPaths: Bool
     private let firstLines: [String]
     private var films: [LineContent] = []
 
@@ -29,6 +31,10 @@ package struct ListLayout {
         let lines = all.filter { !$0.isDecoration }
         let dated = lines.filter { LineContent($0.unmarked, yearPlace: nil).isDated }
         firstLines = all.prefix(2).map(\.whole)
+        isOfPaths =
+            lines.count { $0.whole.contains("/") } * 10 >= lines.count * 8
+            && lines.contains { FilmName.isVideo($0.whole) }
+
         habits.countsLines = earlier?.countsLines ?? Self.areCounted(lines)
 
         let marked = lines.filter(hasMark)
@@ -39,7 +45,7 @@ package struct ListLayout {
         isNumbered = habits.hasRanks && Set(marked.compactMap(\.rank)).count * 2 > marked.count
         if isMarked, dated.count >= 2 { filmIndents = Set(dated.map(\.indent)) }
 
-        let texts = (isMarked ? marked : lines).map(text)
+        let texts = (isMarked ? marked : lines).filter { !isOtherFile($0) }.map(text)
         habits.yearPlace = earlier?.yearPlace ?? Self.yearPlace(in: texts)
         films = texts.map { LineContent($0, yearPlace: habits.yearPlace) }
         habits.heading = earlier?.heading
@@ -59,6 +65,10 @@ package struct ListLayout {
         let isItem = hasMark(line) && filmIndents?.contains(line.indent) != false
         let isFilmAnyway = content.isDated && !ListLine.isProse(content.title)
         return !isMarked || isItem || isFilmAnyway ? content : nil
+    }
+
+    func isOtherFile(_ line: ListLine) -> Bool {
+        FilmName.isCompanion(line.whole) && !line.whole.contains("://") || (isOfPaths && !FilmName.isVideo(line.whole))
     }
 
     func position(of line: ListLine) -> Int? { isNumbered && hasMark(line) ? line.rank : nil }

@@ -32,7 +32,9 @@ final class ListReader: RecordReader {
     }
 
     private func fill(_ record: Record, from item: ListLine) {
-        if isFirst, item.whole == layout.habits.heading {
+        if layout.isOtherFile(item) {
+            record.isOfOtherThing = true
+        } else if isFirst, item.whole == layout.habits.heading {
             record.defect =
                 "this first line is unlike the others, and is taken for a heading; if it is a film, write it as they are"
         } else if let content = layout.content(of: item) {

@@ -41,6 +41,8 @@ package final class Record {
     package internal(set) var defect: String?
     /// What is odd about a record that can.
     var oddity: String?
+    /// Whether its reader knows that it is of something other than a film.
+    var isOfOtherThing: Bool = false
 
     /// For each column, its first and last cell. Empty for a table, whose cells are its columns.
     private var chains: [(first: Int32, last: Int32)] = []
@@ -63,6 +65,7 @@ package final class Record {
         for index in chains.indices { chains[index] = (-1, -1) }
         if defect != nil { defect = nil }
         if oddity != nil { oddity = nil }
+        isOfOtherThing = false
     }
 
     /// Makes the cells outlast the reader's window.

@@ -100,12 +100,29 @@ extension Mapper {
         }
         // Wikidata labels an item that has no title with its id.
         if let id = facts.ids.wikidata, ExternalIDs.wikidata(title) == id { return nil }
+        if let released = titleOfRelease(title) { return released }
         guard let bracketed = BracketedTitle(title), agreesWithYear(bracketed.year) else {
             return title.isEmpty ? nil : title
         }
         facts.year = facts.year ?? bracketed.year
         if settings.fields[.kind] != "" { facts.kind = facts.kind ?? bracketed.kind }
         return bracketed.title
+    }
+
+    /// Nil unless it is the name of a file or a release. A few films are called so, but their records have a year.
+    private func titleOfRelease(_ text: Bytes) -> Bytes? {
+        let mayHaveEnding = text.suffix(5).contains(UInt8(ascii: ".")) && facts.year == nil
+        let digits = text.count(where: \.isDigit)
+        guard mayHaveEnding || digits > 4 || (digits == 4 && text.last != UInt8(ascii: ")")),
+            case let written = text.string,
+            FilmName.isRelease(written), case let name = FilmName(written)
+        else { return nil }
+        if name.isEpisode, settings.fields[.kind] != "" { facts.kind = .tvEpisode }
+        guard let reading = name.readings.first(where: { agreesWithYear($0.year) }) else { return nil }
+        facts.year = facts.year ?? reading.year
+        if settings.fields[.imdbID] == nil { facts.ids.imdb = facts.ids.imdb ?? name.ids.imdb }
+        if settings.fields[.tmdbID] == nil { facts.ids.tmdb = facts.ids.tmdb ?? name.ids.tmdb }
+        return values.arena.copy(reading.title)
     }
 
     /// A year that is far from the record's own is part of the title.

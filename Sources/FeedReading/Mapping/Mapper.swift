@@ -123,6 +123,7 @@ final class Mapper {
     }
 
     private var subject: Subject? {
+        if values.record.isOfOtherThing { return .other }
         if let id = values[.imdbID]?.text, ExternalIDs.person(id) != nil { return .other }
         if let word = values[.kind], let subject = subjects.subject(for: word.text) { return subject }
         if let subject = plan.subject ?? quirks?.subject(of: values) { return subject }

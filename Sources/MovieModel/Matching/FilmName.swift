@@ -39,6 +39,17 @@ package struct FilmName: Sendable {
         }
     }
 
+    /// Whether it is plainly the name of a file or of a release, and so no title as it stands.
+    package static func isRelease(_ name: String) -> Bool {
+        !name.contains("://") && (isVideo(name) || ReleaseName.isRelease(String(name.prefix(1000))))
+    }
+
+    /// Whether it is the name of a poster, of subtitles or of another file that lies beside a film.
+    package static func isCompanion(_ name: String) -> Bool {
+        companionEndings.contains(ending(of: name))
+            || (isVideo(name) && isExtra(String(name.split(separator: "/").last ?? "")))
+    }
+
     package static func isVideo(_ name: String) -> Bool { videoEndings.contains(ending(of: name)) }
 
     private static let videoEndings: Set<String> = [
@@ -46,7 +57,11 @@ package struct FilmName: Sendable {
         "flv",
         "ogm", "ogv", "rmvb", "strm",
     ]
-    private static let otherEndings: Set<String> = ["srt", "sub", "idx", "ass", "nfo", "nzb", "torrent", "rar", "jpg"]
+    private static let companionEndings: Set<String> = [
+        "srt", "sub", "idx", "ass", "ssa", "vtt", "nfo", "jpg", "jpeg", "png", "tbn", "txt", "xml", "sfv", "par2",
+        "bif", "db", "ds_store",
+    ]
+    private static let otherEndings: Set<String> = companionEndings.union(["nzb", "torrent", "rar"])
 
     private static func ending(of name: String) -> String {
         name.lastIndex(of: ".").map { name[$0...].dropFirst().lowercased() } ?? ""
@@ -92,5 +107,25 @@ package struct FilmName: Sendable {
         if imdb.count == 1 { ids.imdb = imdb.first }
         if tmdb.count == 1 { ids.tmdb = tmdb.first }
         return ids
+    }
+
+    /// Media servers mark an extra with a word after a dash. "The Interview" has none.
+    private static func isExtra(_ name: String) -> Bool {
+        let stem = name[..<(name.lastIndex(of: ".") ?? name.endIndex)].lowercased()
+        let marks: Vocabulary =
+            "trailer, sample, featurette, behindthescenes, deleted, deletedscene, interview, scene, short, clip, extra, other"
+        let afterDash = stem.lastIndex(of: "-").map { stem[$0...].dropFirst().filter { !$0.isNumber } }
+        let isMarked = afterDash.map { marks.words.contains(String($0)) } ?? false
+        return isMarked || stem.hasPrefix("sample-") || endsInMark(stem)
+    }
+
+    /// A release's "trailer" follows the film's year, and a title's own comes before it.
+    private static func endsInMark(_ stem: String) -> Bool {
+        let words = stem.split { !$0.isLetter && !$0.isNumber }
+        guard let last = words.lastIndex(where: { $0.contains(where: \.isLetter) }),
+            ["sample", "trailer"].contains(words[last].filter(\.isLetter))
+        else { return false }
+        func isYear(_ word: Substring) -> Bool { Int(word).map((1880...2100).contains) ?? false }
+        return words[..<last].contains(where: isYear) || !words[last...].contains(where: isYear)
     }
 }

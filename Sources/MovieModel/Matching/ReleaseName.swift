@@ -7,6 +7,16 @@ struct ReleaseName {
     /// Whether it has a year or a word that only a release would.
     private(set) var hasTags: Bool = false
 
+    /// Whether it has a word that only a release would, and with it a year, an episode or another such word.
+    static func isRelease(_ name: String) -> Bool {
+        let words = name.split(whereSeparator: isSeparator)
+        // A remark can name a site too.
+        let tags = words.dropFirst().count { isTag($0) && !$0.lowercased().contains("mdb") && !$0.hasPrefix("tt") }
+        let isDated = words.dropFirst().contains { year($0) != nil }
+        let isDotted = isDated && !name.contains(" ") && name.contains(".")
+        return isDotted || tags > 1 || (tags == 1 && (isDated || hasEpisode(words)))
+    }
+
     init(_ name: String) {
         let text = Self.withoutSite(name.trimmed[...])
         for start in Self.starts(of: text) { addReadings(of: text[start...]) }

@@ -16,6 +16,9 @@ package enum FileLayout {
         let head = try window.peek(Self.headSize)
         let text = head.trimmed
         guard !text.isEmpty else { throw Failure(.emptyResponse, "the file is empty", hint: Failure.mayMendItself) }
+        guard !Self.isSpreadsheet(text) else {
+            throw Failure(.notAFeed, "this is a table in HTML, or a spreadsheet in XML", hint: Failure.saveAsCSV)
+        }
         guard !Self.isWebPage(text) else {
             throw Failure(
                 .notAFeed, "this is an HTML page, not a feed",
@@ -45,6 +48,7 @@ package enum FileLayout {
             let isList = names.map(\.plain) == ["title"] && !survey.hasGivenDelimiter
             return isList ? .list(list) : .table(try survey.layout(naming: names))
         }
+        if !survey.hasGivenDelimiter { try OtherText.refuse(list.filmLines) }
         // The lines of a numbered list can have commas in the same places, and a heading that reads as a header.
         let isPlainlyList = list.isPlainlyMarked && !survey.hasGivenDelimiter
         if let table = try survey.named(), !(table.delimiter.isEmpty && (isPlainlyList || precedent.list != nil)) {
@@ -81,6 +85,15 @@ package enum FileLayout {
         if let format = settings.format { return format == .xml || format == .rss }
         let marksAndPadding: [UInt8] = [0xEF, 0xBB, 0xBF, 0xFE, 0xFF]
         return head.first { $0 > .space && !marksAndPadding.contains($0) } == UInt8(ascii: "<")
+    }
+
+    /// Sites hand out such files as `.xls`.
+    private static func isSpreadsheet(_ text: Bytes) -> Bool {
+        guard text.first == UInt8(ascii: "<") else { return false }
+        let start = text.slice(0, min(text.count, 4096)).string.lowercased()
+        let isPage = isWebPage(text) || start.hasPrefix("<table") || start.hasPrefix("<meta")
+        return ["office:spreadsheet\"", "opendocument:xmlns"].contains(where: start.contains)
+            || (isPage && start.contains("<tr") && !start.contains("<form"))
     }
 
     private static func isWebPage(_ text: Bytes) -> Bool {

@@ -25,6 +25,8 @@ package struct ListLayout {
     private let isOfPaths: Bool
     private let firstLines: [String]
     private var films: [LineContent] = []
+    /// The first lines that are read as films.
+    private(set) var filmLines: [ListLine] = []
 
     init(head: Bytes, after earlier: Habits?, mayHaveHeading: Bool) {
         let all = head.string.split(whereSeparator: \.isNewline).prefix(200).map { ListLine(String($0.prefix(1000))) }
@@ -48,6 +50,7 @@ package struct ListLayout {
         let texts = (isMarked ? marked : lines).filter { !isOtherFile($0) }.map(text)
         habits.yearPlace = earlier?.yearPlace ?? Self.yearPlace(in: texts)
         films = texts.map { LineContent($0, yearPlace: habits.yearPlace) }
+        filmLines = lines.filter { content(of: $0) != nil }
         habits.heading = earlier?.heading
         if earlier == nil, let first = lines.first,
             isMarked ? content(of: first) == nil : mayHaveHeading && startsWithHeading

@@ -75,5 +75,6 @@ extension Failure {
     }
 
     static let mayMendItself: String = "Nothing was removed. If the next run fails too, check the file at its source."
+    static let saveAsCSV: String = "Open it in a spreadsheet program, and save it as CSV."
     static let checkWithPreview: String = "Check the url; syncctl preview shows how a file is read."
 }

@@ -56,6 +56,10 @@ package struct FeedFile: Sendable {
         let file = try File(reading: path)
         let size = try file.size()
         let report = { @Sendable (offset: Int) in onProgress(Double(offset) / Double(max(1, size))) }
+        guard try file.read(upTo: 4) != [0xD0, 0xCF, 0x11, 0xE0] else {
+            throw Failure(
+                .notAFeed, "this is a workbook in Excel's old format, or one with a password", hint: Failure.saveAsCSV)
+        }
         var unpacked: any ByteSource
         switch Packing(of: try file.read(upTo: 8)) {
         case .plain: unpacked = FileSource(file, range: 0..<size, onProgress: report)

@@ -27,6 +27,40 @@ import Testing
         #expect(await failure { try preview(text) }?.description.contains(phrase) == true)
     }
 
+    @Test(arguments: [
+        "2024-03-09 Pier (2003) 9/10\n2024-01-25 Tide (2014) 3.5/5",
+        "- 09/03/2024: Pier (2003) ★★★★½\n- 25/01/2024: Tide (2014) ★★★½",
+        "9 March 2024 - Pier (2003) - 9/10\n25 January 2024 - Tide (2014) - 7/10",
+        "Pier (2003) 9/10 (2024-03-09)\nTide (2014) 7/10 (2024-01-25)",
+    ]) func aDiaryInTextKeepsItsDaysAndRatings(text: String) throws {
+        let rows = try preview(text).rows("title", "year", "last_watched", "my_rating")
+        #expect(rows == "Pier|2003|2024-03-09|9.0; Tide|2014|2024-01-25|7.0")
+    }
+
+    @Test func daysWithNoYearsAreViewingsOnlyInAPersonsList() throws {
+        let text = "2024-03-09 Pier\n2024-01-25 Tide"
+        #expect(try preview(text).rows("title", "last_watched") == "Pier|-; Tide|-")
+        let own = try preview(text, "profile = me").rows("title", "year", "last_watched")
+        #expect(own == "Pier|-|2024-03-09; Tide|-|2024-01-25")
+    }
+
+    @Test(arguments: ["- [x] Pier\n- [ ] Tide", "✅ Pier\n❌ Tide", "1. Pier (2003) ✔️\n2. Tide (2014)"])
+    func aTickMarksAFilmAsSeen(text: String) throws {
+        let list = try preview(text)
+        #expect(list.rows("title") == "Pier; Tide")
+        #expect(list.movies.map { $0[.seen].boolean } == [true, false])
+    }
+
+    @Test func theFirstTickMayComeLate() throws {
+        let lines = (1...1500).map { "- [ ] Film \($0) (2003)\n" }.joined() + "- [x] Tide (2014)"
+        #expect(try preview(lines).movies.filter { $0[.seen].boolean == true }.map(\.title) == ["Tide"])
+    }
+
+    @Test func aTitleKeepsADateOrAFractionOfItsOwn() throws {
+        let titles = ["Harbour 9/11", "11-11-11", "Pier 22 July 2011", "Tide", "Salt"]
+        #expect(try preview(titles.joined(separator: "\n")).movies.map(\.title) == titles)
+    }
+
     @Test func soDoesAnOldWorkbook() async {
         #expect(await failure { try preview([0xD0, 0xCF, 0x11, 0xE0, 0xA1]) }?.description.contains("as CSV") == true)
     }

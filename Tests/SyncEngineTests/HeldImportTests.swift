@@ -25,7 +25,7 @@ import Testing
         }
     }
 
-    @Test(arguments: [3, 40], [("rating", ""), ("punkte", "7"), ("rating", "high")])
+    @Test(arguments: [3, 40], [("rating", ""), ("spalte", "7"), ("rating", "high")])
     func aColumnThatIsEmptiedRenamedOrUnreadableIsHeld(rows: Int, column: (name: String, value: String)) async throws {
         try await TestEngine.run(TestEngine.feeds("a")) { engine in
             try await engine.sync("a", table("rating", rows: rows) { _ in "7" })

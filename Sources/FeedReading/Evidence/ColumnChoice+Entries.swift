@@ -112,7 +112,7 @@ extension ColumnChoice {
             else { return nil }
             return date.year - film
         }
-        return gaps.isEmpty ? nil : gaps.count { $0 >= 3 } * 5 >= gaps.count
+        return PartialDate.areLongAfterFilms(gaps)
     }
 
     private static let otherRaters: Vocabulary = "average, avg, mean, community, audience, aggregate, critic, critics"

@@ -102,6 +102,7 @@ enum ColumnNames {
             "letterboxd watched date, watched date, date watched, watched at, watch date, date seen, viewing date, date viewed",
         .position:
             "position, rank, ranking, list position, list rank, Platz, Platzierung, Rang, posición, posizione, 排名, 順位, 순위",
+        .seen: "is seen, is watched, has seen, has watched",
         .ratedOn: "date rated, rated at, rated on, rating date",
         .originalLanguage: "original language, language, Originalsprache, Sprache, langue, idioma",
         .countries:

@@ -12,6 +12,14 @@ package struct ListLayout {
         var yearPlace: LineContent.YearPlace?
         /// A first line that is no film.
         var heading: String?
+        /// Nil unless most lines have a day.
+        var days: Days?
+    }
+
+    enum Days: String, Sendable, Codable {
+        /// They come long after the films' years.
+        case viewings
+        case unexplained
     }
 
     private(set) var habits: Habits = Habits()
@@ -47,10 +55,13 @@ package struct ListLayout {
         isNumbered = habits.hasRanks && Set(marked.compactMap(\.rank)).count * 2 > marked.count
         if isMarked, dated.count >= 2 { filmIndents = Set(dated.map(\.indent)) }
 
-        let texts = (isMarked ? marked : lines).filter { !isOtherFile($0) }.map(text)
+        let items = (isMarked ? marked : lines).filter { !isOtherFile($0) }
+        habits.days = earlier?.days ?? Self.days(in: items.map { DiaryNotes(text(of: $0), hasDays: true) })
+        let texts = items.map { notes(of: $0).rest }
         habits.yearPlace = earlier?.yearPlace ?? Self.yearPlace(in: texts)
         films = texts.map { LineContent($0, yearPlace: habits.yearPlace) }
         filmLines = lines.filter { content(of: $0) != nil }
+
         habits.heading = earlier?.heading
         if earlier == nil, let first = lines.first,
             isMarked ? content(of: first) == nil : mayHaveHeading && startsWithHeading
@@ -64,11 +75,16 @@ package struct ListLayout {
 
     /// Nil for a line that is no item of a marked list.
     func content(of line: ListLine) -> LineContent? {
-        let content = LineContent(text(of: line), yearPlace: habits.yearPlace)
+        let content = LineContent(notes(of: line).rest, yearPlace: habits.yearPlace)
         let isItem = hasMark(line) && filmIndents?.contains(line.indent) != false
         let isFilmAnyway = content.isDated && !ListLine.isProse(content.title)
         return !isMarked || isItem || isFilmAnyway ? content : nil
     }
+
+    func notes(of line: ListLine) -> DiaryNotes { DiaryNotes(text(of: line), hasDays: habits.days != nil) }
+
+    /// Whether most lines have a year or an id.
+    var isPlainlyOfFilms: Bool { films.count(where: \.isPlainlyAFilm) * 2 > films.count }
 
     func isOtherFile(_ line: ListLine) -> Bool {
         FilmName.isCompanion(line.whole) && !line.whole.contains("://") || (isOfPaths && !FilmName.isVideo(line.whole))
@@ -78,7 +94,7 @@ package struct ListLayout {
 
     /// Throws for a message, for prose and for bare numbers. After a first import, that is the guard's to judge.
     func requireFilms(opening: String) throws {
-        guard films.count(where: \.isPlainlyAFilm) * 2 <= films.count else { return }
+        guard !isPlainlyOfFilms else { return }
         let titles = films.map(\.title)
         let isMessage = !isMarked && titles.count <= 20 && firstLines.contains(where: Self.readsAsError)
         let isProse = titles.count(where: ListLine.isProse) * 3 > titles.count
@@ -122,6 +138,19 @@ package struct ListLayout {
             return place == .afterSeparator
                 ? dated > 0 && dated * 2 >= texts.count : dated >= 2 && dated * 5 >= texts.count * 4
         }
+    }
+
+    private static func days(in lines: [DiaryNotes]) -> Days? {
+        guard lines.count(where: { $0.day != nil }) * 2 > lines.count else { return nil }
+        let place = yearPlace(in: lines.map(\.rest))
+        let gaps = lines.compactMap { line -> Int? in
+            let film = LineContent(line.rest, yearPlace: place)
+            guard let year = film.year ?? film.title.withBytes({ BracketedTitle($0)?.year }),
+                let day = line.day?.withBytes({ try? PartialDate($0, order: .dmy) })
+            else { return nil }
+            return day.year - year
+        }
+        return PartialDate.areLongAfterFilms(gaps) == true ? .viewings : .unexplained
     }
 
     /// Whether most lines start with numbers that count up or down, and are no years.

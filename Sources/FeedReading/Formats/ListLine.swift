@@ -18,6 +18,7 @@ struct ListLine {
     private(set) var unmarked: Substring
     /// The number in its mark.
     private(set) var rank: Int?
+    private(set) var isTicked: Bool = false
 
     init(_ text: String) {
         whole = text.trimmed
@@ -56,7 +57,11 @@ struct ListLine {
         {
             unmarked = unmarked.dropFirst(box.count).drop(while: \.isWhitespace)
         }
-        return unmarked.startIndex != before.startIndex
+        let bullet = before[..<unmarked.startIndex]
+        if bullet.unicodeScalars.contains(where: { "xX".unicodeScalars.contains($0) || SeenMark.isTick($0) == true }) {
+            isTicked = true
+        }
+        return !bullet.isEmpty
     }
 
     private mutating func takeNumber() {

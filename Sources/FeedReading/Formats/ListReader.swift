@@ -2,7 +2,7 @@ import Encodings
 
 /// The lines of a plain list, as records.
 final class ListReader: RecordReader {
-    let columns: [String]
+    private(set) var columns: [String]
     private(set) var line: Int = 0
 
     private let window: InputWindow
@@ -31,6 +31,13 @@ final class ListReader: RecordReader {
         return false
     }
 
+    private func add(_ text: String?, as name: String, to record: Record) {
+        guard let text else { return }
+        let column = columns.firstIndex(of: name) ?? columns.count
+        if column == columns.count { columns.append(name) }
+        record.append(Record.Cell(arena.copy(text)), column: column)
+    }
+
     private func fill(_ record: Record, from item: ListLine) {
         if layout.isOtherFile(item) {
             record.isOfOtherThing = true
@@ -38,12 +45,15 @@ final class ListReader: RecordReader {
             record.defect =
                 "this first line is unlike the others, and is taken for a heading; if it is a film, write it as they are"
         } else if let content = layout.content(of: item) {
-            record.append(Record.Cell(arena.copy(content.title)), column: 0)
-            if let year = content.year { record.append(Record.Cell(arena.copy(String(year))), column: 1) }
-            for link in content.links { record.append(Record.Cell(arena.copy(link)), column: 2) }
-            if let position = layout.position(of: item) {
-                record.append(Record.Cell(arena.copy(String(position))), column: 3)
-            }
+            add(content.title, as: "title", to: record)
+            add(content.year.map(String.init), as: "year", to: record)
+            for link in content.links { add(link, as: "link", to: record) }
+            add(layout.position(of: item).map(String.init), as: "position", to: record)
+            let notes = layout.notes(of: item)
+            let isDiary = layout.habits.days == .viewings
+            add(notes.day, as: isDiary ? "date watched" : "date", to: record)
+            add(notes.rating, as: isDiary ? "my rating" : "rating", to: record)
+            add(item.isTicked || notes.isTicked ? "yes" : nil, as: "is seen", to: record)
         } else {
             record.defect =
                 "the line is not numbered, bulleted or indented as the films are; if it is one, write it as they are"

@@ -61,6 +61,11 @@ struct PartialDate: Equatable {
         return year == 0 ? nil : year
     }
 
+    /// Whether a good part of some days come too late to be releases, given the years since each one's film.
+    static func areLongAfterFilms(_ gaps: [Int]) -> Bool? {
+        gaps.isEmpty ? nil : gaps.count { $0 >= 3 } * 5 >= gaps.count
+    }
+
     /// Nil if it could be either of two days.
     private static func parts(of written: WrittenDate, preferring order: FeedSettings.DateOrder?)
         -> (year: Int, month: Int, day: Int)?

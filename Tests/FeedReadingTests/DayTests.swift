@@ -31,6 +31,11 @@ import Testing
         #expect(diary.movies.first?.lastWatched == "2024-03-09")
     }
 
+    @Test(arguments: ["2024-03-09", "x"]) func theFirstViewingMayComeLate(mark: String) throws {
+        let diary = try diary(Array(repeating: "", count: 1200) + [mark], named: "Seen")
+        #expect(diary.movies.filter { $0[.seen].boolean == true }.map(\.title) == ["Film 1200"])
+    }
+
     @Test func aShortYearMayComeFirst() throws {
         #expect(try diary(["24-03-09", "24-01-25", "24-02-11"]).movies.first?.lastWatched == "2024-03-09")
         #expect(try diary(["24-03-09"], "date-order = ymd").rows("last_watched") == "2024-03-09")

@@ -47,6 +47,7 @@ struct Sample {
             records += 1
         }
         add(columns: reader.columns)
+        try readOnForViewings(reader, into: record, buffer: buffer)
     }
 
     /// Takes in those of the paths that are new, which come last.
@@ -63,6 +64,19 @@ struct Sample {
     }
 
     func isMostlyFilled(_ column: Column, share: Double) -> Bool { Double(column.filled) >= Double(records) * share }
+
+    /// A long list may have its unseen films first, and a name such as `Seen` is believed only with some values.
+    private mutating func readOnForViewings(_ reader: any RecordReader, into record: Record, buffer: ByteBuffer) throws
+    {
+        guard records == Self.mostRecords else { return }
+        let blank = columns.indices.filter { column in
+            let proposals = ColumnNames.proposals(for: ColumnName(columns[column].path))
+            return columns[column].values.isEmpty && proposals[.watched]?.strength == .weak
+        }
+        while blank.contains(where: { columns[$0].values.count < 20 }), try reader.next(into: record) {
+            for column in blank where record.defect == nil { take(column, of: record, buffer: buffer) }
+        }
+    }
 
     private mutating func take(_ column: Int, of record: Record, buffer: ByteBuffer) {
         var found = 0

@@ -65,6 +65,7 @@ package struct FeedSettings: Sendable, Equatable {
     package var format: Format?
     package var records: String?
     package var member: String?
+    package var sheet: String?
     package var delimiter: String?
     /// Names for the cells of a file with no header.
     package var columns: [String]?

@@ -110,6 +110,9 @@ extension FeedSettings {
             $0.records = $1.text
         },
         Key("member", shapesData: true, "The file to read in a zip archive.") { $0.member = $1.text },
+        Key("sheet", shapesData: true, "The sheet to read in a workbook. Default: the first with films.") {
+            $0.sheet = $1.text
+        },
         Key("delimiter", shapesData: true, "What stands between cells, such as ; or ::, or tab.") {
             $0.delimiter = try $1.delimiter()
         },

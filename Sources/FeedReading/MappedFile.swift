@@ -38,6 +38,17 @@ final class MappedFile {
         quirks = try self.provider?.quirks?(QuirkyFile(sample: sample, whole: whole, settings: settings, log: log))
     }
 
+    /// How likely a file is to be a list of films.
+    enum Fit: Comparable { case empty, noFilms, guessed, sure }
+
+    func fit() throws -> Fit {
+        let mapping = try makeMapper().mapping
+        guard mapping.identifiesFilms, sample.records > 0 else { return .noFilms }
+        if case .list(let list) = layout { return list.isPlainlyOfFilms ? .sure : .guessed }
+        let isTitleGuessed = mapping.problems.contains { $0.field == Field.title.name }
+        return isTitleGuessed ? .guessed : .sure
+    }
+
     /// Calls `body` after mapping each record, and fails if the file as a whole gave nothing.
     func forEachRecord(
         onProgress: @escaping @Sendable (Double) -> Void, _ body: (Mapper, Mapper.Outcome) throws -> Void

@@ -173,6 +173,13 @@ final class MappedListings: ListingStream {
     private static func lists(in files: [FeedFile], context: ReadContext) throws -> ([FeedFile], Provider?) {
         let settings = context.settings
         let candidates = try files.count == 1 ? files[0].members() : files
+        do {
+            if let sheet = try files.count == 1 ? Workbook.sheet(in: candidates, context: context) : nil {
+                return ([sheet], settings.reader?.provider { [:] })
+            }
+        } catch let failure as Failure {
+            throw failure.located(at: files[0].name)
+        }
         let links = candidates.first { $0.name == "links.csv" }
         let lists = try files.filter { $0.name != "links.csv" || files.count == 1 }.map { try $0.listMember(settings) }
         let reader = settings.reader ?? (links != nil && lists.first?.name == "movies.csv" ? .movielens : nil)

@@ -11,7 +11,7 @@ import SyncAPI
 
 /// The parsers that this project has written itself, each with a way to hand it any bytes.
 enum Parser: String {
-    case json, delimited, xml, imdb, configuration, link, query
+    case json, delimited, xml, workbook, imdb, configuration, link, query
 
     private static let folder: String = environment("FUZZ_FOLDER") ?? "."
 
@@ -20,6 +20,7 @@ enum Parser: String {
         case .json: try readList(input, format: "json")
         case .delimited: try readList(input, format: "csv")
         case .xml: try readList(input, format: "rss")
+        case .workbook: try readWorkbook(input)
         case .imdb: try readIMDb(input)
         case .configuration:
             _ = try Configuration(path: "/fuzz.conf", sections: Section.parse(Array(input), file: "/fuzz.conf"))
@@ -31,6 +32,18 @@ enum Parser: String {
     private func readList(_ input: Bytes, format: String) throws {
         let context = try context(["format": format, "extra.kept": "genres"])
         try check(FeedContents(lists: [file(named: "input", holding: input)], context: context))
+    }
+
+    /// Form feeds part the five files of an `.xlsx`. Without any, it is the content of an `.ods`.
+    private func readWorkbook(_ input: Bytes) throws {
+        let texts = input.split(separator: 0x0C, omittingEmptySubsequences: false).map { Bytes(rebasing: $0) }
+        let excel = ["workbook.xml", "_rels/workbook.xml.rels", "styles.xml", "strings.xml", "sheet.xml"]
+        let parts =
+            texts.count > 1
+            ? Array(zip(excel.map { "xl/\($0)" }, texts)) : [("content.xml", input), ("mimetype", .empty)]
+        let context = try context(["max-size": "100K"])
+        guard let sheet = try Workbook.sheet(in: parts.map(file), context: context) else { return }
+        try check(FeedContents(lists: [sheet], context: context))
     }
 
     /// Form feeds part the seven files.
@@ -76,7 +89,7 @@ enum Parser: String {
     }
 
     private func file(named name: String, holding bytes: Bytes) throws -> FeedFile {
-        let path = "\(Self.folder)/\(name)"
+        let path = "\(Self.folder)/\(name.fileName)"
         try FileSystem.remove(path)
         try File(appending: path).write(bytes)
         return FeedFile(path: path, name: name)

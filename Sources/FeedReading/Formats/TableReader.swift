@@ -7,6 +7,8 @@ package final class TableReader: RecordReader {
     private let hasHeader: Bool
     /// Up to the last column with a name.
     package let columns: [String]
+    /// With the empty cells at the end of the header, under which a spreadsheet has its owner's notes.
+    private let width: Int
 
     package init(_ window: InputWindow, layout: TableLayout) throws {
         scanner = RowScanner(window, delimiter: layout.delimiter, quoting: layout.quoting)
@@ -21,6 +23,7 @@ package final class TableReader: RecordReader {
                 hint: "Leave out those that are not needed.")
         }
         names = Array(names.prefix(Record.maximumColumns))
+        width = names.count
         while names.last == "" { names.removeLast() }
         columns = names
     }
@@ -63,7 +66,7 @@ package final class TableReader: RecordReader {
         let count = record.cells.count
         let message =
             "the row has \(count.counting("cell")) but \(hasHeader ? "the header has" : "the others have") \(columns.count)"
-        if filled > columns.count {
+        if filled > columns.count, count != width {
             record.defect = "\(message); put quotes around a value that contains the separator"
         } else if count == 1 {
             record.defect = message

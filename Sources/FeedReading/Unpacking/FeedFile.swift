@@ -25,10 +25,22 @@ package struct FeedFile: Sendable {
     package private(set) var name: String
     /// Its path within a zip.
     package private(set) var member: String?
+    private var isUTF8: Bool = false
 
     package init(path: String, name: String) {
         self.path = path
         self.name = name
+    }
+
+    /// Of text that is UTF-8, whatever the feed's `encoding` says.
+    init(utf8 file: File, name: String) {
+        self.init(temporary: file, name: name)
+        isUTF8 = true
+    }
+
+    private init(temporary file: File, name: String) {
+        self.init(path: "/proc/self/fd/\(file.descriptor)", name: name)
+        temporary = file
     }
 
     /// The file without a server's gzip around its own packing, or else the file itself.
@@ -43,16 +55,24 @@ package struct FeedFile: Sendable {
             try inner.write(window.bytes)
             window.consume(window.bytes.count)
         } while try window.extend()
-        var unwrapped = self
-        unwrapped.temporary = inner
-        unwrapped.path = "/proc/self/fd/\(inner.descriptor)"
-        return unwrapped
+        return FeedFile(temporary: inner, name: name)
     }
 
     /// Opens it as UTF-8 text without a byte-order mark, whatever its packing. XML in Unicode is left to expat.
     func open(_ settings: FeedSettings, onProgress: @escaping @Sendable (Double) -> Void = { _ in }) throws
         -> InputWindow
     {
+        var text = InputWindow(try listMember(settings).unpacked(limit: settings.maxSize, onProgress: onProgress))
+        let head = try text.peek(512)
+        let encoding = isUTF8 ? nil : settings.encoding ?? XMLStream.legacyEncoding(declaredIn: head)
+        if encoding != nil || !FileLayout.isXML(head, settings: settings) {
+            text = InputWindow(TextSource(text, encoding: encoding))
+        }
+        if try text.peek(3).equals("\u{FEFF}") { text.consume(3) }
+        return text
+    }
+
+    func unpacked(limit: Int, onProgress: @escaping @Sendable (Double) -> Void = { _ in }) throws -> any ByteSource {
         let file = try File(reading: path)
         let size = try file.size()
         let report = { @Sendable (offset: Int) in onProgress(Double(offset) / Double(max(1, size))) }
@@ -66,19 +86,11 @@ package struct FeedFile: Sendable {
         case .gzip: unpacked = GzipSource(FileSource(file, range: 0..<size, onProgress: report))
         case let packing:
             let archive = try ArchiveSource(path: path, packing: packing, onProgress: report)
-            let wanted = packing == .zip ? try listMember(settings).member : nil
-            while let found = try archive.nextMember(), wanted != nil, found != wanted {}
+            while let found = try archive.nextMember(), member != nil, found != member {}
             unpacked = archive
         }
         if size > 1 << 20, !(unpacked is FileSource) { unpacked = ReadAhead(unpacked) }
-        var text = InputWindow(LimitedSource(unpacked, limit: settings.maxSize))
-        let head = try text.peek(512)
-        let encoding = settings.encoding ?? XMLStream.legacyEncoding(declaredIn: head)
-        if encoding != nil || !FileLayout.isXML(head, settings: settings) {
-            text = InputWindow(TextSource(text, encoding: encoding))
-        }
-        if try text.peek(3).equals("\u{FEFF}") { text.consume(3) }
-        return text
+        return LimitedSource(unpacked, limit: limit)
     }
 
     /// Hands over all its text, a piece at a time.
@@ -119,7 +131,7 @@ package struct FeedFile: Sendable {
             if let wanted = settings.member {
                 all.first { $0.member == wanted } ?? all.first { $0.name == wanted }
             } else if all.contains(where: { $0.name == "[Content_Types].xml" || $0.name == "mimetype" }) {
-                throw Failure(.notAFeed, "this is a spreadsheet or a document", hint: "Save it as CSV.")
+                throw Failure.notAWorkbook
             } else if all.count == 1 || lists.count == 1 {
                 lists.first ?? all.first
             } else {

@@ -5,7 +5,7 @@ import SQLite
 import SyncAPI
 
 extension StoreReader {
-    private static var mostCandidates: Int { 5 }
+    static var mostCandidates: Int { 5 }
 
     package func match(_ names: some Sequence<FilmName>) throws -> [Match] {
         try snapshot {
@@ -17,33 +17,6 @@ extension StoreReader {
                 match.movie = confidence.joins ? movies.first : nil
                 match.candidates = Array(movies.dropFirst(match.movie == nil ? 0 : 1).prefix(Self.mostCandidates))
                 return match
-            }
-        }
-    }
-
-    /// The listings that sought a movie and joined none, in order of feed and key.
-    package func unmatched(feed name: String, after key: String, limit: Int) throws -> [Unmatched] {
-        try snapshot {
-            let feed = try id(ofFeed: name)
-            let query =
-                "SELECT key, message FROM conflict WHERE feed = ? AND key > ? AND \(ConflictKind.isUnmatched) ORDER BY key LIMIT ?"
-            let conflicts: [(String, String)] = try connection.all(query, feed, key, limit) {
-                ($0.string(0) ?? "", $0.string(1) ?? "")
-            }
-            return try conflicts.map { key, reason in
-                let search = CandidateSearch(connection, arena: Arena(), takesMoviesWhole: true)
-                let listing = try key.withBytes { try search.listing(Listing.Reference(feed: feed, key: $0)) }
-                let facts = listing?.facts ?? Facts()
-                let others = try search.judge(facts, ids: facts.ids, by: .best) { $0.movie != listing?.movie }.movies
-                defer { extendLifetime(search) }
-                var row = Unmatched()
-                row.feed = name
-                row.key = key
-                row.reason = reason
-                row.title = facts.title?.string
-                row.year = facts.year
-                row.candidates = try movies(others.prefix(Self.mostCandidates), budget: .max)
-                return row
             }
         }
     }

@@ -26,10 +26,19 @@ extension Route {
         Route(
             method: "GET", path: "/v1/feeds/{name}/unmatched",
             summary: "A feed's listings that sought a movie and joined none", access: .published,
+            parameters: [Parameter.doubtful],
             response: (.json, .list(of: .schema("Unmatched")))
         ) { call in
             var lastKey = ""
+            let wantsJoins = try call.arguments.isOn(Parameter.doubtful.name)
             try await call.sendArray {
+                if wantsJoins {
+                    let (rows, next) = try await call.context.read { [lastKey] in
+                        try $0.doubtfulJoins(feed: call.subject, after: lastKey, limit: matchesPerRead)
+                    }
+                    lastKey = next ?? lastKey
+                    return (rows.map(\.json), isLast: next == nil)
+                }
                 let rows = try await call.context.read { [lastKey] in
                     try $0.unmatched(feed: call.subject, after: lastKey, limit: matchesPerRead)
                 }

@@ -23,6 +23,9 @@ package struct Parameter: Sendable, Equatable {
         "profile", "PROFILE", "Whose ratings, viewings and watchlist are meant (me)")
     package static let removal: [Parameter] = [Parameter("force", nil, "Remove it although a saved query names it")]
 
+    package static let doubtful: Parameter = Parameter(
+        "doubtful", nil, "Instead, the joins that rest on an inexact title or year")
+
     package static let sync: [Parameter] = [
         Parameter("wait", nil, "Wait for the run to end, and report it"),
         Parameter("force", nil, "Fetch and compare even if nothing seems to have changed"),

@@ -29,9 +29,10 @@ import Testing
     }
 
     @Test(arguments: [
-        ("North Pier, The;2003", "tt1"), ("North Pier;2004", "tt1"), ("La Jetée Nord (Nordmole);2003", "tt1"),
+        ("North Pier, The;2003", "tt1"), ("The North Pier;2004", "tt1"), ("North Pier;2004", "none"),
+        ("La Jetée Nord (Nordmole);2003", "tt1"),
         ("The North Pier;", "tt1"),
-        ("The North Pier;2005", "tt1"), ("The North Pier;2001", "none"), ("The North Pier;2006", "none"),
+        ("The North Pier;2005", "none"), ("The North Pier;2001", "none"), ("The North Pier;2006", "none"),
         ("Salt Road;2014", "tt2"), ("The Long Way Home;2014", "tt2"), ("12 Sailors 2;1998", "tt3"),
         ("Twelve Sailors;1998", "none"),
         ("Home;2017", "none"), ("Tide: The Making of a Flood;2011", "none"), ("Harbour;2020", "tt8"),

@@ -14,6 +14,8 @@ package struct Verdict {
     package let ranking: [Int]
     /// Of the likeliest.
     package let score: Int
+    /// Whether its title, year or kind differs from what is sought.
+    package private(set) var isInexact: Bool = false
 
     package var winner: Int? { confidence.joins ? ranking.first : nil }
 
@@ -39,12 +41,13 @@ package struct Verdict {
         let score = ranking.first.flatMap { scores[$0] } ?? 0
         self.ranking = ranking
         self.score = score
+        isInexact = ranking.first.map { evidence[$0]?.doubt != 0 } ?? false
         guard let first = ranking.first, evidence[first]?.isEnough == true else {
             confidence = .none
             return
         }
         let lead = ranking.dropFirst().first.flatMap { scores[$0] }.map { score - $0 } ?? .max
-        let isExact = evidence[first]?.doubt == 0 && !sought.years.isEmpty
+        let isExact = !isInexact && !sought.years.isEmpty
         let leadNeeded = sought.years.isEmpty ? 4 : 2
         let ifAhead: Confidence = isExact && lead >= 6 ? .certain : .likely
         confidence = lead < leadNeeded ? .unsure : ifAhead

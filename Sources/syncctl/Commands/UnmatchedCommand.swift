@@ -9,18 +9,23 @@ extension Command {
         Syntax(
             "unmatched", operands: "[FEED]", completion: .feeds,
             summary: "Show the listings that sought a movie and joined none",
-            examples: ["syncctl unmatched watched"],
+            parameters: [Parameter.doubtful],
+            examples: ["syncctl unmatched watched", "syncctl unmatched --doubtful"],
             details:
                 "Each comes with the reason and with the movies that come closest. syncctl link decides one by hand.")
     ) { invocation in
         let rows = try invocation.feeds().flatMap { feed -> [Unmatched] in
-            try invocation.daemon.get("/v1/feeds/\(feed.percentEncoded)/unmatched")
+            try invocation.daemon.get(
+                "/v1/feeds/\(feed.percentEncoded)/unmatched",
+                invocation.flags.pairs.filter { $0.name == Parameter.doubtful.name })
         }
         invocation.present(rows) { rows.flatMap(lines) }
         guard !invocation.wantsJSON else { return }
+        let nothing =
+            try invocation.flags.isOn(Parameter.doubtful.name) ? "No join is doubtful." : "Nothing is unmatched."
         Console.note(
             rows.isEmpty
-                ? "Nothing is unmatched." : "To decide one: sudo syncctl link FEED KEY ID, with none for no movie")
+                ? nothing : "To decide one: sudo syncctl link FEED KEY ID, with none for no movie")
     }
 
     private static func lines(for row: Unmatched) -> [String] {

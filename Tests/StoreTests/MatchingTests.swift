@@ -34,7 +34,7 @@ import Testing
         ("The North Pier;", "tt1"),
         ("The North Pier;2005", "none"), ("The North Pier;2001", "none"), ("The North Pier;2006", "none"),
         ("Salt Road;2014", "tt2"), ("The Long Way Home;2014", "tt2"), ("12 Sailors 2;1998", "tt3"),
-        ("Twelve Sailors;1998", "none"),
+        ("Twelve Sailors;1998", "none"), ("Twelve Sailors Part II;1999", "none"),
         ("Home;2017", "none"), ("Tide: The Making of a Flood;2011", "none"), ("Harbour;2020", "tt8"),
         ("Sand;", "none"), ("Sand;2021", "tt10"),
     ]) func theBestIsJoinedOnlyIfItClearlyWins(row: String, expected: String) async throws {

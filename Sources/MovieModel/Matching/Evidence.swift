@@ -5,12 +5,12 @@ struct Evidence {
     /// What the people and the runtime say, for or against.
     private(set) var support: Int = 0
     private let fame: Int
-    /// Whether the title and year are too far off to do without people or a runtime. The catalogue may lack the film.
-    private let needsSupport: Bool
+    /// The score that it needs if neither people nor a runtime agree, since the catalogue may lack the film.
+    private let leastScoreAlone: Int
 
     var score: Int { fame + support - doubt }
     /// A difference of an article needs no fame to make up for it, since many feeds have no votes.
-    var isEnough: Bool { (score >= 0 || doubt - support <= 2) && (support > 0 || !needsSupport) }
+    var isEnough: Bool { doubt - support <= 2 || score >= (support > 0 ? 0 : leastScoreAlone) }
 
     /// Nil if they cannot be the same film.
     init?(for sought: FilmDescription, being known: FilmDescription) {
@@ -24,8 +24,12 @@ struct Evidence {
         guard let title = titles.min() else { return nil }
         doubt = title + kind + (lag.map(Self.yearDoubt) ?? 0)
         fame = known.fame
-        let yearsApart = abs(lag ?? 0)
-        needsSupport = yearsApart > 1 || (yearsApart == 1 && title > 0)
+        leastScoreAlone =
+            switch abs(lag ?? 0) {
+            case 0: 0
+            case 1 where title == 0: 5
+            default: .max
+            }
         weighDetails(sought, known)
         // Fame decides between films that fit. It cannot make one fit, or every spin-off would join its blockbuster.
         guard lag == nil || doubt - max(0, support) <= Self.mostDoubt else { return nil }

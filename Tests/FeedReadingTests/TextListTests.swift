@@ -72,6 +72,7 @@ import Testing
     }
 
     @Test func titlesThatOnlyLookSoStay() throws {
+        #expect(try preview("imdb_id,title\ntt1,Gull.avi").rows("title") == "Gull.avi")
         let list = try preview("title,year\nGull.avi,2009\nPier 2049,2017\nS.O.S.,1999")
         #expect(list.rows("title") == "Gull.avi; Pier 2049; S.O.S.")
     }

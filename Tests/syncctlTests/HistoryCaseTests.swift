@@ -43,6 +43,13 @@ import Testing
         if wanted["problems"] != .null { #expect(!preview["problems"].elements.isEmpty) }
     }
 
+    @Test func netflixsHistoryMayHaveItsOwnersColumns() throws {
+        let daemon = try TestDaemon(starts: false)
+        let text = "TITLE,DATE,Note\nHarbour: Season 1: Pilot,6/20/25,\nPier,6/19/25,Again"
+        let movies = try daemon.json("preview", daemon.folder.write("NetflixViewingHistory.csv", text))["movies"]
+        #expect(movies.elements.map { $0["last_watched"].string } == ["2025-06-19"])
+    }
+
     @Test func aLinkToLetterboxdDoesNotMakeASheetItsExport() throws {
         let daemon = try TestDaemon()
         #expect(try daemon("add", "sheet", "\(Self.folder)/letterboxd-link-column.csv").status == 0)

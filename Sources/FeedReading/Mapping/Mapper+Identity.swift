@@ -109,9 +109,9 @@ extension Mapper {
         return bracketed.title
     }
 
-    /// Nil unless it is the name of a file or a release. A few films are called so, but their records have a year.
+    /// Nil unless it is the name of a file or a release. A few films are called so, but their records have a year or an id.
     private func titleOfRelease(_ text: Bytes) -> Bytes? {
-        let mayHaveEnding = text.suffix(5).contains(UInt8(ascii: ".")) && facts.year == nil
+        let mayHaveEnding = text.suffix(5).contains(UInt8(ascii: ".")) && facts.year == nil && facts.ids.imdb == nil
         let digits = text.count(where: \.isDigit)
         guard mayHaveEnding || digits > 4 || (digits == 4 && text.last != UInt8(ascii: ")")),
             case let written = text.string,

@@ -7,9 +7,11 @@ struct NetflixHistory: Quirks {
     private var shows: Set<Substring> = []
 
     static func wrote(_ sample: Sample, named name: String) -> Bool {
-        guard sample.columns.map(\.path) == ["Title", "Date"] else { return false }
+        let names = sample.columns.map(\.path.plain)
+        guard names.starts(with: ["title", "date"]) else { return false }
+        // Its owner may have added columns of their own.
         return name.plain.contains("netflix") || name.plain.contains("viewinghistory")
-            || sample.columns[0].values.contains(where: namesSeason)
+            || (names.count == 2 && sample.columns[0].values.contains(where: namesSeason))
     }
 
     /// Few series of films have five titles, and few people watch three of those in a day.

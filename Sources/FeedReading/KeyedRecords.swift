@@ -38,7 +38,7 @@ final class KeyedRecords {
     func sorted() throws -> SortedItems { try sort.sorted() }
 
     /// Hands over each in order, and with it the first record of its key, if that is another and must be the same film.
-    func forEach(_ body: (Item, _ first: Bytes?) throws -> Void) throws {
+    func forEachItem(_ body: (Item, _ first: Bytes?) throws -> Void) throws {
         let items = try sorted()
         let key = ByteBuffer()
         let first = ByteBuffer()

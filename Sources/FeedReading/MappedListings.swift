@@ -51,7 +51,8 @@ final class MappedListings: ListingStream {
         let isIMDbs = Set(summary.mapping.map(\.column)).isSuperset(of: ["tconst", "titleType", "primaryTitle"])
         if !isIMDbs { records = try sharedKeys.part(records, counts: &summary.counts) }
         // Last, so that a good record with the same key wins.
-        try rejected.forEach { item, _ in try records.add(item.key, form: item.form, ordinal: records.count, facts: nil)
+        try rejected.forEachItem { item, _ in
+            try records.add(item.key, form: item.form, ordinal: records.count, facts: nil)
         }
         summary.hasOverlappingPages = try overlap?.isFound() ?? false
         let mappedFields = Set(summary.mapping.map(\.field))

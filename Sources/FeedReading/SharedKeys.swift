@@ -15,7 +15,7 @@ struct SharedKeys {
         init(in records: KeyedRecords?) throws {
             var keys = 0
             var counts = (different: 0, unalike: 0, translatable: 0)
-            try records?.forEach { item, first in
+            try records?.forEachItem { item, first in
                 guard let first, let encoded = item.encoded else {
                     keys += 1
                     return
@@ -65,7 +65,7 @@ struct SharedKeys {
         let parted = KeyedRecords(folder: context.scratchFolder)
         var strays = 0
         defer { counts.warnings += strays }
-        try records.forEach { item, first in
+        try records.forEachItem { item, first in
             var facts = Facts(encoded: item.encoded ?? .empty)
             if ofIDs.contains(item.ordinal), let id = facts.ids.imdb.take() {
                 report(facts, sharing: id.description, with: nil, number: &strays)

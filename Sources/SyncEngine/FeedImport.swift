@@ -108,7 +108,8 @@ actor FeedImport {
         guard baseline == nil, shape.filled[Field.myRating.name, default: 0] > 0,
             try await services.importer.take(.metadata, for: monitor, { try $0.hasRatings(beside: feed) })
         else { return nil }
-        let dissent = try await measure(from: Dissent(), until: { $0.shared >= 500 }) {
+        let isEnough: @Sendable (Dissent) -> Bool = { $0.shared >= 500 }
+        let dissent = try await measure(from: Dissent(), until: isEnough) {
             try $0.dissent(in: $1, feed: feed, addedTo: $2)
         }
         _ = try await worker.open(snapshot, last: last)

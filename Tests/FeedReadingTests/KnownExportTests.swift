@@ -86,8 +86,11 @@ import Testing
     @Test func netflixsEpisodesNeedNotNameASeason() throws {
         let films = ["Star Piers: Episode VIII: The Last Gull", "The Tide Saga: Dawn: Part 1", "Pier: Vol. 2"]
         let episodes =
-            ["Harbour: Limited Series: Fog", "Gulls: Episode 3", "Masts: Masts 4: Calm", "Hafen: Staffel 1: Flut", "港：第 1 季：霧"]
-+ ["Ebb", "Flow", "Calm"].map { "Wrecks: The Gull: \($0)" }
+            [
+                "Harbour: Limited Series: Fog", "Gulls: Episode 3", "Masts: Masts 4: Calm", "Hafen: Staffel 1: Flut",
+                "港：第 1 季：霧",
+            ]
+            + ["Ebb", "Flow", "Calm"].map { "Wrecks: The Gull: \($0)" }
             + ["Ebb", "Flow", "Surge", "Calm", "Storm"].map { "Waves: \($0)" }
         let list = try preview("Title,Date\n" + (films + episodes).map { "\($0),6/19/25\n" }.joined())
         #expect(list.movies.map(\.title) == films)

@@ -22,7 +22,7 @@ enum Numbers {
     static func count(_ text: Bytes, isJSON: Bool) throws(Unreadable) -> Int {
         if let number = text.wholeNumber { return number }
         let written = ["votes", "votos", "voti", "stimmen", "人评价"].reduce(plain(text)) { $0.replacing($1, with: "") }
-let factor: Double = written.hasSuffix("k") ? 1e3 : written.hasSuffix("m") ? 1e6 : 1
+        let factor: Double = written.hasSuffix("k") ? 1e3 : written.hasSuffix("m") ? 1e6 : 1
         let digits = written.dropLast(factor > 1 ? 1 : 0)
         let value = (try decimal(String(digits), isJSON || factor > 1 ? .small : .whole) * factor).rounded(places: 3)
         guard let whole = Int(exactly: value) else { throw Unreadable("is not a whole number") }

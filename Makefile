@@ -66,7 +66,7 @@ fuzz:
 	@$(NEED) $(BUILD_PACKAGES)
 	Tests/Fuzz/run $(FUZZ_SECONDS)
 
-# full, quick, tiny, scale, or one part (imports, feeds, questions, details, search): see docs/performance.md.
+# full, quick, tiny, scale, or one part (imports, feeds, merges, homes, questions, details, search): see docs/performance.md.
 MODE ?= full
 bench: build $(VENV)/bin/imdb-sqlite
 	@$(NEED) sqlite3

@@ -20,8 +20,10 @@ from timeit import repeat
 import crowd
 import details
 import feeds
+import homes
 import inputs
 import latency
+import merges
 import questions
 import search
 import verify
@@ -282,6 +284,8 @@ def main() -> None:
     parts: dict[str, Callable[[Benchmark, Mode], None]] = {
         "imports": Benchmark.imports,
         "feeds": Benchmark.sharing,
+        "merges": lambda bench, mode: merges.report_growth(bench.report, bench.work, mode.shared_films * 9 // 2),
+        "homes": lambda bench, mode: homes.report_growth(bench.report, bench.work, mode.shared_films),
         "questions": lambda bench, mode: questions.report_growth(bench.report, bench.work, mode.titles_for_questions),
         "search": lambda bench, mode: search.report_growth(bench.report, bench.work, max(mode.titles, 50_000)),
         "details": lambda bench, mode: details.report_cost(

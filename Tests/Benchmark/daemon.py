@@ -5,16 +5,28 @@ from __future__ import annotations
 import functools
 import http.server
 import json
+import os
 import shutil
 import socket
 import subprocess
 import threading
 import time
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 ROOT = Path(__file__).resolve().parents[2]
-PROGRAMS = ROOT / ".build" / "release"
+PROGRAMS = Path(os.environ.get("MOVIESYNC_PROGRAMS", ROOT / ".build" / "release"))
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Of one run. The peak is that of the daemon's life so far."""
+
+    cpu_seconds: float
+    written_bytes: float
+    store_bytes: float
+    peak_megabytes: float
 
 
 class Server:
@@ -74,6 +86,15 @@ class Daemon:
         if (done.returncode == 0) != expects_success:
             raise SystemExit(f"the run did not end as expected: {done.stdout.decode()}{done.stderr.decode()}")
         return seconds, json.loads(done.stdout)[0]
+
+    def syncing(self, feed: str) -> subprocess.Popen[bytes]:
+        return subprocess.Popen([*self.client, "sync", feed, "--wait", "--json"], stdout=subprocess.DEVNULL)
+
+    def cost_of_sync(self, feed: str) -> Cost:
+        cpu, written = self.cpu_seconds(), self.written_bytes()
+        self.sync(feed)
+        size = self.store.stat().st_size
+        return Cost(self.cpu_seconds() - cpu, self.written_bytes() - written, size, self.megabytes("VmHWM"))
 
     def connect(self) -> socket.socket:
         connection = socket.socket(socket.AF_UNIX)

@@ -10,13 +10,12 @@ import shutil
 import sqlite3
 import sys
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
 import inputs
 import verify
-from daemon import Daemon
+from daemon import Cost, Daemon
 from report import Report
 
 KEYS = {
@@ -34,14 +33,6 @@ TARGETS = {
     ("imdb", 1): ("IMDb's next day (a tenth of the votes)", 1.5),
     ("tmdb", 1): ("TMDB's next day (every popularity)", 1.5),
 }
-
-
-@dataclass(frozen=True)
-class Cost:
-    cpu_seconds: float
-    written_bytes: float
-    store_bytes: float
-    peak_megabytes: float
 
 
 Costs = dict[tuple[str, int], Cost]
@@ -95,12 +86,7 @@ def measure(work: Path, data: Path, feeds: list[str]) -> Costs:
             link = daemon.folder / f"{feed}-now"
             link.unlink(missing_ok=True)
             link.symlink_to(data / f"{feed}{day}")
-            cpu, written = daemon.cpu_seconds(), daemon.written_bytes()
-            daemon.sync(feed)
-            costs[feed, day] = Cost(
-                daemon.cpu_seconds() - cpu, daemon.written_bytes() - written, daemon.store.stat().st_size,
-                daemon.megabytes("VmHWM"),
-            )
+            costs[feed, day] = daemon.cost_of_sync(feed)
         if len(feeds) == len(KEYS):
             check(daemon.store, data)
     return costs
@@ -138,7 +124,7 @@ def report_sharing(report: Report, work: Path, data: Path, rounds: int) -> Costs
     edit = together["one", 1].cpu_seconds
     report.row("One edit in the feed of one row", f"{edit:.3f} s", "", "", "under 0.05 s", edit < 0.05)
     worst = max(together.values(), key=lambda cost: cost.written_bytes / cost.store_bytes)
-    report.within("The most bytes written in a run", worst.written_bytes / 1e6, "the store", worst.store_bytes / 1e6, 5, "MB")
+    report.within("The most bytes written in a run", worst.written_bytes / 1e6, "the store", worst.store_bytes / 1e6, 4, "MB")
     return together
 
 

@@ -112,3 +112,8 @@ def json_movies(store: Path, path: Path) -> None:
             for position, name in enumerate(movie["cast"], 1)
         ),
     )
+
+
+def count(store: Path, query: str) -> int:
+    with closing(sqlite3.connect(f"file:{store}?mode=ro", uri=True)) as connection:
+        return int(connection.execute(query).fetchone()[0])

@@ -28,13 +28,19 @@ actor BackgroundImporter {
         }
     }
 
+    /// The longest that a small run spends between two turns.
+    private static var pauseBetweenTurns: Duration { .milliseconds(40) }
+
     nonisolated let watch: StoreWatch
     /// Posted after each change to the catalogue.
     nonisolated let didSave: Broadcast = Broadcast()
     nonisolated let backlog: Backlog = Backlog()
+    /// How many tasks are at the work that imports leave.
+    nonisolated let settlers: Atomic<Int> = Atomic(0)
 
     private let executor: ThreadExecutor = ThreadExecutor(name: "importer", priority: .background)
     private let pulse: Pulse = Pulse()
+    private let turns: Mutex<(waiting: Int, ended: Int)> = Mutex((0, 0))
     private let writer: StoreWriter
     private let currentSettings: Mutex<DaemonSettings> = Mutex(DaemonSettings())
 
@@ -67,17 +73,35 @@ actor BackgroundImporter {
         _ turn: Turn, for monitor: WorkMonitor? = nil, _ body: @Sendable (StoreWriter) throws -> Result
     ) async throws -> Result {
         monitor?.setQueued(true)
-        return try await perform(turn, for: monitor, body)
+        turns.withLock { $0.waiting += 1 }
+        let result = try await perform(turn, for: monitor, body)
+        await giveWay(after: result.duration)
+        return result.value
+    }
+
+    /// A small run takes a dozen short turns. After a long turn they go first, for as long as that took at most.
+    private nonisolated func giveWay(after duration: Duration) async {
+        guard duration > Self.pauseBetweenTurns * 4, turns.withLock({ $0.waiting > 0 }) else { return }
+        let end = ContinuousClock.now + duration
+        var seen = -1
+        while case let ended = turns.withLock({ $0.ended }), ended != seen, .now < end {
+            seen = ended
+            // The turn is done, so a cancellation is for the next one to throw.
+            try? await Task.sleep(for: Self.pauseBetweenTurns)
+        }
     }
 
     private func perform<Result: Sendable>(
         _ turn: Turn, for monitor: WorkMonitor?, _ body: @Sendable (StoreWriter) throws -> Result
-    ) async throws -> Result {
+    ) async throws -> (value: Result, duration: Duration) {
         monitor?.setQueued(false)
-        guard turn == .catalogue else { return try work { try writer.uninterrupted { try body(writer) } } }
+        turns.withLock { $0.waiting -= 1 }
+        defer { turns.withLock { $0.ended += 1 } }
+        guard turn == .catalogue else { return (try work { try writer.uninterrupted { try body(writer) } }, .zero) }
         try await waitUntilCatalogueMayChange(for: monitor)
         defer { didSave.post() }
-        return try work { try body(writer) }
+        let start = ContinuousClock.now
+        return (try work { try body(writer) }, .now - start)
     }
 
     private func waitUntilCatalogueMayChange(for monitor: WorkMonitor?) async throws {

@@ -2,6 +2,7 @@ import Configuration
 import FeedRecords
 import LinuxSystem
 import MovieModel
+import Synchronization
 
 /// The steps that follow an import, a removal of a feed or a change of priorities, each a turn at a time.
 struct Aftercare {
@@ -25,9 +26,11 @@ struct Aftercare {
     }
 
     /// Builds what indexes are missing, and merges and matches where that is owed.
-    func settle() async throws {
+    func settle(batchSize: Int = .max) async throws {
+        importer.settlers.add(1, ordering: .relaxed)
+        defer { importer.settlers.subtract(1, ordering: .relaxed) }
         // Another feed's import asks for a new round of matching with every batch. It does those itself when it ends.
-        let lastRound = try await importer.take(.metadata, for: monitor) { $0.settlingRounds + 4 }
+        let lastRound = try await importer.take(.metadata, for: monitor) { try $0.settlingRounds + 4 }
         while let work = try await importer.take(
             .metadata, for: monitor, { try $0.settlingRounds < lastRound ? $0.owedWork : nil })
         {
@@ -38,7 +41,7 @@ struct Aftercare {
                 monitor.enter(.merging)
                 monitor.report(fraction: fraction)
             }
-            try await importer.take(.catalogue, for: monitor) { try $0.settle() }
+            try await importer.take(.catalogue, for: monitor) { try $0.settle(limit: batchSize) }
         }
     }
 

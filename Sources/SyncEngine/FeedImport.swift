@@ -59,12 +59,15 @@ actor FeedImport {
         if let hold = try await holdOfAnotherPersons(snapshot, last: last) { return .held(hold) }
 
         try await recorder.recordFirstWrite(of: feed, monitor: monitor)
+        try await saveMerges()
         monitor.enter(.importing)
-        let stored = try await change { [isThrottled = settings.maxRate != nil] in
+        let stored = try await change { [isThrottled = settings.maxRate != nil, batchSize] in
             try $0.beginImport(
-                of: feed, expecting: summary.records, keepsEntries: keepsEntries, isThrottled: isThrottled)
+                of: feed, expecting: summary.records, batchSize: batchSize, keepsEntries: keepsEntries,
+                isThrottled: isThrottled)
         }
         try await saveBatches(expectingNew: stored == 0)
+        try await saveMerges()
         if isWindow { saved.listings += try await change { try $0.dropRepeatedEntries(of: feed) } }
         let completeness: Completeness =
             gap.map { .partial($0, answer: Digest.of(snapshot.digests.json.text)) } ?? .whole
@@ -79,6 +82,9 @@ actor FeedImport {
     private var hasStoredEntries: Bool {
         [Field.watched, .myRating, .seen].contains { (baseline?.shape.filled[$0.name] ?? 0) > 0 }
     }
+
+    /// No batch is more than a second's worth.
+    private var batchSize: Int { min(settings.batchSize, settings.maxRate ?? .max) }
 
     private var losesValues: Bool { decide(approval: .none) != .proceed }
 
@@ -121,7 +127,7 @@ actor FeedImport {
         let feed = settings.name
         let clock = services.clock
         var throttle = Throttle(rate: settings.maxRate, now: clock.uptime)
-        let limit = throttle.batchLimit(settings.batchSize)
+        let limit = batchSize
         var next = try await worker.nextBatch(limit: limit, expectingNew: expectingNew)
         var progress = (done: 0, total: 0)
         while let batch = next {
@@ -137,6 +143,25 @@ actor FeedImport {
             next = try await following
         }
         try await saveScores(onlyIfDue: false, progress: progress)
+    }
+
+    /// Makes the merges that batches have postponed, be those of this run or of one that was cut off.
+    private func saveMerges() async throws {
+        let feed = settings.name
+        let clock = services.clock
+        var throttle = Throttle(rate: settings.maxRate, now: clock.uptime)
+        var total = 0
+        while case let left = try await services.importer.take(.metadata, for: monitor, { try $0.mergesLeft(by: feed) }),
+            left > 0
+        {
+            total = max(total, left)
+            monitor.enter(.merging)
+            monitor.report(done: total - left, of: total)
+            if let due = throttle.admit(min(left, batchSize), now: clock.uptime) {
+                try await clock.sleep(untilUptime: due)
+            }
+            try await change { [batchSize] in try $0.mergeMore(of: feed, limit: batchSize) }
+        }
     }
 
     private func saveScores(onlyIfDue: Bool, progress: (done: Int, total: Int)) async throws {

@@ -19,7 +19,7 @@ struct FeedRemoval {
         }
         var saved = SavedCounts()
         try await aftercare.removeAbsent(listings, of: feed, batchSize: .max, saved: &saved)
-        try await importer.take(.metadata, for: monitor) { try $0.endImport(of: feed) }
+        _ = try await importer.take(.metadata, for: monitor) { try $0.endImport(of: feed) }
         try await aftercare.settle()
         // Last, since the feed's row is what says that the removal is not done.
         try await importer.take(.catalogue, for: monitor) { try $0.forget(feed: feed) }

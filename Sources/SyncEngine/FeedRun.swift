@@ -5,6 +5,7 @@ import FeedRecords
 import FeedSources
 import LinuxSystem
 import MovieModel
+import Synchronization
 
 /// Keeps a feed's state for its run. Each call has stored it by the time that it returns.
 protocol RunRecorder: Sendable {
@@ -106,11 +107,14 @@ actor FeedRun {
     /// A run has succeeded only once search and every sort are ready, and even one that failed leaves them so.
     private func settle() async {
         do {
-            try await services.importer.take(.metadata, for: monitor) { [feed = settings.name] in
+            let hasLeftWork = try await services.importer.take(.metadata, for: monitor) { [feed = settings.name] in
                 try $0.endImport(of: feed)
             }
             if report.run.outcome == .interrupted { monitor.setPaused(false) }
-            try await aftercare.settle()
+            // A small run does not wait for the long settling of another.
+            let isOfDetails = settings.source == nil
+            guard hasLeftWork || isOfDetails || services.importer.settlers.load(ordering: .relaxed) == 0 else { return }
+            try await aftercare.settle(batchSize: settings.batchSize)
         } catch {
             if report.run.outcome != .failed || error is CancellationError { report.fail(with: error) }
         }

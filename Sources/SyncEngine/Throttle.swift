@@ -8,9 +8,6 @@ struct Throttle {
         due = now
     }
 
-    /// No batch is more than a second's worth.
-    func batchLimit(_ size: Int) -> Int { min(size, rate ?? size) }
-
     /// When a batch may be saved. Time lost to a pause is not made up for with a burst.
     mutating func admit(_ records: Int, now: Duration) -> Duration? {
         guard let rate else { return nil }

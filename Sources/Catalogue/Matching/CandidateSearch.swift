@@ -50,7 +50,9 @@ package final class CandidateSearch {
 
     func groups(of movie: Int) throws -> [IDGroup] {
         if let known = groupsByMovie[movie] { return known }
-        let listings = try Listing.all(of: movie, from: connection, into: arena)
+        let row = try MovieRow.require(movie, from: connection, into: arena)
+        guard row.heir == nil else { return [] }
+        let listings = try Listing.all(of: movie, row: row, from: connection, into: arena)
         let members =
             listings.count == 1 || takesMoviesWhole
             ? [Array(listings.indices)] : Identity(listings.map { Identity.Claim(ids: $0.facts.ids) }).movies

@@ -14,6 +14,8 @@ final class SoughtTitles {
     private(set) var isAnySought: Bool = false
     private var sought: [(clue: TitleAndYear, place: TitleAndYear)] = []
     private var touched: [TitleAndYear] = []
+    /// Goes up whenever a title comes to be owed a look.
+    private(set) var marks: Int = 0
 
     init(_ connection: Connection) { self.connection = connection }
 
@@ -64,6 +66,7 @@ final class SoughtTitles {
     func flush() throws {
         defer { discard() }
         guard !sought.isEmpty else { return try markTouched() }
+        marks += 1
         let seek = try Upsert(
             "INSERT OR IGNORE INTO sought VALUES (?1, ?2, 1)",
             orElse: "UPDATE OR FAIL sought SET is_owed = 1 WHERE clue = ?1 AND place = ?2 AND NOT is_owed",
@@ -104,6 +107,7 @@ final class SoughtTitles {
         for clue in touched.sorted() where exchange(&last, with: clue) != clue {
             statement.bind(.integer(clue.number), at: 1)
             try statement.run()
+            marks += connection.changes
         }
     }
 }

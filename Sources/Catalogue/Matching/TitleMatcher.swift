@@ -20,7 +20,7 @@ struct TitleMatcher {
     private var edits: [Edit] = []
 
     /// Looks afresh at the listings that have these titles, which must be in ascending order.
-    static func settle(_ places: [TitleAndYear], with editor: CatalogueEditor) throws {
+    static func settle(_ places: [TitleAndYear], with editor: CatalogueEditor, in owner: BulkOwner?) throws {
         var matcher = TitleMatcher(editor: editor)
         var lastTitle: Int?
         for place in places {
@@ -28,7 +28,7 @@ struct TitleMatcher {
             try matcher.settle(place)
         }
         matcher.search.forget()
-        try editor.apply(matcher.edits.sorted { ($0.movie ?? 0) < ($1.movie ?? 0) })
+        try editor.apply(matcher.edits.sorted { ($0.movie ?? 0) < ($1.movie ?? 0) }, in: owner)
         extendLifetime(matcher.keys)
     }
 

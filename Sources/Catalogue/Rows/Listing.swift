@@ -44,7 +44,12 @@ package struct Listing {
     package static func find(_ reference: Reference, in connection: Connection, into arena: Arena) throws -> Listing? {
         guard let movie = try connection.movie(of: reference) else { return nil }
         if movie == noMovie { return try SleepingListings(connection: connection, arena: arena).listing(reference) }
-        return try all(of: movie, from: connection, into: arena).first { $0.reference == reference }
+        // The row of a postponed listing names a movie that does not have it yet, and that may even be gone.
+        guard let row = try MovieRow.load(movie, from: connection, into: arena) else { return nil }
+        if let heir = row.heir {
+            return try all(of: heir, from: connection, into: arena).first { $0.reference == reference }
+        }
+        return try all(of: movie, row: row, from: connection, into: arena).first { $0.reference == reference }
     }
 
     package static func all(of movie: Int, from connection: Connection, into arena: Arena) throws -> [Listing] {
@@ -116,7 +121,9 @@ extension Connection {
                 "SELECT movie FROM detail WHERE wikidata_id = ?1 UNION ALL SELECT movie FROM member WHERE wikidata_id = ?1"
             try add(query, .text(id))
         }
-        return movies
+        guard movies.contains(where: { $0 != movies[0] }) else { return movies }
+        // One that lingers has the same ids as its heir.
+        return try movies.filter { try integer("SELECT 1 FROM lingering WHERE movie = ?", $0) == nil }
     }
 
 }

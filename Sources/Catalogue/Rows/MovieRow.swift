@@ -14,6 +14,8 @@ package struct MovieRow {
 
     /// Whether some of its listings have entries. It is known only of a row that was loaded.
     package var hasEntries: Bool = false
+    /// The movie that this one's listing has joined, if this one only lingers. See `BulkMerge`.
+    var heir: Int?
 
     private static let query: String = {
         let columns = SideTable.all.flatMap { table in table.columnNames.map { "\(table.name).\($0)" } }
@@ -21,6 +23,7 @@ package struct MovieRow {
         return """
             SELECT m.imdb_id, m.feed, m.kind, m.title, m.original_title, m.year, m.runtime, g.list, m.adult,
                 s.rating, s.votes, s.popularity, EXISTS (SELECT 1 FROM entry WHERE movie = m.id),
+                (SELECT heir FROM lingering WHERE movie = m.id),
                 \(columns.joined(separator: ", "))
             FROM movie m LEFT JOIN genre_set g ON g.id = m.genre_set LEFT JOIN score s ON s.movie = m.id
             \(joins.joined(separator: " ")) WHERE m.id = ?
@@ -97,6 +100,7 @@ extension MovieRow {
         facts[number: .adult] = row.integer(next())
         facts.scores = Scores(rating: row.real(next()), votes: row.integer(next()), popularity: row.real(next()))
         hasEntries = row[next()] == 1
+        heir = row.integer(next())
         for table in SideTable.all {
             for (_, field) in table.columns {
                 switch field.form {

@@ -28,6 +28,7 @@ package final class CatalogueEditor {
     private let document: SearchDocument = SearchDocument()
     /// Holds the terms that wait for the end of the transaction.
     private let termArena: Arena = Arena(blockSize: 64 << 10)
+    private let putLingering: WriteLog.Write
     /// How many movies this transaction has merged into others.
     private var merges: Int = 0
 
@@ -37,6 +38,7 @@ package final class CatalogueEditor {
         tables = try MovieTables(connection, logs: logs)
         listingTables = try ListingTables(connection, logs: logs)
         entries = try EntryTable(logs: logs)
+        putLingering = try logs.newLog().prepare("INSERT OR FAIL INTO lingering VALUES (?, ?, ?)")
         history = try History(connection, age: age)
         soughtTitles = SoughtTitles(connection)
         knownTitles = try KnownTitles(logs: logs)
@@ -98,6 +100,8 @@ package final class CatalogueEditor {
 
     package func load(_ movie: Int) throws -> MovieRow { try MovieRow.require(movie, from: connection, into: arena) }
 
+    func loadIfAny(_ movie: Int) throws -> MovieRow? { try MovieRow.load(movie, from: connection, into: arena) }
+
     var sleepers: SleepingListings { SleepingListings(connection: connection, arena: arena) }
 
     /// The row's text must last until `flushAdditions()`, and `terms` until the transaction ends.
@@ -131,6 +135,12 @@ package final class CatalogueEditor {
         unindex(row, as: movie)
         if heir != nil { merges += 1 }
         try history.noteRemoval(of: movie, mergedInto: heir)
+    }
+
+    /// In place of `remove`, for a `BulkMerge` to do that later.
+    func letLinger(_ movie: Int, heir: Int, for owner: BulkOwner) {
+        merges += 1
+        putLingering(row: movie, .integer(heir), .integer(owner.number))
     }
 
     /// Brings the search indexes from one row to the other.

@@ -32,6 +32,9 @@ package struct Edit {
     /// What a reader's thread has worked out for a new listing, so that the writer need not.
     var prepared: (hash: Int, terms: SearchDocument.Terms?)?
 
+    /// For a new listing that was postponed: the movie that its row in `listing` names already.
+    var listedIn: Int?
+
     package init(reference: Listing.Reference, movie: Int?, action: Action) {
         self.reference = reference
         self.movie = movie

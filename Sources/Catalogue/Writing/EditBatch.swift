@@ -9,28 +9,33 @@ import SQLite
 /// cost two merges, and not one each.
 struct EditBatch {
     private let editor: CatalogueEditor
+    private let owner: BulkOwner?
     /// The regrouping of this round that has touched each movie and id, by `Claim`.
     private var touched: [Claim: Int32] = [:]
     private var regroupings: Int32 = 0
     /// False until the first writes are made, after which a listing may be in another movie than its edit says.
     private var mayHaveMoved: Bool = false
 
-    static func apply(_ edits: [Edit], with editor: CatalogueEditor) throws {
+    /// With an `owner`, the movies that are merged away may linger for its `BulkMerge` to delete.
+    static func apply(_ edits: [Edit], with editor: CatalogueEditor, lettingLingerFor owner: BulkOwner?) throws {
         guard !edits.isEmpty else { return }
         try editor.flush()
-        var batch = EditBatch(editor: editor)
+        var batch = EditBatch(editor: editor, owner: owner)
         var postponed = try batch.round(edits.lazy.map { [$0] })
         while !postponed.isEmpty { postponed = try batch.round(postponed) }
     }
 
-    private init(editor: CatalogueEditor) { self.editor = editor }
+    private init(editor: CatalogueEditor, owner: BulkOwner?) {
+        self.editor = editor
+        self.owner = owner
+    }
 
     /// Returns the groups of edits that have to wait for the next round.
     private mutating func round(_ groups: some Sequence<[Edit]>) throws -> [[Edit]] {
         var postponed: [Int32: [Edit]] = [:]
         for group in groups {
             defer { editor.arena.reset() }
-            var regrouping = Regrouping(mayHaveMoved ? try group.map(located) : group, editor: editor)
+            var regrouping = Regrouping(mayHaveMoved ? try group.map(located) : group, editor: editor, owner: owner)
             if let rival = try regrouping.gather(unlessTouched: { touched[$0] }) {
                 postponed[rival, default: []] += group
                 continue

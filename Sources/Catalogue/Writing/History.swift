@@ -92,5 +92,5 @@ package final class History {
     }
 
     /// No client can know of a movie that this transaction added.
-    private func mayBeKnown(_ movie: Int) -> Bool { movie <= start.movie }
+    func mayBeKnown(_ movie: Int) -> Bool { movie <= start.movie }
 }

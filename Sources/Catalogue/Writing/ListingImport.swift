@@ -13,6 +13,7 @@ package enum Completeness: Sendable {
 final class ListingImport {
     private let editor: CatalogueEditor
     private let feed: Int
+    private let owner: BulkOwner?
     /// Whether an answer may lack entries that still exist, as a window does and pages with a gap.
     private let keepsEntries: Bool
     private var shown: ShownEntries = ShownEntries()
@@ -20,7 +21,9 @@ final class ListingImport {
     let scores: ScoreImport
     private var connection: Connection { editor.connection }
 
-    init(feed: Int, keepsEntries: Bool, editor: CatalogueEditor) throws {
+    /// With more than one batch, `isBulk` has its merges wait for the last.
+    init(feed: Int, keepsEntries: Bool, isBulk: Bool, editor: CatalogueEditor) throws {
+        owner = isBulk ? BulkOwner(number: feed) : nil
         self.feed = feed
         self.keepsEntries = keepsEntries
         self.editor = editor
@@ -66,7 +69,7 @@ final class ListingImport {
                     scores.add(entry.scores, key: entry.key, movie: movie)
                 }
             }
-            try editor.apply(edits)
+            try editor.apply(edits, in: owner)
             counts.unchanged += batch.unchangedCount + batch.entries.count { $0.encoded != nil } - findings.count
             return counts
         }

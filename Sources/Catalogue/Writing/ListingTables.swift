@@ -8,6 +8,7 @@ final class ListingTables {
     let inserter: RowInserter
     private let putListing: WriteLog.Write
     private let moveListing: WriteLog.Write
+    private let moveListingIfThere: WriteLog.Write
     private let deleteListing: WriteLog.Write
     private let putMember: WriteLog.Write
     private let deleteMember: WriteLog.Write
@@ -23,6 +24,8 @@ final class ListingTables {
         let listings = logs.newLog()
         putListing = try listings.prepare("INSERT OR REPLACE INTO listing VALUES (?, ?, ?, ?)")
         moveListing = try listings.prepare("UPDATE OR FAIL listing SET movie = ?3 WHERE feed = ?1 AND key = ?2")
+        moveListingIfThere = try listings.prepare(
+            "UPDATE OR FAIL listing SET movie = ?4 WHERE feed = ?1 AND key = ?2 AND movie = ?3")
         deleteListing = try listings.prepare("DELETE FROM listing WHERE feed = ? AND key = ?")
         let members = logs.newLog()
         putMember = try members.prepare(
@@ -61,6 +64,11 @@ final class ListingTables {
     func move(_ reference: Listing.Reference, to movie: Int) {
         moveListing(
             row: reference.feed, key: reference.key, .integer(movie))
+    }
+
+    /// It stays where it is if it has moved on meanwhile.
+    func move(_ reference: Listing.Reference, from former: Int, to movie: Int) {
+        moveListingIfThere(row: reference.feed, key: reference.key, .integer(former), .integer(movie))
     }
 
     func delete(_ reference: Listing.Reference) {

@@ -33,6 +33,8 @@ final class MovieTables {
     private let sides: [(table: SideTable, writer: Writer)]
     private let inserters: [RowInserter]
     private let genreSets: GenreSets
+    /// How many movies have had each score replaced.
+    var scoreChanges: [SharedValues.RawValue: Int] = [:]
     /// Holds text that waiting rows borrow.
     private let arena: Arena = Arena()
 
@@ -120,8 +122,12 @@ final class MovieTables {
 
     private func replaceScores(of movie: Int, _ old: Scores, with new: Scores) {
         guard old != new else { return }
+        let changed = old.differences(from: new)
+        for (score, _) in Schema.scoreColumns where changed.contains(score) {
+            scoreChanges[score.rawValue, default: 0] += 1
+        }
         guard !new.isEmpty else { return scores.delete(row: movie) }
-        if !old.isEmpty, old.differences(from: new) == .popularity {
+        if !old.isEmpty, changed == .popularity {
             updatePopularity(row: movie, Value(new.popularity))
         } else {
             scores.put(row: movie, Value(new.rating), Value(new.votes), Value(new.popularity))

@@ -12,6 +12,7 @@ struct Reach {
     private let editor: CatalogueEditor
     private var followedIDs: SmallIndex<Claim> = SmallIndex()
     private var sleepers: SmallIndex<Listing.Reference> = SmallIndex()
+    private var passedOn: Set<Int> = []
     private var waitingMovies: [Int] = []
     private var waitingSleepers: [Listing] = []
 
@@ -56,6 +57,11 @@ struct Reach {
 
     private mutating func add(_ movie: Int) throws {
         let row = try editor.load(movie)
+        if let heir = row.heir {
+            // The heir may be gone, and then this listing has gone or moved with it.
+            if try editor.loadIfAny(heir) != nil, passedOn.insert(movie).inserted { waitingMovies.append(heir) }
+            return
+        }
         let first = listings.count
         listings += try Listing.all(of: movie, row: row, from: editor.connection, into: editor.arena)
         moviePlaces.append(movie)

@@ -11,17 +11,21 @@ struct Regrouping {
         var hasNewFacts: Bool = false
         var isRemoved: Bool = false
         var hasNewOwner: Bool = false
+        /// The movie that its row in `listing` names, if that has its new facts already.
+        var listedIn: Int?
     }
 
     private let edits: [Edit]
     private let editor: CatalogueEditor
+    private let owner: BulkOwner?
     private var reach: Reach
     private var drafts: [Draft] = []
 
     private var movies: [(id: Int, row: MovieRow, listings: Range<Int>)] { reach.movies }
     private var stored: [Listing] { reach.listings }
 
-    init(_ edits: [Edit], editor: CatalogueEditor) {
+    init(_ edits: [Edit], editor: CatalogueEditor, owner: BulkOwner?) {
+        self.owner = owner
         self.edits = edits
         self.editor = editor
         reach = Reach(editor: editor)
@@ -58,22 +62,41 @@ struct Regrouping {
 
     private func saveMovies(_ groups: [[Int]], touching touch: (Claim) -> Void) throws {
         var heirs: [Int?] = movies.map { _ in nil }
-        var survives = movies.map { _ in false }
-        for (group, kept) in zip(groups, inheritedIDs(of: groups)) {
-            let movie = try save(group, as: kept)
-            if let kept { survives[kept] = true } else { touch(Claim(movie: movie)) }
-            for member in group {
-                guard let former = drafts[member].listing.movie.flatMap({ reach.moviePlaces[$0] }) else { continue }
-                heirs[former] = heirs[former] ?? movie
+        let keptMovies = inheritedIDs(of: groups)
+        var goes = movies.map { _ in true }
+        for case let kept? in keptMovies { goes[kept] = false }
+        for (group, kept) in zip(groups, keptMovies) {
+            let (movie, row, merge) = try saveMovie(group, as: kept)
+            if kept == nil { touch(Claim(movie: movie)) }
+            for (position, index) in group.enumerated() {
+                let draft = drafts[index]
+                let former = draft.listing.movie.flatMap { reach.moviePlaces[$0] }
+                var lingers = false
+                if let former, let owner, goes[former], mayLinger(movies[former].row, as: draft, for: movie) {
+                    editor.letLinger(movies[former].id, heir: movie, for: owner)
+                    goes[former] = false
+                    lingers = true
+                }
+                if !lingers { saveRow(of: draft, in: movie, isAlone: merge == nil) }
+                saveMember(draft, of: movie, row: row, deciding: merge?.scores(decidedBy: position))
+                if let former { heirs[former] = heirs[former] ?? movie }
             }
         }
-        for (index, movie) in movies.enumerated() where !survives[index] {
+        for (index, movie) in movies.enumerated() where goes[index] {
             try editor.remove(movie.id, movie.row, mergedInto: heirs[index])
         }
     }
 
+    /// Only as a plain copy of its one listing. Its entries would count twice, and no two movies may have one IMDb id.
+    private func mayLinger(_ row: MovieRow, as draft: Draft, for heir: Int) -> Bool {
+        row.owner != nil && !row.hasEntries && row.facts.ids.imdb == nil && !draft.hasNewFacts
+            && editor.history.mayBeKnown(heir)
+    }
+
     private mutating func applyEdits() {
         var places = SmallIndex(stored.map(\.reference))
+        var drafts: [Draft] = []
+        defer { self.drafts = drafts }
         drafts.reserveCapacity(stored.count + edits.count)
         for index in stored.indices { drafts.append(Draft(listing: stored[index], origin: index)) }
         for edit in edits {
@@ -84,6 +107,7 @@ struct Regrouping {
                 drafts.append(Draft(listing: listing, origin: nil))
             }
             guard let index = places[edit.reference] else { continue }
+            drafts[index].listedIn = edit.listedIn
             apply(edit.action, to: &drafts[index])
         }
     }
@@ -140,10 +164,10 @@ struct Regrouping {
         }
         guard isAnyListingEdited else {
             // Those that share a seeker's ids have no tie of their own, but share its outcome.
-            let isTied = { (listing: Listing) in edits.contains { $0.reference == listing.reference } }
-            for listing in stored where !listing.facts.ids.isEmpty && !isTied(listing) && seeks(listing) {
-                let sharesIDs = stored.contains { isTied($0) && !$0.facts.ids.isEmpty }
-                if sharesIDs { titles.noteSeeker(listing.facts, as: listing.reference) }
+            let tied = SmallIndex(edits.map(\.reference))
+            guard stored.contains(where: { !$0.facts.ids.isEmpty && tied[$0.reference] != nil }) else { return }
+            for listing in stored where !listing.facts.ids.isEmpty && tied[listing.reference] == nil && seeks(listing) {
+                titles.noteSeeker(listing.facts, as: listing.reference)
             }
             return
         }
@@ -153,13 +177,10 @@ struct Regrouping {
         let years = (stored + edited).map(\.facts.year).distinct()
         for listing in stored + edited { titles.note(listing.facts, as: listing.reference, years: years) }
         // One that has stopped seeking may have led others of its title.
-        for edit in edits {
-            guard edit.action.reviewsMatch, let listing = stored.first(where: { $0.reference == edit.reference })
-            else { continue }
-            if mayHaveSought(listing) {
-                titles.noteSeeker(listing.facts, as: listing.reference)
-                titles.noteCandidate(listing.facts, years: years)
-            }
+        let reviewed = SmallIndex(edits.filter(\.action.reviewsMatch).map(\.reference))
+        for listing in stored where reviewed[listing.reference] != nil && mayHaveSought(listing) {
+            titles.noteSeeker(listing.facts, as: listing.reference)
+            titles.noteCandidate(listing.facts, years: years)
         }
     }
 
@@ -200,8 +221,7 @@ struct Regrouping {
         return kept
     }
 
-    /// Returns the movie's id.
-    private func save(_ group: [Int], as kept: Int?) throws -> Int {
+    private func saveMovie(_ group: [Int], as kept: Int?) throws -> (movie: Int, row: MovieRow, merge: Merge?) {
         let merge = group.count > 1 ? merge(group) : nil
         let first = drafts[group[0]].listing
         let row =
@@ -226,10 +246,7 @@ struct Regrouping {
             movie = try editor.add(row, entries: entries)
             try editor.flushAdditions()
         }
-        for (position, index) in group.enumerated() {
-            save(drafts[index], in: movie, row: row, deciding: merge?.scores(decidedBy: position))
-        }
-        return movie
+        return (movie, row, merge)
     }
 
     private func merge(_ group: [Int]) -> Merge {
@@ -239,16 +256,22 @@ struct Regrouping {
             arena: editor.arena)
     }
 
+    private func saveRow(of draft: Draft, in movie: Int, isAlone: Bool) {
+        let listing = draft.listing
+        // Its row may still name a movie that lingers, and this one may linger in its turn.
+        let isLeftAlone = isAlone && listing.shared != nil
+        if draft.hasNewFacts {
+            if draft.listedIn != movie { editor.listingTables.put(listing, in: movie) }
+        } else if listing.movie != movie || isLeftAlone {
+            editor.listingTables.move(listing.reference, to: movie)
+        }
+    }
+
     /// `scores` is nil for a movie's only listing, which needs no row in `member`.
-    private func save(_ draft: Draft, in movie: Int, row: MovieRow, deciding scores: SharedValues?) {
+    private func saveMember(_ draft: Draft, of movie: Int, row: MovieRow, deciding scores: SharedValues?) {
         let tables = editor.listingTables
         let listing = draft.listing
         let hasMoved = listing.movie != movie
-        if draft.hasNewFacts {
-            tables.put(listing, in: movie)
-        } else if hasMoved {
-            tables.move(listing.reference, to: movie)
-        }
         if hasMoved || scores == nil { leave(listing) }
         guard let scores else { return }
         var rest = listing.facts

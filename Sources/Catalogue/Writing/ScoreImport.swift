@@ -17,6 +17,7 @@ final class ScoreImport {
     private var descents: Int = 0
     /// How many of the entries the sweep has been through.
     private var swept: Int = 0
+    private var isAnyLingering: Bool = false
     /// How many movies the last step gave a new value of each score.
     private(set) var lastChanges: [SharedValues.RawValue: Int] = [:]
     private var connection: Connection { editor.connection }
@@ -47,6 +48,7 @@ final class ScoreImport {
         lastChanges = [:]
         var counts = Counts()
         try editor.transaction {
+            isAnyLingering = try connection.hasAny("lingering")
             var edits: [Edit] = []
             for entry in step {
                 var record = ByteReader(records.bytes.slice(from: entry.offset))
@@ -83,8 +85,8 @@ final class ScoreImport {
     {
         // Another feed's batch may have moved the listing since it was scanned.
         guard
-            let stored = try stored(reference, in: likelyMovie)
-                ?? connection.movie(of: reference).flatMap({ try stored(reference, in: $0) })
+            let stored = try stored(reference, in: heir(of: likelyMovie))
+                ?? connection.movie(of: reference).flatMap({ try stored(reference, in: heir(of: $0)) })
         else { return try saveAsleep(new, of: reference, edits: &edits) }
         let shared = stored.shared ?? [.rating, .votes, .popularity]
         let old = stored.hidden.replacing(shared, from: stored.shown)
@@ -102,6 +104,10 @@ final class ScoreImport {
         }
         try show(stored.shown.replacing(shared, from: new), for: stored)
         return true
+    }
+
+    private func heir(of movie: Int) throws -> Int {
+        try (isAnyLingering ? connection.integer("SELECT heir FROM lingering WHERE movie = ?", movie) : nil) ?? movie
     }
 
     private func saveAsleep(_ new: Scores, of reference: Listing.Reference, edits: inout [Edit]) throws -> Bool {

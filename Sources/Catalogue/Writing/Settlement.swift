@@ -42,15 +42,21 @@ final class Settlement {
     private var review: (feed: Int, lastKey: String, fraction: Double)?
     private var lastMatched: Int = -1
     /// The passes over the owed titles that have ended.
-    private(set) var rounds: Int = 0
+    private var endedRounds: Int = 0
+    /// The feeds whose import is under way, and sees to its own merges.
+    var importing: Set<BulkOwner> = []
     private var connection: Connection { editor.connection }
 
     init(editor: CatalogueEditor) { self.editor = editor }
 
+    /// A round counts once its ties are made.
+    var rounds: Int { get throws { try endedRounds - (owedMerge?.owner == .matching ? 1 : 0) } }
+
     var owedWork: OwedWork? {
         get throws {
+            if try owedMerge != nil { return .merging(fraction: 1) }
             if try owedReview != nil { return .merging(fraction: review?.fraction ?? 0) }
-            let isMatchingOwed = try !editor.soughtTitles.owed(after: -1, limit: 1).isEmpty
+            let isMatchingOwed = try lastMatched >= 0 || !editor.soughtTitles.owed(after: -1, limit: 1).isEmpty
             return isMatchingOwed ? .merging(fraction: max(0, Double(lastMatched)) / Self.placeLimit) : nil
         }
     }
@@ -58,12 +64,21 @@ final class Settlement {
     func owe(_ owed: OwedReview, feed name: String) throws {
         try connection.run("UPDATE feed SET owes = max(owes, ?) WHERE name = ?", owed.rawValue, name)
         review = nil
+        // The ties that wait were found under the old rules, so they have to be made before the review.
+        lastMatched = -1
     }
 
-    func step() throws {
+    func step(limit: Int) throws {
+        let limit = min(limit, Self.stepSize)
         do {
             try editor.transaction {
-                if let owed = try owedReview { try reviewMore(of: owed) } else { try matchMore() }
+                if let merge = try owedMerge {
+                    try merge.step(limit: limit)
+                } else if let owed = try owedReview {
+                    try reviewMore(of: owed)
+                } else {
+                    try matchMore(limit: limit)
+                }
             }
         } catch {
             review = nil
@@ -71,11 +86,24 @@ final class Settlement {
         }
     }
 
+    /// What an import has left that was cut off, and the ties of a round of matching once that has ended.
+    private var owedMerge: BulkMerge? {
+        get throws {
+            let busy = importing.union(lastMatched < 0 ? [] : [.matching])
+            let owner = try BulkMerge.owners(in: connection, except: busy).first
+            return owner.map { BulkMerge(owner: $0, editor: editor) }
+        }
+    }
+
+    var owesReview: Bool { get throws { try owedReview != nil } }
+
     private typealias Review = (feed: Int, reason: OwedReview, listings: Int)
 
     private var owedReview: Review? {
         get throws {
-            try connection.one("SELECT id, owes, listings FROM feed WHERE owes ORDER BY id LIMIT 1") {
+            try connection.one(
+                "SELECT id, owes, listings FROM feed WHERE owes AND id NOT IN (SELECT owner FROM postponed) ORDER BY id LIMIT 1"
+            ) {
                 ($0[0], OwedReview(rawValue: $0[1]) ?? .regrouping, $0[2])
             }
         }
@@ -87,7 +115,8 @@ final class Settlement {
         var edits: [Edit] = []
         var seen = 0
         let query = """
-            SELECT l.key, l.movie, m.feed IS NULL, m.imdb_id IS NULL FROM listing l LEFT JOIN movie m ON m.id = l.movie
+            SELECT l.key, l.movie, m.feed IS NULL OR m.id IN (SELECT movie FROM lingering), m.imdb_id IS NULL
+            FROM listing l LEFT JOIN movie m ON m.id = l.movie
             WHERE l.feed = ? AND l.key > ? ORDER BY l.key LIMIT ?
             """
         try connection.statement(query).forEachRow([owed.feed, place.lastKey, Self.stepSize]) { row in
@@ -108,11 +137,11 @@ final class Settlement {
         if review == nil { try connection.run("UPDATE feed SET owes = 0 WHERE id = ?", owed.feed) }
     }
 
-    private func matchMore() throws {
-        let places = try editor.soughtTitles.owed(after: lastMatched, limit: Self.stepSize)
-        try TitleMatcher.settle(places, with: editor)
-        let hasMore = places.count == Self.stepSize
+    private func matchMore(limit: Int) throws {
+        let places = try editor.soughtTitles.owed(after: lastMatched, limit: limit)
+        let hasMore = places.count == limit
+        try TitleMatcher.settle(places, with: editor, in: hasMore || lastMatched >= 0 ? .matching : nil)
         lastMatched = hasMore ? places.last?.number ?? -1 : -1
-        if !hasMore { rounds += 1 }
+        if !hasMore { endedRounds += 1 }
     }
 }

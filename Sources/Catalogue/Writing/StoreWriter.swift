@@ -22,6 +22,8 @@ package final class StoreWriter {
     private var imports: [String: (listings: ListingImport, people: PeopleImport)] = [:]
     /// The feeds whose large first import is under way.
     private var deferringFeeds: Set<String> = []
+    /// Those whose import has left titles to be matched.
+    private var feedsOwingMatches: Set<String> = []
 
     /// `uptime` reads a monotonic clock, and `heartbeat` is called now and then during long statements.
     package init(path: String, scratchFolder: String, uptime: @escaping () -> Duration, heartbeat: @escaping () -> Void)
@@ -53,13 +55,16 @@ package final class StoreWriter {
 
     /// Starts a pass over a feed, and returns the number of listings that it has.
     package func beginImport(
-        of feed: String, expecting records: Int, keepsEntries: Bool = false, isThrottled: Bool = false
+        of feed: String, expecting records: Int, batchSize: Int = .max, keepsEntries: Bool = false,
+        isThrottled: Bool = false
     )
         throws -> Int
     {
         let id = try self.id(ofFeed: feed)
+        while try mergesLeft(by: feed) > 0 { try mergeMore(of: feed, limit: 25_000) }
+        settlement.importing.insert(BulkOwner(number: id))
         imports[feed] = (
-            try ListingImport(feed: id, keepsEntries: keepsEntries, editor: editor),
+            try ListingImport(feed: id, keepsEntries: keepsEntries, isBulk: records > batchSize, editor: editor),
             try PeopleImport(feed: id, editor: editor)
         )
         let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", id) ?? 0
@@ -84,13 +89,11 @@ package final class StoreWriter {
     }
 
     package func save(_ batch: PreparedBatch, feed: String) throws -> Counts {
-        defer { wal.startWritingBack() }
-        return try pass(feed).listings.save(batch)
+        try writing(for: feed) { try pass(feed).listings.save(batch) }
     }
 
     package func save(_ batch: PeopleBatch, feed: String) throws -> Counts {
-        defer { wal.startWritingBack() }
-        return try pass(feed).people.save(batch)
+        try writing(for: feed) { try pass(feed).people.save(batch) }
     }
 
     /// The listings whose scores have yet to be compared, and whether that should be done now.
@@ -101,25 +104,59 @@ package final class StoreWriter {
 
     /// Saves up to `limit` of them. Once begun, it must be called until none waits.
     package func saveScores(of feed: String, limit: Int) throws -> Counts {
-        defer { wal.startWritingBack() }
         let scores = try pass(feed).listings.scores
-        let counts = try scores.saveMore(limit: limit)
-        // Sorting an index afresh is far less to write than changing most of it in no order.
+        let counts = try writing(for: feed) { try scores.saveMore(limit: limit) }
+        let stepsLeft = Double(scores.waiting) / Double(max(1, counts.updated + counts.unchanged))
+        try dropScoreIndexes(for: feed, changing: scores.lastChanges, times: stepsLeft, atLeast: Self.largeImport)
+        return counts
+    }
+
+    /// How much is left of the merges that a feed's batches have postponed. Each counts twice, for its two passes.
+    package func mergesLeft(by feed: String) throws -> Int {
+        let remaining = try BulkMerge(owner: BulkOwner(number: id(ofFeed: feed)), editor: editor).remaining
+        return remaining.postponed * 2 + remaining.lingering
+    }
+
+    /// After the last batch: takes them about `limit` further.
+    package func mergeMore(of feed: String, limit: Int) throws {
+        let merge = BulkMerge(owner: BulkOwner(number: try id(ofFeed: feed)), editor: editor)
+        editor.tables.scoreChanges = [:]
+        // The cache has to hold the indexes of ids, which a step changes in no order.
+        try withCache(kibibytes: 24_000) {
+            try writing(for: feed) { try editor.transaction { try merge.step(limit: limit) } }
+        }
+        guard imports[feed] != nil else { return }
+        let stepsLeft = Double(try mergesLeft(by: feed)) / Double(limit)
+        try dropScoreIndexes(
+            for: feed, changing: editor.tables.scoreChanges, times: stepsLeft, atLeast: Self.largeImport / 4)
+    }
+
+    /// Sorting an index afresh is far less to write than changing most of it in no order.
+    private func dropScoreIndexes(
+        for feed: String, changing changes: [SharedValues.RawValue: Int], times: Double, atLeast least: Int
+    ) throws {
         for (score, column) in Schema.scoreColumns {
-            let expected =
-                scores.waiting * scores.lastChanges[score.rawValue, default: 0]
-                / max(1, counts.updated + counts.unchanged)
-            guard expected >= Self.largeImport,
-                expected > (try connection.integer("SELECT movies FROM totals") ?? 0) / 20
+            let expected = Int(Double(changes[score.rawValue, default: 0]) * times)
+            guard expected >= least, expected > (try connection.integer("SELECT movies FROM totals") ?? 0) / 20
             else { continue }
             try connection.execute("DROP INDEX IF EXISTS score_by_\(column)")
             deferringFeeds.insert(feed)
         }
-        return counts
+    }
+
+    private func writing<Result>(for feed: String, _ body: () throws -> Result) rethrows -> Result {
+        let marks = editor.soughtTitles.marks
+        defer {
+            wal.startWritingBack()
+            if editor.soughtTitles.marks != marks { feedsOwingMatches.insert(feed) }
+        }
+        return try body()
     }
 
     /// After a window's last batch, so that no viewing is there under both an old key and a new one.
-    package func dropRepeatedEntries(of feed: String) throws -> Counts { try pass(feed).listings.dropRepeatedEntries() }
+    package func dropRepeatedEntries(of feed: String) throws -> Counts {
+        try writing(for: feed) { try pass(feed).listings.dropRepeatedEntries() }
+    }
 
     /// After the last batch: how many of the feed's stored listings count as gone.
     package func countAbsentListings(of feed: String, from snapshot: Completeness) throws -> Int {
@@ -128,16 +165,22 @@ package final class StoreWriter {
 
     /// Removes up to `limit` of them and returns how many; nil when none is left.
     package func removeAbsentListings(of feed: String, limit: Int) throws -> Int? {
-        let removed = try pass(feed).listings.removeAbsent(limit: min(limit, 50_000))
+        let removed = try writing(for: feed) { try pass(feed).listings.removeAbsent(limit: min(limit, 50_000)) }
         return removed > 0 ? removed : nil
     }
 
     /// Removes some of the people that no batch had and returns how many; nil when all have been looked at.
     package func removeAbsentPeople(of feed: String) throws -> Int? { try pass(feed).people.removeAbsent() }
 
-    package func endImport(of feed: String) throws {
-        if deferringFeeds.remove(feed) != nil, deferringFeeds.isEmpty { editor.titleSearch.beginMerging() }
+    /// Returns whether some of the `owedWork` is this feed's own.
+    @discardableResult
+    package func endImport(of feed: String) throws -> Bool {
+        let wasDeferring = deferringFeeds.remove(feed) != nil
+        let owesMatches = feedsOwingMatches.remove(feed) != nil
+        if wasDeferring, deferringFeeds.isEmpty { editor.titleSearch.beginMerging() }
+        settlement.importing.remove(BulkOwner(number: try id(ofFeed: feed)))
         try imports.removeValue(forKey: feed)?.listings.forgetAbsent()
+        return try wasDeferring || owesMatches || settlement.owesReview || mergesLeft(by: feed) > 0
     }
 
     package var owedWork: OwedWork? {
@@ -150,17 +193,17 @@ package final class StoreWriter {
     }
 
     /// Goes up with each round of `match`, of which another feed's import can ask for any number.
-    package var settlingRounds: Int { settlement.rounds }
+    package var settlingRounds: Int { get throws { try settlement.rounds } }
 
     /// Does one step of what an import or a change of settings has left to do.
-    package func settle() throws {
+    package func settle(limit: Int = .max) throws {
         guard let index = try owedIndex else {
             if try connection.isTitleSearchLagging {
                 if deferringFeeds.isEmpty { try editor.catchUpOnTitles() }
                 return
             }
             // Matching reads all over the catalogue, and the run's own buffers are free by now.
-            return try withCache(kibibytes: 28_000) { try settlement.step() }
+            return try withCache(kibibytes: 28_000) { try settlement.step(limit: limit) }
         }
         // SQLite sorts in runs of the cache's size, and short ones stay in the processor's cache.
         try withCache(kibibytes: 1000) { try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)") }

@@ -6,7 +6,8 @@ import SQLite
 extension StoreReader {
     /// Whether some listings have yet to be looked at by `match`.
     package func owesMatching() throws -> Bool {
-        try connection.isTitleSearchLagging || exists("sought WHERE is_owed")
+        try connection.isTitleSearchLagging || exists("sought WHERE is_owed") || exists("postponed WHERE owner < 0")
+            || exists("lingering WHERE owner < 0")
     }
 
     /// Whether any movie has a value for it. If not, a filter on it says nothing about films.

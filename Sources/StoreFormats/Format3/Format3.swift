@@ -6,7 +6,8 @@ enum Format3 {
         name: "settled lists, and fields from one table", room: { (8 << 20) + $0 / 2 },
         perform: { connection, _ in
             try connection.execute(
-                partWay + failingQueries + unmatchedListings + sharedValues + profiles + "DROP VIEW movies;")
+                partWay + failingQueries + unmatchedListings + sharedValues + profiles + bulkMerges
+                    + "DROP VIEW movies;")
             try moveEntries(in: connection)
             try connection.execute(movies)
         })
@@ -52,6 +53,17 @@ enum Format3 {
         JOIN listing l ON l.movie = m.id AND l.feed = ifnull(o.feed, m.feed)
             AND l.key = coalesce(o.key, (SELECT key FROM detail WHERE movie = m.id), m.imdb_id)
         JOIN feed f ON f.id = l.feed WHERE NOT f.is_written;
+        """
+
+    private static let bulkMerges: String = """
+        -- Edits that wait to be made in the order of their movies, whose ids are stretch times 4,096 and up.
+        -- owner is the feed whose import left the row, or -1 for match.
+        CREATE TABLE postponed (
+            id INTEGER PRIMARY KEY, owner INTEGER NOT NULL, stretch INTEGER NOT NULL, count INTEGER NOT NULL,
+            edits BLOB NOT NULL);
+        CREATE INDEX postponed_in_order ON postponed (owner, stretch, id, count);
+        -- A movie whose one listing has joined heir, and whose rows have yet to be deleted.
+        CREATE TABLE lingering (movie INTEGER PRIMARY KEY, heir INTEGER NOT NULL, owner INTEGER NOT NULL);
         """
 
     private static let movies: String = """

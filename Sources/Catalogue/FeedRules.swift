@@ -46,6 +46,8 @@ package struct FeedRules {
     }
 
     private var feeds: [Int: Feed] = [:]
+    /// By id, apart from the rest since every merge asks for them.
+    private var ranks: [Int] = []
     /// Whether some feed has `match = best`, for which more than titles and years counts.
     private(set) var isAnyWeighing: Bool = false
     private(set) var hasLinks: Bool = false
@@ -58,6 +60,7 @@ package struct FeedRules {
         try connection.statement(query).forEachRow([]) { row in
             feeds[row[0]] = Feed(name: row.string(1) ?? "", rules: MergeRules(row, from: 2), rank: feeds.count)
         }
+        ranks = (0...(feeds.keys.max() ?? 0)).map { feeds[$0]?.rank ?? 0 }
         isAnyWeighing = feeds.values.contains { $0.rules.match == .best }
         hasLinks = feeds.values.contains { !$0.rules.links.isEmpty }
         canAnySleep = feeds.values.contains { !$0.rules.addsMovies }
@@ -93,8 +96,10 @@ package struct FeedRules {
     /// Whether the values of `left` win over those of `right`.
     package func precedes(_ left: Listing.Reference, _ right: Listing.Reference) -> Bool {
         guard left.feed != right.feed else { return left.key.compare(right.key) < 0 }
-        return (feeds[left.feed]?.rank ?? 0) < (feeds[right.feed]?.rank ?? 0)
+        return rank(of: left.feed) < rank(of: right.feed)
     }
+
+    private func rank(of feed: Int) -> Int { ranks.indices.contains(feed) ? ranks[feed] : 0 }
 
     /// By the feed's name and not its priority, so that a new priority changes no match.
     func sortsFirst(_ left: Listing, _ right: Listing) -> Bool {

@@ -49,7 +49,7 @@ package struct Merge {
     }
 
     /// The titles that lost, as a JSON array, so that search still finds the movie by them.
-    package func losingTitles(in arena: Arena) -> Bytes? {
+    package func losingTitles(besides earlier: Bytes? = nil, in arena: Arena) -> Bytes? {
         var losers: Set<String> = []
         func note(_ title: Bytes?) {
             guard let title, !facts.title.equals(title), !facts.originalTitle.equals(title) else { return }
@@ -59,6 +59,7 @@ package struct Merge {
             note(listing.title)
             note(listing.originalTitle)
         }
+        earlier?.forEachLeadingValue(unescapingIn: ByteBuffer()) { title, _ in note(title) }
         return losers.isEmpty ? nil : arena.copy(losers.sorted().json.text)
     }
 

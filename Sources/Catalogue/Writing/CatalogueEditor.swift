@@ -21,7 +21,7 @@ package final class CatalogueEditor {
     /// False if no listing is asleep or can fall asleep, which spares every look for one.
     private(set) var hasSleepers: Bool = false
 
-    private let entries: EntryTable
+    let entries: EntryTable
     private let personSearch: SearchIndex
     private let nameSearch: SearchIndex
     private let knownTitles: KnownTitles

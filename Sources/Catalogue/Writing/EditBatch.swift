@@ -35,6 +35,13 @@ struct EditBatch {
         var postponed: [Int32: [Edit]] = [:]
         for group in groups {
             defer { editor.arena.reset() }
+            if regroupings.isMultiple(of: 16), editor.logs.isFull { try flush() }
+            if group.count == 1, let joining = try Joining(group[0], editor: editor, isTouched: { touched[$0] != nil }),
+                try joining.save(touching: { touched[$0] = regroupings + 1 })
+            {
+                regroupings += 1
+                continue
+            }
             var regrouping = Regrouping(mayHaveMoved ? try group.map(located) : group, editor: editor, owner: owner)
             if let rival = try regrouping.gather(unlessTouched: { touched[$0] }) {
                 postponed[rival, default: []] += group
@@ -42,7 +49,6 @@ struct EditBatch {
             }
             regroupings += 1
             try regrouping.save { touched[$0] = regroupings }
-            if regroupings.isMultiple(of: 16), editor.logs.isFull { try flush() }
         }
         try flush()
         return postponed.sorted { $0.key < $1.key }.map(\.value)

@@ -10,7 +10,7 @@ package struct SharedValues: OptionSet, Sendable {
     package static let popularity: SharedValues = SharedValues(rawValue: 4)
 
     /// The other fields have the bits above those of the scores.
-    fileprivate init(_ fields: FieldSet) { rawValue = Int(fields.rawValue) << 3 }
+    package init(_ fields: FieldSet) { rawValue = Int(fields.rawValue) << 3 }
     fileprivate var fields: FieldSet { FieldSet(rawValue: UInt64(rawValue >> 3)) }
 }
 

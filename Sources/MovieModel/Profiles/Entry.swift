@@ -61,7 +61,7 @@ package struct Entry: Sendable, Equatable {
 
     /// A rating of unknown age sorts before every day. Within a day, the film's standing rating follows a viewing's,
     /// and what is written follows both.
-    var timeOfRating: (day: String, turn: Int) { (watched ?? ratedOn ?? "", note ?? (watched == nil ? 1 : 0)) }
+    package var timeOfRating: (day: String, turn: Int) { (watched ?? ratedOn ?? "", note ?? (watched == nil ? 1 : 0)) }
 }
 
 extension [Entry] {

@@ -41,6 +41,15 @@ extension StoreReader {
         }
     }
 
+    /// Those of these movies that pass the filters, whatever the query's limit.
+    package func members(of query: MovieQuery, among scope: [Int]) throws -> Members {
+        try snapshot {
+            let plan = try QueryPlan(query, among: scope, reader: self)
+            let ids = try connection.ids(of: "SELECT m.id FROM \(plan.selection)")
+            return Members(ids: ids, token: try Token.head(in: connection), warnings: [])
+        }
+    }
+
     /// Calls `body` with only the kind and the ids of each of these movies, which is quick.
     package func forEachIdentity(of ids: [Int], _ body: (Facts) -> Void) throws {
         let query = """

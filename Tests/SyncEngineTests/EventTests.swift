@@ -1,5 +1,6 @@
 import Catalogue
 import Encodings
+import FeedRecords
 import FoundationEssentials
 import MovieModel
 import Testing
@@ -70,6 +71,19 @@ extension TestEngine {
         }
     }
 
+    @Test func aChangeThatConcernsNoMemberIsNotJudged() async throws {
+        let top = "[query top]\nmin-rating = 7\nsort = rating\nlimit = 1\n"
+        try await TestEngine.run(good + top + TestEngine.feeds("a"), clock: ManualClock()) { test async throws in
+            try await test.sync("a", ratings(pier: 8))
+            let token = try await test.token
+            try await test.sync("a", ratings(pier: 8, tide: 6))
+            let (query, basis) = (try TestEngine.query("min_rating=7"), QueryBasis(filters: "", feeds: [], grounds: []))
+            #expect(try await test.read { try $0.roll(ofQuery: "good", query, basis: basis, since: token) } == nil)
+            try await test.sync("a", ratings(pier: 8, tide: 9))
+            #expect(try await test.told.sorted() == ["query.entered Tide", "query.entered Tide", "query.left Pier"])
+        }
+    }
+
     @Test func aMergeIsNoNewsAndARemovalIs() async throws {
         try await TestEngine.run("[query mine]\nfeed = list\n" + TestEngine.feeds("site", "list", "links")) {
             test async throws in
@@ -94,7 +108,7 @@ extension TestEngine {
     }
 
     /// Films come, go, merge and cross the threshold. A month passes at the end, so that nothing is held back any more.
-    @Test(arguments: 0..<8) func replayingTheEventsGivesTheMembers(seed: Int) async throws {
+    @Test(arguments: 0..<16) func replayingTheEventsGivesTheMembers(seed: Int) async throws {
         var random = Seeded(seed)
         let clock = ManualClock()
         let keys = "\nmax-removal = 100%\nbatch-size = 3"
@@ -116,12 +130,14 @@ extension TestEngine {
             var token = try await test.token
             var lastEvent = 0
             for step in 0..<14 {
-                clock.advance(to: clock.now + Double(step == 13 ? 31 : random.below(12)) * 86400)
+                // Within a day, only the movies that have changed are judged.
+                let days = step == 13 ? 31 : seed < 8 || random.below(5) == 0 ? random.below(12) : 0
+                clock.advance(to: clock.now + Double(days) * 86400)
                 if step == 13 { try await test.sync("a") } else { try await shuffle(random.pick(["a", "b", "links"])) }
                 for change in try await test.changes(since: token) {
                     token = try Token(parsing: change.token)
-                    if let heir = change.heir, let movie = known.removeValue(forKey: change.id) {
-                        known[heir] = movie
+                    if let heir = change.heir, known.removeValue(forKey: change.id) != nil {
+                        known[heir] = try await test.show("\(heir)")
                     }
                 }
                 let present = Set(try await test.list().map(\.id))

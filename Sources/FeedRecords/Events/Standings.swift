@@ -5,6 +5,8 @@ import SQLite
 /// What has been told of the movies in one saved query.
 struct Standings {
     let query: Int
+    /// The movies that are judged; nil for all. It has every one that is gone and has a standing.
+    let scope: [Int]?
     let connection: Connection
 
     /// Takes these as the members, with nothing told.
@@ -44,9 +46,10 @@ struct Standings {
         return (entered, left)
     }
 
-    private func load() throws -> [Int: Standing] {
-        let sql = "SELECT movie, is_member, entered_at, left_at FROM standing WHERE query = ?"
-        let rows = try connection.all(sql, query) {
+    func load() throws -> [Int: Standing] {
+        let rows = try connection.all(
+            "SELECT movie, is_member, entered_at, left_at FROM \(judged)", query, scope.map(\.json)
+        ) {
             ($0[0], Standing(isMember: $0[1] == 1, enteredAt: $0.integer(2), leftAt: $0.integer(3)))
         }
         return Dictionary(uniqueKeysWithValues: rows)
@@ -55,10 +58,10 @@ struct Standings {
     /// A movie that was merged, or removed and listed again, is the same film under another id, which takes its standing over.
     private func passOn(_ standings: inout [Int: Standing], newcomers: Set<Int>) throws -> [Int: Movie] {
         let sql = """
-            SELECT movie, imdb_id, tmdb_id, title, year FROM standing
-            WHERE query = ? AND NOT EXISTS (SELECT 1 FROM movie WHERE id = standing.movie)
+            SELECT movie, imdb_id, tmdb_id, title, year FROM \(judged)
+            AND NOT EXISTS (SELECT 1 FROM movie WHERE id = standing.movie)
             """
-        let vanished = try connection.all(sql, query, read: Self.remembered)
+        let vanished = try connection.all(sql, query, scope.map(\.json), read: Self.remembered)
         guard !vanished.isEmpty else { return [:] }
         let arrivals = try newcomers.sorted().compactMap { movie in
             try connection.one(
@@ -79,6 +82,11 @@ struct Standings {
             try store(standing, of: heir)
         }
         return gone
+    }
+
+    /// Its parameters are the query and the scope.
+    private var judged: String {
+        "standing WHERE query = ?1 AND " + (scope == nil ? "?2 IS NULL" : "movie IN (SELECT value FROM json_each(?2))")
     }
 
     private static let identity: String = "m.id, m.imdb_id, d.tmdb_id, m.title, m.year"

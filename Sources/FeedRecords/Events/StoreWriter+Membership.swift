@@ -9,13 +9,16 @@ import SQLite
 package struct QueryRoll: Sendable {
     let query: MovieQuery
     let members: Members
+    /// The movies that were looked at; nil for all.
+    let scope: [Int]?
     /// Nil for a query that is too large to follow.
     let basis: QueryBasis?
     /// While a query has no answer, its changes wait to be told.
     let isAnswer: Bool
 
-    package init(of query: MovieQuery, members: Members, basis: QueryBasis?, isAnswer: Bool) {
+    init(of query: MovieQuery, members: Members, among scope: [Int]? = nil, basis: QueryBasis?, isAnswer: Bool) {
         self.query = query
+        self.scope = scope
         self.members = basis == nil ? members.emptied : members
         self.basis = basis
         self.isAnswer = isAnswer
@@ -36,7 +39,7 @@ extension StoreWriter {
             else { return false }
             let earlier = try exchangeBasis(ofQuery: name, with: roll.basis)
             let query = try connection.integer("SELECT id FROM saved_query WHERE name = ?", name) ?? 0
-            let standings = Standings(query: query, connection: connection)
+            let standings = Standings(query: query, scope: roll.scope, connection: connection)
             let members = Set(roll.members.ids)
             guard let earlier, let newFeeds = roll.basis?.newFeeds(since: earlier) else {
                 try standings.reset(to: members)

@@ -17,11 +17,13 @@ struct QueryPlan {
     /// Why the result may not be what was meant, as whole sentences.
     let warnings: [String]
 
-    init(_ query: MovieQuery, reader: StoreReader) throws {
+    /// With `scope`, only those movies are looked at, and there are no warnings.
+    init(_ query: MovieQuery, among scope: [Int]? = nil, reader: StoreReader) throws {
         for profile in query.namedProfiles { try reader.directory.require(profile: profile) }
         let names = NameLookup(reader: reader)
         let compiler = ConditionCompiler(names: names)
-        warnings = try QueryWarnings(names: names).all(for: query)
+        warnings = scope == nil ? try QueryWarnings(names: names).all(for: query) : []
+        narrowest = scope.map { "SELECT value FROM json_each(\($0.json))" }
         condition = try query.condition.cheapestFirst.replacing { criterion, _ in
             guard case .genre(let genre) = criterion else { return nil }
             return try names.hashes(ofGenre: genre).isEmpty ? false : nil

@@ -24,6 +24,8 @@ enum Format3 {
     private static let failingQueries: String = """
         -- Whether an event has told that the query cannot answer, and none yet that it can.
         ALTER TABLE saved_query ADD COLUMN is_failing INTEGER NOT NULL DEFAULT 0;
+        -- The standings that can have a change which waits to be told.
+        CREATE INDEX standing_in_doubt ON standing (query, movie, is_member, left_at) WHERE NOT is_member OR left_at IS NOT NULL;
         """
 
     private static let unmatchedListings: String = """

@@ -1,3 +1,4 @@
+import Catalogue
 import Configuration
 import Encodings
 import FeedRecords
@@ -79,21 +80,29 @@ actor QueryJudge {
         let query = try saved.resolved(among: all)
         let filters = all.filter { query.savedQueries.contains($0.name) }.map(\.filters).json.text
         let configured = await scheduler.configuredFeeds
-        let moment = Judgement.Moment(save: importer.didSave.generation, hour: Int(clock.uptime.seconds) / 3600)
+        let moment = Judgement.Moment(
+            save: importer.didSave.generation, hour: Int(clock.uptime.seconds) / 3600, day: clock.now.localDay)
         let look = try await services.eventReader.read { [last = judged[saved.name]] store in
             try store.snapshot {
-                try QueryLook(at: query, filters: filters, feeds: configured, moment: moment, last: last, in: store)
+                try QueryLook(
+                    at: query, named: saved.name, filters: filters, feeds: configured, moment: moment, last: last,
+                    in: store)
             }
         }
-        // No work brings a feed that is not configured.
-        let canCome = query.namedFeeds.isSubset(of: configured.map(\.name))
-        let isWorkComing = await scheduler.isAboutToWork(onAnyOf: canCome ? look.grounds : [])
-        try await noteHealth(ofQuery: saved.name, failure: look.failure, isWorkComing: isWorkComing)
-        guard let roll = look.roll else { return }
+        if look.failure != nil || troubles[saved.name] != nil {
+            // No work brings a feed that is not configured.
+            let canCome = query.namedFeeds.isSubset(of: configured.map(\.name))
+            let isWorkComing = await scheduler.isAboutToWork(onAnyOf: canCome ? look.grounds : [])
+            try await noteHealth(ofQuery: saved.name, failure: look.failure, isWorkComing: isWorkComing)
+        }
+        guard let roll = look.roll else {
+            if look.failure == nil { judged[saved.name] = look.judgement }
+            return
+        }
         let isDone = try await importer.take(.metadata) { [now = clock.now] in
             try $0.judge(roll, ofQuery: saved.name, at: now)
         }
-        if isDone, look.failure == nil { judged[saved.name] = look.judgement }
+        if isDone { judged[saved.name] = look.failure == nil ? look.judgement : nil }
     }
 }
 
@@ -103,10 +112,13 @@ private struct Judgement: Equatable {
         let save: Int
         /// Changes that had to wait come due with time.
         let hour: Int
+        /// A filter may depend on it, so each day starts with a look at all the members.
+        let day: String
     }
 
     let basis: QueryBasis
     let moment: Moment
+    let token: Token
 }
 
 /// What one snapshot says of a saved query.
@@ -119,23 +131,23 @@ private struct QueryLook {
     private(set) var roll: QueryRoll?
 
     init(
-        at query: MovieQuery, filters: String, feeds: [FeedSettings], moment: Judgement.Moment, last: Judgement?,
+        at query: MovieQuery, named name: String, filters: String, feeds: [FeedSettings], moment: Judgement.Moment,
+        last: Judgement?,
         in store: StoreReader
     ) throws {
         let readiness = try Readiness(of: ListRequest(query), feeds: feeds, in: store)
         grounds = readiness.grounds.map(\.name)
         let basis = QueryBasis(filters: filters, feeds: readiness.feeds.compactMap(\.stored), grounds: grounds)
-        judgement = Judgement(basis: basis, moment: moment)
+        judgement = Judgement(basis: basis, moment: moment, token: try Token.head(in: store.connection))
         failure = readiness.obstacle?.failure
         if case .unsettled = readiness.obstacle { return }
         guard judgement != last else { return }
-        var followed = query
-        // Which few a random order picks is no news.
-        followed.limit = min(query.sort == .random ? .max : query.limit, SavedQuery.mostFollowed + 1)
         do {
-            let members = try store.members(of: followed)
-            let isFollowed = members.ids.count <= SavedQuery.mostFollowed
-            roll = QueryRoll(of: query, members: members, basis: isFollowed ? basis : nil, isAnswer: failure == nil)
+            if let last, failure == nil, last.basis == basis, last.moment.day == moment.day {
+                roll = try store.roll(ofQuery: name, query, basis: basis, since: last.token)
+            } else {
+                roll = try store.roll(of: query, basis: basis, isAnswer: failure == nil)
+            }
         } catch let refusal as Failure where [.notReady, .notFound, .ambiguousID].contains(refusal.code) {
             failure = failure ?? refusal
         }

@@ -1,0 +1,63 @@
+import Catalogue
+import Encodings
+import MovieModel
+import Queries
+import SQLite
+import SyncAPI
+
+extension StoreReader {
+    /// Beyond this, an index finds most queries' members sooner than each movie can be tried.
+    private static var largestScope: Int { 1000 }
+
+    /// All of a saved query's members.
+    package func roll(of query: MovieQuery, basis: QueryBasis, isAnswer: Bool) throws -> QueryRoll {
+        var followed = query
+        followed.limit = min(query.followedLimit, SavedQuery.mostFollowed + 1)
+        let members = try members(of: followed)
+        let isFollowed = members.ids.count <= SavedQuery.mostFollowed
+        return QueryRoll(of: query, members: members, basis: isFollowed ? basis : nil, isAnswer: isAnswer)
+    }
+
+    /// For a query that was judged at `token`: as much of its members as can have changed since. Nil if none has.
+    package func roll(ofQuery name: String, _ query: MovieQuery, basis: QueryBasis, since token: Token) throws
+        -> QueryRoll?
+    {
+        // A name can come to mean another person or series while no movie changes.
+        let hasNames = query.condition.criteria.contains { $0.isSeries || $0.isPerson }
+        guard !hasNames, let changed = try movies(changedSince: token),
+            let (id, isFollowed) = try connection.one(
+                "SELECT id, basis != '' FROM saved_query WHERE name = ?", name, read: { ($0[0], $0[1] == 1) })
+        else { return try roll(of: query, basis: basis, isAnswer: true) }
+        let doubtful = try connection.integers(
+            "SELECT movie FROM standing INDEXED BY standing_in_doubt WHERE query = ? AND (NOT is_member OR left_at IS NOT NULL)",
+            id)
+        let scope = Set(changed + doubtful).sorted()
+        let members = try members(of: query, among: scope)
+        let standings = try Standings(query: id, scope: scope, connection: connection).load()
+        guard isFollowed, query.followedLimit == .max else {
+            // Under a limit, each that comes or goes moves another.
+            return members.ids.isEmpty && standings.isEmpty ? nil : try roll(of: query, basis: basis, isAnswer: true)
+        }
+        let isAsTold = standings.values.allSatisfy(\.isMember) && Set(standings.keys) == Set(members.ids)
+        return isAsTold ? nil : QueryRoll(of: query, members: members, among: scope, basis: basis, isAnswer: true)
+    }
+
+    /// With those that they were merged into. Nil if there are many, or the history has forgotten some.
+    private func movies(changedSince token: Token) throws -> [Int]? {
+        guard try connection.integer("SELECT pruned_change FROM totals") ?? 0 <= token.change else { return nil }
+        let changed = try connection.all(
+            "SELECT movie, merged_into FROM change WHERE number > ? LIMIT ?", token.change, Self.largestScope
+        ) { [$0[0], $0.integer(1)].compactMap(\.self) }
+        let added = try connection.integers("SELECT id FROM movie WHERE id > ? LIMIT ?", token.movie, Self.largestScope)
+        return changed.count + added.count < Self.largestScope ? changed.joined() + added : nil
+    }
+}
+
+extension MovieQuery {
+    /// Which few a random order picks is no news.
+    fileprivate var followedLimit: Int { sort == .random ? .max : limit }
+}
+
+extension Criterion {
+    fileprivate var isPerson: Bool { if case .person = self { true } else { false } }
+}

@@ -52,6 +52,7 @@ extension [Seeker] {
 
     /// Whether they differ in their ids, or the rows of one feed in more than a diary's would for one film.
     var areDifferentFilms: Bool {
+        guard count > 1 else { return false }
         func vary(_ seekers: [Seeker], _ value: (Seeker) -> Int?) -> Bool { Set(seekers.compactMap(value)).count > 1 }
         if haveDifferentIDs { return true }
         let texts: [KeyPath<Facts, Bytes?>] = [\.credits, \.originalTitle, \.[text: .releaseDate]]

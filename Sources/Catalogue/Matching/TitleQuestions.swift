@@ -35,7 +35,9 @@ struct TitleQuestions {
         let spelled = Int(word).flatMap {
             TitleForms.numberWords.indices.contains($0 - 1) ? TitleForms.numberWords[$0 - 1] : nil
         }
-        let folded = ["a", "o", "u"].reduce(word) { $0.replacing($1 + "e", with: $1) }
+        let hasUmlaut = word.withBytes { $0.find("ae") != nil || $0.find("oe") != nil || $0.find("ue") != nil }
+        let folded = hasUmlaut ? ["a", "o", "u"].reduce(word) { $0.replacing($1 + "e", with: $1) } : nil
+        guard number != nil || spelled != nil || folded != nil else { return "\"\(word)\"" }
         return "("
             + [word, number, spelled, folded].compactMap(\.self).distinct().map { "\"\($0)\"" }.joined(
                 separator: " OR ") + ")"

@@ -24,7 +24,7 @@ package struct FilmName: Sendable {
     package init(_ input: String) {
         let text = String(input.trimmed.prefix(1000))
         ids = Self.ids(in: text)
-        guard !text.contains("://"), ExternalIDs(parsing: text) == nil else { return }
+        guard text.withBytes({ $0.find("://") == nil }), ExternalIDs(parsing: text) == nil else { return }
         let parts = Self.names(in: text)
         let names = parts.map { ReleaseName($0) }
         isEpisode = names.contains(where: \.isEpisode)
@@ -89,6 +89,10 @@ package struct FilmName: Sendable {
     /// From tags such as `{imdb-tt0133093}` and `[tmdbid-603]`, from addresses, and from bare ids.
     private static func ids(in text: String) -> ExternalIDs {
         if let id = ExternalIDs(parsing: text), !isVideo(text) { return id }
+        // Most names have no id, and taking them apart is slow.
+        guard text.lowercased().withBytes({ $0.find("tt") != nil || $0.find("tmdb") != nil }) else {
+            return ExternalIDs()
+        }
         var imdb: Set<IMDbID> = []
         var tmdb: Set<Int> = []
         let words = text.lowercased().split { !$0.isLetter && !$0.isNumber }
@@ -112,15 +116,18 @@ package struct FilmName: Sendable {
     /// Media servers mark an extra with a word after a dash. "The Interview" has none.
     private static func isExtra(_ name: String) -> Bool {
         let stem = name[..<(name.lastIndex(of: ".") ?? name.endIndex)].lowercased()
-        let marks: Vocabulary =
-            "trailer, sample, featurette, behindthescenes, deleted, deletedscene, interview, scene, short, clip, extra, other"
+
         let afterDash = stem.lastIndex(of: "-").map { stem[$0...].dropFirst().filter { !$0.isNumber } }
-        let isMarked = afterDash.map { marks.words.contains(String($0)) } ?? false
+        let isMarked = afterDash.map { extraMarks.contains(String($0)) } ?? false
         return isMarked || stem.hasPrefix("sample-") || endsInMark(stem)
     }
 
+    private static let extraMarks: Vocabulary =
+        "trailer, sample, featurette, behindthescenes, deleted, deletedscene, interview, scene, short, clip, extra, other"
+
     /// A release's "trailer" follows the film's year, and a title's own comes before it.
     private static func endsInMark(_ stem: String) -> Bool {
+        guard stem.withBytes({ $0.find("sample") != nil || $0.find("trailer") != nil }) else { return false }
         let words = stem.split { !$0.isLetter && !$0.isNumber }
         guard let last = words.lastIndex(where: { $0.contains(where: \.isLetter) }),
             ["sample", "trailer"].contains(words[last].filter(\.isLetter))

@@ -89,12 +89,17 @@ struct ReleaseName {
     }
 
     private static func isSeparator(_ character: Character) -> Bool {
-        character.isWhitespace || "._()[]{},".contains(character)
+        switch character.utf8.first {
+        case "."?, "_"?, "("?, ")"?, "["?, "]"?, "{"?, "}"?, ","?, " "?: true
+        case let byte? where byte.isLetter || byte.isDigit: false
+        default: character.isWhitespace
+        }
     }
 
     private static func spaced(_ title: Substring) -> String {
-        let separators: Set<Character> = title.contains(" ") ? ["_"] : ["_", "."]
-        return String(title.map { separators.contains($0) ? " " : $0 }).trimmed
+        let isDotted = !title.utf8.contains(.space)
+        let bytes = title.utf8.map { $0 == "_" || (isDotted && $0 == ".") ? .space : $0 }
+        return String(decoding: bytes, as: UTF8.self).trimmed
     }
 
     static func year(_ word: Substring) -> Int? {
@@ -105,6 +110,7 @@ struct ReleaseName {
 
     private static func isTag(_ word: Substring) -> Bool {
         let lower = word.lowercased()
+        guard word.utf8.contains(where: { $0.isDigit || $0 == "-" }) else { return tags.contains(lower) }
         let first = String(lower.prefix { $0 != "-" })
         let isID = (lower.hasPrefix("tt") && lower.count >= 9 && lower.dropFirst(2).allSatisfy(\.isNumber))
         let isPart = ["cd", "disc", "disk"].contains { first.hasPrefix($0) && Int(first.dropFirst($0.count)) != nil }
@@ -113,6 +119,7 @@ struct ReleaseName {
 
     private static func hasEpisode(_ words: [Substring]) -> Bool {
         words.indices.contains { index in
+            guard let first = words[index].utf8.first, first.isDigit || "sS".utf8.contains(first) else { return false }
             let word = words[index].lowercased().prefix { $0 != "-" }
             let pattern = word.map { $0.isNumber ? "0" : String($0) }.joined()
             let nextNumber = words.dropFirst(index + 1).first.flatMap { Int($0) }

@@ -33,7 +33,7 @@ struct FolderFilms {
         let reading = name.readings.first
         guard !name.isEpisode, reading != nil || !name.ids.isEmpty else { return }
         let identity = name.ids.foremost ?? "\(reading?.title.plain ?? "") \(reading?.year ?? 0)"
-        let film = Film(identity: identity.withBytes(\.stableHash), year: reading?.year)
+        let film = Film(identity: identity.withBytes { $0.stableHash }, year: reading?.year)
         let place = path.parentFolder
         held.updateValue(held[place, default: film] == film ? film : nil, forKey: place)
         guard identities.insert(film.identity).inserted else { return }

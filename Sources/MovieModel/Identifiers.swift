@@ -69,8 +69,9 @@ package struct ExternalIDs: Hashable, Sendable {
 
     /// Reads one id of any provider: `tt0133093`, `tmdb:603`, `Q83495`, or a link. Bare numbers are no provider's.
     package init?(parsing text: String) {
-        let bare = String(text.trimmingPrefix("imdb:").trimmingPrefix("wikidata:"))
-        self = bare.withBytes { id in
+        self = text.withBytes { whole in
+            let rest = whole.slice(from: whole.hasPrefix("imdb:") ? 5 : 0)
+            let id = rest.slice(from: rest.hasPrefix("wikidata:") ? 9 : 0)
             guard id.wholeNumber == nil, id.find(.space) == nil else { return ExternalIDs() }
             return ExternalIDs(imdb: IMDbID(id), tmdb: Self.tmdb(id), wikidata: Self.wikidata(id))
         }

@@ -23,7 +23,7 @@ extension StoreReader {
 
     /// The movies that a name may mean, the likeliest first. It must be called within a snapshot.
     func identify(_ name: FilmName, kind: Kind? = nil) throws -> (confidence: Verdict.Confidence, movies: [Int]) {
-        let claimants = try connection.movies(claiming: name.ids).distinct()
+        let claimants = try connection.movies(knownBy: name.ids)
         guard claimants.isEmpty else { return (claimants.count == 1 ? .certain : .unsure, claimants) }
         guard !name.isEpisode else { return (.none, []) }
         guard try !connection.isTitleSearchLagging else {

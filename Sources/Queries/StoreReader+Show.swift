@@ -67,12 +67,12 @@ extension StoreReader {
         // A title may have a slash before two Ts, as an address does.
         guard !bare.contains(" ") else { return [] }
         let claimants = try connection.movies(
-            claiming: bare.withBytes { text in
+            knownBy: bare.withBytes { text in
                 ExternalIDs(
                     imdb: reference.hasPrefix("wikidata:") ? nil : IMDbID(text),
                     tmdb: bare == reference ? ExternalIDs.tmdb(text) : nil, wikidata: ExternalIDs.wikidata(text))
             })
-        return Set(claimants).sorted()
+        return claimants.sorted()
     }
 
     private func card(_ id: Int, row: MovieRow) throws -> MovieCard {

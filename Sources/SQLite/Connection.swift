@@ -65,7 +65,7 @@ package final class Connection {
     /// A prepared statement, kept for the next time.
     package func statement(_ sql: String) throws -> Statement {
         // Swift's own hash of a long string costs as much as a small statement does.
-        let hash = sql.withBytes(\.stableHash)
+        let hash = sql.withBytes { $0.stableHash }
         if let known = statements[hash], known.sql == sql { return known.statement }
         if statements.count >= 100 { statements.removeAll() }
         let statement = try Statement(sql, connection: handle)
@@ -95,7 +95,9 @@ package final class Connection {
     package func one<Value>(_ sql: String, _ arguments: any Bindable..., read: (Statement) throws -> Value) throws
         -> Value?
     {
-        try all(sql, arguments: arguments, read: read).first
+        var value: Value?
+        try statement(sql).forEachRow(arguments) { if value == nil { value = try read($0) } }
+        return value
     }
 
     package func integers(_ sql: String, _ arguments: any Bindable...) throws -> [Int] {
@@ -103,7 +105,9 @@ package final class Connection {
     }
 
     package func integer(_ sql: String, _ arguments: any Bindable...) throws -> Int? {
-        try all(sql, arguments: arguments) { $0.integer(0) }.first ?? nil
+        var values: [Int?] = []
+        try statement(sql).forEachRow(arguments) { values.append($0.integer(0)) }
+        return values.first ?? nil
     }
 
     /// Runs `body` on one snapshot, or as one atomic write.

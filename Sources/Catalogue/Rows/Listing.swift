@@ -121,8 +121,13 @@ extension Connection {
                 "SELECT movie FROM detail WHERE wikidata_id = ?1 UNION ALL SELECT movie FROM member WHERE wikidata_id = ?1"
             try add(query, .text(id))
         }
-        guard movies.contains(where: { $0 != movies[0] }) else { return movies }
-        // One that lingers has the same ids as its heir.
+        return movies
+    }
+
+    /// The same, each once, and without one that only lingers beside its heir.
+    package func movies(knownBy ids: ExternalIDs) throws -> [Int] {
+        let movies = try movies(claiming: ids).distinct()
+        guard movies.count > 1 else { return movies }
         return try movies.filter { try integer("SELECT 1 FROM lingering WHERE movie = ?", $0) == nil }
     }
 

@@ -39,7 +39,10 @@ package struct MovieRow {
     }
 
     package static func load(_ id: Int, from connection: Connection, into arena: Arena) throws -> MovieRow? {
-        try connection.one(query, id) { MovieRow(reading: $0, into: arena) }
+        let statement = try connection.statement(query)
+        defer { statement.reset() }
+        statement.bind(.integer(id), at: 1)
+        return try statement.step() ? MovieRow(reading: statement, into: arena) : nil
     }
 
     subscript(note: SideTable.Note) -> Bytes? {

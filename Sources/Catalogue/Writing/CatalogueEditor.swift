@@ -18,7 +18,7 @@ package final class CatalogueEditor {
     /// Holds the text of rows loaded for one edit.
     package let arena: Arena = Arena()
     private(set) var feeds: FeedRules = FeedRules()
-    /// False if no listing is asleep or can fall asleep, which spares every look for one.
+    /// False if no listing is asleep, which spares every look for one.
     private(set) var hasSleepers: Bool = false
 
     let entries: EntryTable
@@ -55,7 +55,7 @@ package final class CatalogueEditor {
         do {
             let result = try connection.transaction(writing: true) {
                 feeds = try FeedRules(in: connection)
-                hasSleepers = try feeds.canAnySleep || sleepers.isAny()
+                hasSleepers = try sleepers.isAny()
                 merges = 0
                 try history.begin()
                 try titleSearch.begin()
@@ -135,6 +135,12 @@ package final class CatalogueEditor {
         unindex(row, as: movie)
         if heir != nil { merges += 1 }
         try history.noteRemoval(of: movie, mergedInto: heir)
+    }
+
+    func putToSleep(_ listing: Listing, at place: TitleAndYear?) {
+        hasSleepers = true
+        listingTables.put(listing, in: Listing.noMovie)
+        listingTables.putSleeper(listing, at: place)
     }
 
     /// In place of `remove`, for a `BulkMerge` to do that later.

@@ -21,6 +21,7 @@ struct EditBatch {
         guard !edits.isEmpty else { return }
         try editor.flush()
         var batch = EditBatch(editor: editor, owner: owner)
+        batch.touched.reserveCapacity(min(edits.count, 50_000) * 2)
         var postponed = try batch.round(edits.lazy.map { [$0] })
         while !postponed.isEmpty { postponed = try batch.round(postponed) }
     }
@@ -36,14 +37,17 @@ struct EditBatch {
         for group in groups {
             defer { editor.arena.reset() }
             if regroupings.isMultiple(of: 16), editor.logs.isFull { try flush() }
-            if group.count == 1, let joining = try Joining(group[0], editor: editor, isTouched: { touched[$0] != nil }),
+            let claimants = try claimants(ofNew: group)
+            if let claimants,
+                let joining = try Joining(
+                    group[0], claimants: claimants, editor: editor, isTouched: { touched[$0] != nil }),
                 try joining.save(touching: { touched[$0] = regroupings + 1 })
             {
                 regroupings += 1
                 continue
             }
             var regrouping = Regrouping(mayHaveMoved ? try group.map(located) : group, editor: editor, owner: owner)
-            if let rival = try regrouping.gather(unlessTouched: { touched[$0] }) {
+            if let rival = try regrouping.gather(knowing: claimants, unlessTouched: { touched[$0] }) {
                 postponed[rival, default: []] += group
                 continue
             }
@@ -52,6 +56,12 @@ struct EditBatch {
         }
         try flush()
         return postponed.sorted { $0.key < $1.key }.map(\.value)
+    }
+
+    /// The movies that have some id of a new listing; nil for any other edits.
+    private func claimants(ofNew edits: [Edit]) throws -> [Int]? {
+        guard edits.count == 1, edits[0].movie == nil, case .set(let encoded) = edits[0].action else { return nil }
+        return try editor.connection.movies(claiming: Facts(encoded: encoded).ids)
     }
 
     private mutating func flush() throws {

@@ -14,16 +14,15 @@ struct Joining {
 
     private var connection: Connection { editor.connection }
 
-    /// Nil unless the edit adds a listing whose ids lead to just one movie, which has an IMDb id and is not `isTouched`.
-    init?(_ edit: Edit, editor: CatalogueEditor, isTouched: (Claim) -> Bool) throws {
-        guard edit.movie == nil, case .set(let encoded) = edit.action,
+    /// Nil unless the edit's `claimants` are just one movie, which has an IMDb id and is not `isTouched`.
+    init?(_ edit: Edit, claimants movies: [Int], editor: CatalogueEditor, isTouched: (Claim) -> Bool) throws {
+        guard let movie = movies.first, movies.allSatisfy({ $0 == movie }), case .set(let encoded) = edit.action,
             !editor.feeds.ownership(of: edit.reference.feed).isWritten
         else { return nil }
         let facts = Facts(encoded: encoded)
         var isStale = false
         Claim.forEach(of: facts.ids) { isStale = isStale || isTouched($0) }
-        let movies = try editor.connection.movies(claiming: facts.ids)
-        guard !isStale, let movie = movies.first, movies.allSatisfy({ $0 == movie }), !isTouched(Claim(movie: movie)),
+        guard !isStale, !isTouched(Claim(movie: movie)),
             try !editor.hasSleepers || editor.sleepers.claiming(facts.ids).isEmpty
         else { return nil }
         old = try editor.load(movie)

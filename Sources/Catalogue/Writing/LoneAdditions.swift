@@ -3,9 +3,11 @@ import MovieModel
 import SQLite
 
 /// The quick way for new listings whose ids no movie has, which is nearly all of a first import.
-struct LoneAdditions {
+final class LoneAdditions {
     private let editor: CatalogueEditor
     private let probe: IMDbProbe
+    /// The ids, but for IMDb's in keys, of the movies whose rows may still be waiting.
+    private var added: Set<Claim> = []
 
     init(editor: CatalogueEditor) {
         self.editor = editor
@@ -27,9 +29,10 @@ struct LoneAdditions {
     }
 
     private func isAlone(_ listing: Listing.Reference, ids: ExternalIDs) throws -> Bool {
+        guard editor.feeds.addsMovies(listing.feed) else { return false }
         if editor.hasSleepers {
             defer { editor.arena.reset() }
-            guard editor.feeds.addsMovies(listing.feed), try editor.sleepers.claiming(ids).isEmpty else { return false }
+            guard try editor.sleepers.claiming(ids).isEmpty else { return false }
         }
         var unchecked = ids
         if unchecked.imdb?.isWritten(as: listing.key) == true {
@@ -37,7 +40,9 @@ struct LoneAdditions {
             unchecked.imdb = nil
         }
         guard !unchecked.isEmpty else { return true }
-        try editor.flushAdditions()
+        var mayBeWaiting = unchecked.imdb != nil
+        Claim.forEach(of: unchecked) { if !added.insert($0).inserted { mayBeWaiting = true } }
+        if mayBeWaiting { try editor.flushAdditions() }
         guard try editor.connection.movies(claiming: unchecked).isEmpty else { return false }
         if unchecked.imdb != nil { probe.forget() }
         return true

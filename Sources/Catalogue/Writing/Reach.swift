@@ -19,7 +19,11 @@ struct Reach {
     init(editor: CatalogueEditor) { self.editor = editor }
 
     /// Loads them. It stops at anything for which `rival` has an answer, and returns that.
-    mutating func gather(from edits: [Edit], unlessTouched rival: (Claim) -> Int32?) throws -> Int32? {
+    ///
+    /// `claimants` are the movies that have the ids of the only edit, if those have been looked up.
+    mutating func gather(from edits: [Edit], knowing claimants: [Int]?, unlessTouched rival: (Claim) -> Int32?) throws
+        -> Int32?
+    {
         for edit in edits {
             try visit(edit.reference, in: edit.movie)
             if case .tie(let target?, let movie) = edit.action { try visit(target, in: movie) }
@@ -28,7 +32,7 @@ struct Reach {
             var found: Int32?
             Claim.forEach(of: ids) { found = found ?? rival($0) }
             if let found { return found }
-            try follow(ids)
+            try follow(ids, to: claimants)
         }
         while true {
             if let movie = waitingMovies.popLast() {
@@ -73,7 +77,7 @@ struct Reach {
         }
     }
 
-    private mutating func follow(_ ids: ExternalIDs) throws {
+    private mutating func follow(_ ids: ExternalIDs, to claimants: [Int]? = nil) throws {
         func isNew(_ id: ExternalIDs) -> Bool {
             var isNew = false
             Claim.forEach(of: id) { claim in
@@ -87,7 +91,7 @@ struct Reach {
             tmdb: isNew(ExternalIDs(tmdb: ids.tmdb)) ? ids.tmdb : nil,
             wikidata: isNew(ExternalIDs(wikidata: ids.wikidata)) ? ids.wikidata : nil)
         guard !new.isEmpty else { return }
-        waitingMovies += try editor.connection.movies(claiming: new)
+        waitingMovies += try claimants ?? editor.connection.movies(claiming: new)
         if editor.hasSleepers { waitingSleepers += try editor.sleepers.claiming(new) }
     }
 }

@@ -32,8 +32,8 @@ struct Regrouping {
     }
 
     /// Loads all that the edits reach. It stops at anything for which `rival` has an answer, and returns that.
-    mutating func gather(unlessTouched rival: (Claim) -> Int32?) throws -> Int32? {
-        try reach.gather(from: edits, unlessTouched: rival)
+    mutating func gather(knowing claimants: [Int]?, unlessTouched rival: (Claim) -> Int32?) throws -> Int32? {
+        try reach.gather(from: edits, knowing: claimants, unlessTouched: rival)
     }
 
     /// Logs the writes, and tells `touch` of everything that they are about.
@@ -51,7 +51,7 @@ struct Regrouping {
             group.contains { feeds.addsMovies(drafts[$0].listing.reference.feed) }
         }
         for group in identity.movies where !isAwake(group) { for index in group { putToSleep(drafts[index]) } }
-        try saveMovies(editor.hasSleepers ? identity.movies.filter(isAwake) : identity.movies, touching: touch)
+        try saveMovies(editor.feeds.canAnySleep ? identity.movies.filter(isAwake) : identity.movies, touching: touch)
 
         guard !identity.conflicts.isEmpty || Identity.mayConflict(stored.map(\.facts.ids)) else { return }
         for index in drafts.indices {
@@ -286,8 +286,7 @@ struct Regrouping {
         let listing = draft.listing
         guard draft.hasNewFacts || !listing.isAsleep else { return }
         if !listing.isAsleep { leave(listing) }
-        editor.listingTables.put(listing, in: Listing.noMovie)
-        editor.listingTables.putSleeper(
+        editor.putToSleep(
             listing, at: mayHaveSought(listing) ? editor.soughtTitles.place(of: listing.facts) : nil)
     }
 

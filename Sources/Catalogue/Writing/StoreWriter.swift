@@ -122,7 +122,7 @@ package final class StoreWriter {
         let merge = BulkMerge(owner: BulkOwner(number: try id(ofFeed: feed)), editor: editor)
         editor.tables.scoreChanges = [:]
         // The cache has to hold the indexes of ids, which a step changes in no order.
-        try withCache(kibibytes: 24_000) {
+        try withCache(kibibytes: 20_000) {
             try writing(for: feed) { try editor.transaction { try merge.step(limit: limit) } }
         }
         guard imports[feed] != nil else { return }
@@ -203,7 +203,7 @@ package final class StoreWriter {
                 return
             }
             // Matching reads all over the catalogue, and the run's own buffers are free by now.
-            return try withCache(kibibytes: 28_000) { try settlement.step(limit: limit) }
+            return try withCache(kibibytes: 20_000) { try settlement.step(limit: limit) }
         }
         // SQLite sorts in runs of the cache's size, and short ones stay in the processor's cache.
         try withCache(kibibytes: 1000) { try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)") }

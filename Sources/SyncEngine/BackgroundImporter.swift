@@ -29,7 +29,7 @@ actor BackgroundImporter {
     }
 
     /// The longest that a small run spends between two turns.
-    private static var pauseBetweenTurns: Duration { .milliseconds(40) }
+    private static var pauseBetweenTurns: Duration { .milliseconds(100) }
 
     nonisolated let watch: StoreWatch
     /// Posted after each change to the catalogue.
@@ -40,7 +40,7 @@ actor BackgroundImporter {
 
     private let executor: ThreadExecutor = ThreadExecutor(name: "importer", priority: .background)
     private let pulse: Pulse = Pulse()
-    private let turns: Mutex<(waiting: Int, ended: Int)> = Mutex((0, 0))
+    private let waitingTurns: Atomic<Int> = Atomic(0)
     private let writer: StoreWriter
     private let currentSettings: Mutex<DaemonSettings> = Mutex(DaemonSettings())
 
@@ -64,8 +64,10 @@ actor BackgroundImporter {
     }
 
     /// Whether it is at work, or between two turns of the same work.
-    nonisolated var isBusy: Bool {
-        pulse.last.withLock { $0 != nil } || pulse.lastRest.withLock { .now - $0 < .milliseconds(250) }
+    nonisolated var isBusy: Bool { isBusy(orWasWithin: .milliseconds(250)) }
+
+    private nonisolated func isBusy(orWasWithin time: Duration) -> Bool {
+        pulse.last.withLock { $0 != nil } || pulse.lastRest.withLock { .now - $0 < time }
     }
 
     /// The one way to the writer. `monitor` is told of every wait.
@@ -73,35 +75,34 @@ actor BackgroundImporter {
         _ turn: Turn, for monitor: WorkMonitor? = nil, _ body: @Sendable (StoreWriter) throws -> Result
     ) async throws -> Result {
         monitor?.setQueued(true)
-        turns.withLock { $0.waiting += 1 }
+        waitingTurns.add(1, ordering: .relaxed)
         let result = try await perform(turn, for: monitor, body)
-        await giveWay(after: result.duration)
+        await giveWay(after: result.timeOwed)
         return result.value
     }
 
     /// A small run takes a dozen short turns. After a long turn they go first, for as long as that took at most.
     private nonisolated func giveWay(after duration: Duration) async {
-        guard duration > Self.pauseBetweenTurns * 4, turns.withLock({ $0.waiting > 0 }) else { return }
+        guard duration > Self.pauseBetweenTurns * 2 else { return }
         let end = ContinuousClock.now + duration
-        var seen = -1
-        while case let ended = turns.withLock({ $0.ended }), ended != seen, .now < end {
-            seen = ended
+        while isBusy(orWasWithin: Self.pauseBetweenTurns), .now < end, !Task.isCancelled {
             // The turn is done, so a cancellation is for the next one to throw.
-            try? await Task.sleep(for: Self.pauseBetweenTurns)
+            try? await Task.sleep(for: Self.pauseBetweenTurns / 4)
         }
     }
 
+    /// `timeOwed` is the length of a turn for which others have had to wait.
     private func perform<Result: Sendable>(
         _ turn: Turn, for monitor: WorkMonitor?, _ body: @Sendable (StoreWriter) throws -> Result
-    ) async throws -> (value: Result, duration: Duration) {
+    ) async throws -> (value: Result, timeOwed: Duration) {
         monitor?.setQueued(false)
-        turns.withLock { $0.waiting -= 1 }
-        defer { turns.withLock { $0.ended += 1 } }
+        waitingTurns.subtract(1, ordering: .relaxed)
         guard turn == .catalogue else { return (try work { try writer.uninterrupted { try body(writer) } }, .zero) }
         try await waitUntilCatalogueMayChange(for: monitor)
         defer { didSave.post() }
         let start = ContinuousClock.now
-        return (try work { try body(writer) }, .now - start)
+        let value = try work { try body(writer) }
+        return (value, waitingTurns.load(ordering: .relaxed) > 0 ? .now - start : .zero)
     }
 
     private func waitUntilCatalogueMayChange(for monitor: WorkMonitor?) async throws {

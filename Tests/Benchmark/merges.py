@@ -81,7 +81,7 @@ def longest_wait(work: Path, count: int) -> float:
 
 
 def report_growth(report: Report, work: Path, count: int) -> None:
-    peaks = []
+    peaks, seconds = [], {}
     for order in ORDERS:
         large, small = measure(work, count, order), measure(work, count // 10, order)
         name, last, tenth = f"{NAMES[order[-1]]}, last, with {count:,} films", large[-1], small[-1]
@@ -92,9 +92,10 @@ def report_growth(report: Report, work: Path, count: int) -> None:
         name = "The most bytes written in a run of that order"
         report.within(name, worst.written_bytes / 1e6, "the store", worst.store_bytes / 1e6, 4, "MB")
         peaks.append(last.peak_megabytes)
+        seconds[order[-1]] = last.cpu_seconds
         if order[-1] == "tmdb":
             alone = measure(work, count, ("tmdb",))[0]
             report.within("TMDB's export, last: time", last.cpu_seconds, "alone", alone.cpu_seconds, 1.3, "s")
     report.memory("Peak memory, in either order", max(peaks), 100)
-    wait = longest_wait(work, count)
-    report.row("The slowest run of a feed of one row, beside the links", f"{wait:.2f} s", "", "", "under 2 s", wait < 2)
+    name = "The slowest run of a feed of one row, beside the links"
+    report.within(name, longest_wait(work, count), "their run", seconds["links"], 0.25, "s")

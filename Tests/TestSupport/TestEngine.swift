@@ -103,11 +103,21 @@ struct TestEngine {
 final class ManualClock: DaemonClock {
     private let time = Mutex((now: Date(timeIntervalSince1970: 1_800_000_000), uptime: Duration.zero))
     private let moved = Broadcast()
+    private let alarms = Mutex<[Duration]>([])
 
     var now: Date { time.withLock { $0.now } }
     var uptime: Duration { time.withLock { $0.uptime } }
 
-    func sleep(untilUptime end: Duration) async throws { try await moved.wait { uptime >= end } }
+    func sleep(untilUptime end: Duration) async throws {
+        alarms.withLock { $0.append(end) }
+        moved.post()
+        try await moved.wait { uptime >= end }
+    }
+
+    /// Waits until some task sleeps for just this long from now.
+    func waitForSleep(of length: Duration) async throws {
+        try await moved.wait { [end = uptime + length] in alarms.withLock { $0.contains(end) } }
+    }
 
     /// Sets the time of day, while no time passes.
     func misset(to date: Date) { time.withLock { $0.now = date } }

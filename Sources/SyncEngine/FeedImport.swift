@@ -4,6 +4,7 @@ import Encodings
 import FeedFetching
 import FeedReading
 import FeedSources
+import LinuxSystem
 import MovieModel
 
 /// The middle of a run: it reads a snapshot, asks the guard, saves the batches and removes what is gone.
@@ -154,6 +155,8 @@ actor FeedImport {
         while case let left = try await services.importer.take(.metadata, for: monitor, { try $0.mergesLeft(by: feed) }),
             left > 0
         {
+            // What the reading has freed makes room for a larger cache.
+            ThisProcess.releaseFreedMemory()
             total = max(total, left)
             monitor.enter(.merging)
             monitor.report(done: total - left, of: total)

@@ -55,11 +55,11 @@ extension [Seeker] {
         guard count > 1 else { return false }
         func vary(_ seekers: [Seeker], _ value: (Seeker) -> Int?) -> Bool { Set(seekers.compactMap(value)).count > 1 }
         if haveDifferentIDs { return true }
-        let texts: [KeyPath<Facts, Bytes?>] = [\.credits, \.originalTitle, \.[text: .releaseDate]]
+        let texts: [Field] = [.credits, .originalTitle, .releaseDate]
         return Dictionary(grouping: self, by: \.listing.reference.feed).values.contains { rows in
             vary(rows, \.listing.facts.runtimeMinutes)
                 || texts.contains { text in
-                    vary(rows) { $0.listing.facts[keyPath: text].map { Int(truncatingIfNeeded: $0.stableHash) } }
+                    vary(rows) { $0.listing.facts[text: text].map { Int(truncatingIfNeeded: $0.stableHash) } }
                 }
         }
     }

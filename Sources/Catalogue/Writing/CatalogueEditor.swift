@@ -144,7 +144,9 @@ package final class CatalogueEditor {
     }
 
     /// In place of `remove`, for a `BulkMerge` to do that later.
-    func letLinger(_ movie: Int, heir: Int, for owner: BulkOwner) {
+    func letLinger(_ movie: Int, _ row: MovieRow, heir: Int, for owner: BulkOwner) {
+        // The heir has them now, and they must not count twice.
+        if row.hasEntries { entries.removeAll(of: movie) }
         merges += 1
         putLingering(row: movie, .integer(heir), .integer(owner.number))
     }

@@ -73,7 +73,7 @@ struct Regrouping {
                 let former = draft.listing.movie.flatMap { reach.moviePlaces[$0] }
                 var lingers = false
                 if let former, let owner, goes[former], mayLinger(movies[former].row, as: draft, for: movie) {
-                    editor.letLinger(movies[former].id, heir: movie, for: owner)
+                    editor.letLinger(movies[former].id, movies[former].row, heir: movie, for: owner)
                     goes[former] = false
                     lingers = true
                 }
@@ -87,9 +87,9 @@ struct Regrouping {
         }
     }
 
-    /// Only as a plain copy of its one listing. Its entries would count twice, and no two movies may have one IMDb id.
+    /// Only as a plain copy of its one listing. No two movies may have one IMDb id.
     private func mayLinger(_ row: MovieRow, as draft: Draft, for heir: Int) -> Bool {
-        row.owner != nil && !row.hasEntries && row.facts.ids.imdb == nil && !draft.hasNewFacts
+        row.owner != nil && row.facts.ids.imdb == nil && !draft.hasNewFacts
             && editor.history.mayBeKnown(heir)
     }
 

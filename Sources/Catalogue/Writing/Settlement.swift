@@ -137,9 +137,16 @@ final class Settlement {
         if review == nil { try connection.run("UPDATE feed SET owes = 0 WHERE id = ?", owed.feed) }
     }
 
+    private var isMuchOwed: Bool {
+        get throws {
+            try connection.hasAny("totals WHERE (SELECT count(*) FROM sought WHERE is_owed) > max(10000, movies / 20)")
+        }
+    }
+
     private func matchMore(limit: Int) throws {
         let places = try editor.soughtTitles.owed(after: lastMatched, limit: limit)
         let hasMore = places.count == limit
+        if hasMore, lastMatched < 0, try isMuchOwed { try editor.titleSearch.optimize() }
         try TitleMatcher.settle(places, with: editor, in: hasMore || lastMatched >= 0 ? .matching : nil)
         lastMatched = hasMore ? places.last?.number ?? -1 : -1
         if !hasMore { endedRounds += 1 }

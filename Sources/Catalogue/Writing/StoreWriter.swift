@@ -122,7 +122,7 @@ package final class StoreWriter {
         let merge = BulkMerge(owner: BulkOwner(number: try id(ofFeed: feed)), editor: editor)
         editor.tables.scoreChanges = [:]
         // The cache has to hold the indexes of ids, which a step changes in no order.
-        try withCache(kibibytes: 20_000) {
+        try withCache(kibibytes: 24_000) {
             try writing(for: feed) { try editor.transaction { try merge.step(limit: limit) } }
         }
         guard imports[feed] != nil else { return }

@@ -32,6 +32,9 @@ final class TitleIndex {
 
     func beginMerging() { side?.beginMerging() }
 
+    /// Each word of a question is looked up in every segment, so before very many questions those are made one.
+    func optimize() throws { try connection.run("INSERT INTO title_search (title_search) VALUES ('optimize')") }
+
     func begin() throws { indexedThrough = try connection.integer("SELECT indexed_through FROM totals") }
 
     func add(_ terms: Bytes, at rowID: Int) { if covers(rowID) { index.add(terms, at: rowID) } }

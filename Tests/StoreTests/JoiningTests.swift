@@ -20,6 +20,18 @@ import Testing
         ]
     }
 
+    @Test func aListingThatAddsNoValueCanStillBringAMatch() async throws {
+        let feeds = TestEngine.feeds("a", "b\npriority = 1", "c", "diary\nmatch = title-year")
+        try await TestEngine.run(feeds) { engine in
+            try await engine.sync("a", "imdb_id,title,year\ntt1,Salt,1999")
+            try await engine.sync("b", "imdb_id,title\ntt1,Pier")
+            try await engine.sync("diary", "title,year\nPier,1999")
+            #expect(try await engine.list().count == 2)
+            try await engine.sync("c", "imdb_id,title,year\ntt1,Pier,1999")
+            #expect(try await engine.list().count == 1)
+        }
+    }
+
     /// A listing that goes before the others is merged in full, so another order takes other ways.
     @Test(arguments: 1...20) func anyOrderGivesTheSameMovies(seed: Int) async throws {
         var random = Seeded(seed)

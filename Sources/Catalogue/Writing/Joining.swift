@@ -53,6 +53,8 @@ struct Joining {
             }) != false
         else { return false }
 
+        // It may be the first listing to have its title and its year together.
+        titles.noteCandidate(listing.facts, years: [listing.facts.year])
         Claim.forEach(of: listing.facts.ids, touch)
         touch(Claim(movie: movie))
         try editor.replace(movie, old, with: row, feedsChanged: listing.entries != nil || isNewFeed(), entries: nil)

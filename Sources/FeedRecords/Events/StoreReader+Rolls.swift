@@ -35,8 +35,9 @@ extension StoreReader {
         let members = try members(of: query, among: scope)
         let standings = try Standings(query: id, scope: scope, connection: connection).load()
         guard isFollowed, query.followedLimit == .max else {
-            // Under a limit, each that comes or goes moves another.
-            return members.ids.isEmpty && standings.isEmpty ? nil : try roll(of: query, basis: basis, isAnswer: true)
+            // Under a limit, each that comes or goes moves another. A query that is too large has no standings to tell that it has shrunk.
+            let isUntouched = isFollowed ? members.ids.isEmpty && standings.isEmpty : changed.isEmpty
+            return isUntouched ? nil : try roll(of: query, basis: basis, isAnswer: true)
         }
         let isAsTold = standings.values.allSatisfy(\.isMember) && Set(standings.keys) == Set(members.ids)
         return isAsTold ? nil : QueryRoll(of: query, members: members, among: scope, basis: basis, isAnswer: true)

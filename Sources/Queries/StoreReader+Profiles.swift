@@ -27,7 +27,7 @@ extension StoreReader {
     package func topic(of film: Note.Film, for profile: String) throws -> Topic? {
         try snapshot(for: profile) {
             let listed = try directory.writtenFeed(of: profile).flatMap { feed in
-                try film.key.withBytes { try connection.movie(of: Listing.Reference(feed: feed, key: $0)) }
+                try movies(holding: film.key, of: feed).first
             }
             guard let id = listed ?? (try? movie(called: film.key)), let row = try row(id) else { return nil }
             return try topic(id, row: row)

@@ -57,11 +57,13 @@ extension StoreReader {
     }
 
     private func movies(known reference: String) throws -> [Int] {
-        if let id = Int(reference) { return [id] }
+        if let id = Int(reference) {
+            guard let row = try row(id), row.heir != nil, let (feed, key) = row.owner else { return [id] }
+            return try movies(holding: key.string, of: feed)
+        }
         let parts = reference.split(separator: ":", maxSplits: 2, omittingEmptySubsequences: false).map(String.init)
         if parts.count == 3, parts[0] == "feed" {
-            return try connection.integers(
-                "SELECT movie FROM listing WHERE feed = ? AND key = ?", id(ofFeed: parts[1]), parts[2])
+            return try movies(holding: parts[2], of: id(ofFeed: parts[1]))
         }
         let bare = String(reference.trimmingPrefix("imdb:").trimmingPrefix("wikidata:"))
         // A title may have a slash before two Ts, as an address does.
@@ -73,6 +75,14 @@ extension StoreReader {
                     tmdb: bare == reference ? ExternalIDs.tmdb(text) : nil, wikidata: ExternalIDs.wikidata(text))
             })
         return claimants.sorted()
+    }
+
+    /// During a bulk merge, a listing's row can be ahead of its movie or behind it.
+    func movies(holding key: String, of feed: Int) throws -> [Int] {
+        let listing = try key.withBytes {
+            try Listing.find(Listing.Reference(feed: feed, key: $0), in: connection, into: arena)
+        }
+        return listing?.movie.map { [$0] } ?? []
     }
 
     private func card(_ id: Int, row: MovieRow) throws -> MovieCard {

@@ -27,8 +27,8 @@ struct Aftercare {
 
     /// Builds what indexes are missing, and merges and matches where that is owed.
     func settle(batchSize: Int = .max) async throws {
-        importer.settlers.add(1, ordering: .relaxed)
-        defer { importer.settlers.subtract(1, ordering: .relaxed) }
+        importer.settlers.withLock { $0.append(monitor) }
+        defer { importer.settlers.withLock { $0.removeAll { $0 === monitor } } }
         // Another feed's import asks for a new round of matching with every batch. It does those itself when it ends.
         let lastRound = try await importer.take(.metadata, for: monitor) { try $0.settlingRounds + 4 }
         while let work = try await importer.take(

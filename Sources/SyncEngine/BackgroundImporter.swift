@@ -35,8 +35,8 @@ actor BackgroundImporter {
     /// Posted after each change to the catalogue.
     nonisolated let didSave: Broadcast = Broadcast()
     nonisolated let backlog: Backlog = Backlog()
-    /// How many tasks are at the work that imports leave.
-    nonisolated let settlers: Atomic<Int> = Atomic(0)
+    /// Those who are at the work that imports leave.
+    nonisolated let settlers: Mutex<[WorkMonitor]> = Mutex([])
 
     private let executor: ThreadExecutor = ThreadExecutor(name: "importer", priority: .background)
     private let pulse: Pulse = Pulse()

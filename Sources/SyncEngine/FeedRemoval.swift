@@ -21,6 +21,8 @@ struct FeedRemoval {
         try await aftercare.removeAbsent(listings, of: feed, batchSize: .max, saved: &saved)
         _ = try await importer.take(.metadata, for: monitor) { try $0.endImport(of: feed) }
         try await aftercare.settle()
+        // A paused import may have left copies of this feed's listings, which must not outlast the feed.
+        while try await importer.take(.catalogue, for: monitor, { try $0.sweepAnyLingering() }) {}
         // Last, since the feed's row is what says that the removal is not done.
         try await importer.take(.catalogue, for: monitor) { try $0.forget(feed: feed) }
         await monitor.log.attempt("compact the store") {

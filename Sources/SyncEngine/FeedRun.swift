@@ -113,7 +113,8 @@ actor FeedRun {
             if report.run.outcome == .interrupted { monitor.setPaused(false) }
             // A small run does not wait for the long settling of another.
             let isOfDetails = settings.source == nil
-            guard hasLeftWork || isOfDetails || services.importer.settlers.load(ordering: .relaxed) == 0 else { return }
+            let isAnotherAtIt = services.importer.settlers.withLock { $0.contains { !$0.isPaused } }
+            guard hasLeftWork || isOfDetails || !isAnotherAtIt else { return }
             try await aftercare.settle(batchSize: settings.batchSize)
         } catch {
             if report.run.outcome != .failed || error is CancellationError { report.fail(with: error) }

@@ -219,6 +219,8 @@ import Testing
         for _ in 0..<4 { try store.step("links") }
         #expect(try store.rows("SELECT movie, heir FROM lingering") == ["[2,1]"])
         let reader = try StoreReader(path: store.folder["db"])
-        for name in ["tmdb:7", "tt0000001", "Pier (2003)"] { #expect(try reader.show(name).movie.id == 1) }
+        for name in ["tmdb:7", "tt0000001", "Pier (2003)", "2", "feed:tmdb:a"] {
+            #expect(try reader.show(name).movie.id == 1)
+        }
     }
 }

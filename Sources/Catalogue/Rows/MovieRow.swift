@@ -15,7 +15,7 @@ package struct MovieRow {
     /// Whether some of its listings have entries. It is known only of a row that was loaded.
     package var hasEntries: Bool = false
     /// The movie that this one's listing has joined, if this one only lingers. See `BulkMerge`.
-    var heir: Int?
+    package var heir: Int?
 
     private static let query: String = {
         let columns = SideTable.all.flatMap { table in table.columnNames.map { "\(table.name).\($0)" } }

@@ -13,6 +13,7 @@ struct Reach {
     private var followedIDs: SmallIndex<Claim> = SmallIndex()
     private var sleepers: SmallIndex<Listing.Reference> = SmallIndex()
     private var passedOn: Set<Int> = []
+    private var targets: [Int] = []
     private var waitingMovies: [Int] = []
     private var waitingSleepers: [Listing] = []
 
@@ -26,7 +27,10 @@ struct Reach {
     {
         for edit in edits {
             try visit(edit.reference, in: edit.movie)
-            if case .tie(let target?, let movie) = edit.action { try visit(target, in: movie) }
+            if case .tie(let target?, let movie?) = edit.action {
+                targets.append(movie)
+                try visit(target, in: movie)
+            }
             guard case .set(let encoded) = edit.action else { continue }
             let ids = Facts(encoded: encoded).ids
             var found: Int32?
@@ -60,7 +64,11 @@ struct Reach {
     }
 
     private mutating func add(_ movie: Int) throws {
-        let row = try editor.load(movie)
+        guard let row = try editor.loadIfAny(movie) else {
+            // The row of a postponed listing may name a movie that has gone.
+            if targets.contains(movie) { return }
+            throw Failure.corruptStore("movie \(movie) is missing")
+        }
         if let heir = row.heir {
             // The heir may be gone, and then this listing has gone or moved with it.
             if try editor.loadIfAny(heir) != nil, passedOn.insert(movie).inserted { waitingMovies.append(heir) }

@@ -111,28 +111,8 @@ package final class StoreWriter {
         return counts
     }
 
-    /// How much is left of the merges that a feed's batches have postponed. Each counts twice, for its two passes.
-    package func mergesLeft(by feed: String) throws -> Int {
-        let remaining = try BulkMerge(owner: BulkOwner(number: id(ofFeed: feed)), editor: editor).remaining
-        return remaining.postponed * 2 + remaining.lingering
-    }
-
-    /// After the last batch: takes them about `limit` further.
-    package func mergeMore(of feed: String, limit: Int) throws {
-        let merge = BulkMerge(owner: BulkOwner(number: try id(ofFeed: feed)), editor: editor)
-        editor.tables.scoreChanges = [:]
-        // The cache has to hold the indexes of ids, which a step changes in no order.
-        try withCache(kibibytes: 24_000) {
-            try writing(for: feed) { try editor.transaction { try merge.step(limit: limit) } }
-        }
-        guard imports[feed] != nil else { return }
-        let stepsLeft = Double(try mergesLeft(by: feed)) / Double(limit)
-        try dropScoreIndexes(
-            for: feed, changing: editor.tables.scoreChanges, times: stepsLeft, atLeast: Self.largeImport / 4)
-    }
-
     /// Sorting an index afresh is far less to write than changing most of it in no order.
-    private func dropScoreIndexes(
+    func dropScoreIndexes(
         for feed: String, changing changes: [SharedValues.RawValue: Int], times: Double, atLeast least: Int
     ) throws {
         for (score, column) in Schema.scoreColumns {
@@ -144,7 +124,7 @@ package final class StoreWriter {
         }
     }
 
-    private func writing<Result>(for feed: String, _ body: () throws -> Result) rethrows -> Result {
+    func writing<Result>(for feed: String, _ body: () throws -> Result) rethrows -> Result {
         let marks = editor.soughtTitles.marks
         defer {
             wal.startWritingBack()
@@ -209,7 +189,7 @@ package final class StoreWriter {
         try withCache(kibibytes: 1000) { try connection.execute("CREATE INDEX \(index.name) ON \(index.definition)") }
     }
 
-    private func withCache(kibibytes: Int, _ body: () throws -> Void) throws {
+    func withCache(kibibytes: Int, _ body: () throws -> Void) throws {
         try connection.execute("PRAGMA cache_size = -\(kibibytes)")
         let result = Result(catching: body)
         try uninterrupted { try connection.execute(Self.usualCache) }

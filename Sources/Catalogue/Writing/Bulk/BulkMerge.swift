@@ -36,7 +36,7 @@ struct BulkMerge {
         try EditBatch.apply(postponed.take(limit: limit, into: texts), with: editor, lettingLingerFor: owner)
     }
 
-    private func sweep(limit: Int) throws {
+    func sweep(limit: Int) throws {
         let query = "SELECT movie FROM lingering WHERE owner = ? ORDER BY movie LIMIT ?"
         let movies = try connection.integers(query, owner.number, limit)
         for movie in movies {

@@ -38,7 +38,8 @@ struct PostponedEdits {
 
     /// Takes out the first, about `limit` of them. Their text is in `arena`.
     func take(limit: Int, into arena: Arena) throws -> [Edit] {
-        var edits: [(edit: Edit, movie: Int)] = []
+        var edits: [Edit] = []
+        edits.reserveCapacity(min(limit, try count))
         var taken = 0
         let next = "SELECT id, count, edits FROM postponed WHERE owner = ? ORDER BY stretch, id LIMIT 1"
         while let (id, count, encoded) = try connection.one(
@@ -48,12 +49,13 @@ struct PostponedEdits {
             var reader = ByteReader(encoded)
             while !reader.rest.isEmpty {
                 let movie = reader.integer()
-                if let edit = try decode(changing: movie, from: &reader) { edits.append((edit, movie)) }
+                if let edit = try decode(changing: movie, from: &reader) { edits.append(edit) }
             }
             taken += count
             try connection.run("DELETE FROM postponed WHERE id = ?", id)
         }
-        return edits.indices.sorted { edits[$0].movie < edits[$1].movie }.map { edits[$0].edit }
+        edits.sort { $0.likelyMovie < $1.likelyMovie }
+        return edits
     }
 
     private func encode(_ edit: Edit, changing movie: Int, to buffer: ByteBuffer) throws {
@@ -91,5 +93,11 @@ struct PostponedEdits {
         try connection.one("SELECT movie, hash FROM listing WHERE feed = ? AND key = ?", listing.feed, listing.key) {
             ($0[0], $0[1])
         }
+    }
+}
+
+extension Edit {
+    fileprivate var likelyMovie: Int {
+        if case .tie(_, let movie?) = action { movie } else { listedIn ?? 0 }
     }
 }

@@ -50,15 +50,18 @@ struct EntryTable {
         var rival: (number: Int, time: (day: String, turn: Int))?
         var hasNotes = false
         let query = """
-            SELECT number, feed, key, is_latest_rating OR note IS NOT NULL, watched, rated_on, note
+            SELECT number, feed, key\(rated == nil ? "" : ", is_latest_rating OR note IS NOT NULL, watched, rated_on, note")
             FROM entry WHERE movie = ? ORDER BY number
             """
-        try connection.statement(query).forEachRow([movie]) { row in
+        let row = try connection.statement(query)
+        defer { row.reset() }
+        row.bind(.integer(movie), at: 1)
+        while after == nil || rated != nil, try row.step() {
             if after == nil {
                 let other = Listing.Reference(feed: row[1], key: row.bytes(2) ?? .empty)
                 if feeds.precedes(other, list.listing) { before = row[0] } else { after = row[0] }
             }
-            guard rated != nil, row[3] == 1, feeds.ownership(of: row[1]).profile == profile else { return }
+            guard rated != nil, row[3] == 1, feeds.ownership(of: row[1]).profile == profile else { continue }
             var entry = Entry()
             entry.watched = row.string(4)
             entry.ratedOn = row.string(5)

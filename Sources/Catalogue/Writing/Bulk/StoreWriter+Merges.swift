@@ -11,9 +11,11 @@ extension StoreWriter {
     /// After the last batch: takes them about `limit` further.
     package func mergeMore(of feed: String, limit: Int) throws {
         let merge = try merge(of: feed)
+        // More than this would take the daemon past 100 MB.
+        let limit = min(limit, 40_000)
         editor.tables.scoreChanges = [:]
         // The cache has to hold the indexes of ids, which a step changes in no order.
-        try withCache(kibibytes: 24_000) {
+        try withCache(kibibytes: 22_000) {
             try writing(for: feed) { try editor.transaction { try merge.step(limit: limit) } }
         }
         guard settlement.importing.contains(merge.owner) else { return }

@@ -35,6 +35,10 @@ struct FeedDraft {
         var choice = checked.recognisedPreset.map { Self.setting("preset", $0) }
         if choice == nil, checked.reader == nil, !settings.contains(where: { $0.key == "match" }) {
             choice = Self.setting("match", "best")
+            // One person's spelling of a title must not replace the catalogue's for the whole home.
+            if checked.profile != nil, !settings.contains(where: { $0.key == "priority" }) {
+                settings.append(Self.setting("priority", "-10"))
+            }
         }
         guard let choice else { return nil }
         settings.insert(choice, at: 0)

@@ -29,6 +29,15 @@ import Testing
         #expect(unmatched.map { $0["candidates"].elements.count } == (joins ? [] : [1]))
     }
 
+    @Test func aPersonsOwnListDoesNotRenameAFilm() throws {
+        let daemon = try matching("Pier,2003,,")
+        let diary = try daemon.folder.write("diary.csv", "title,year,rating\nThe Tide,1996,8")
+        #expect(try daemon("add", "anna", diary, "--profile", "anna").status == 0)
+        try daemon.sync()
+        let film = try daemon.json("show", "tt2", "--profile", "anna")
+        #expect(film["title"].string == "Tide" && film["my_rating"].number == 8)
+    }
+
     @Test func inexactJoinsAreDoubtfulUntilTheyAreDecided() throws {
         let daemon = try matching("Pier,2003,,\nThe Tide,1996,,\nSalt,,,\nGull,2009,,\nGull,2009,,")
         let rows = try daemon.json("unmatched", "--doubtful").elements

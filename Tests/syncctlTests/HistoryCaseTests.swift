@@ -45,7 +45,7 @@ import Testing
 
     @Test func netflixsHistoryMayHaveItsOwnersColumns() throws {
         let daemon = try TestDaemon(starts: false)
-        let text = "TITLE,DATE,Note\nHarbour: Season 1: Pilot,6/20/25,\nPier,6/19/25,Again"
+        let text = "DATE,TITLE,Note\n6/20/25,Harbour: Season 1: Pilot,\n6/19/25,Pier,Again"
         let movies = try daemon.json("preview", daemon.folder.write("NetflixViewingHistory.csv", text))["movies"]
         #expect(movies.elements.map { $0["last_watched"].string } == ["2025-06-19"])
     }

@@ -8,10 +8,10 @@ struct NetflixHistory: Quirks {
 
     static func wrote(_ sample: Sample, named name: String) -> Bool {
         let names = sample.columns.map(\.path.plain)
-        guard names.starts(with: ["title", "date"]) else { return false }
+        guard let title = names.firstIndex(of: "title"), names.contains("date") else { return false }
         // Its owner may have added columns of their own.
         return name.plain.contains("netflix") || name.plain.contains("viewinghistory")
-            || (names.count == 2 && sample.columns[0].values.contains(where: namesSeason))
+            || (names.count == 2 && sample.columns[title].values.contains(where: namesSeason))
     }
 
     /// Few series of films have five titles, and few people watch three of those in a day.
@@ -19,9 +19,11 @@ struct NetflixHistory: Quirks {
         var titles: [Substring: Set<Int>] = [:]
         var ofDay: [Substring: Set<Int>] = [:]
         var lastDay = ""
+        let titleColumn = file.sample.columns(at: "title").first ?? 0
+        let dayColumn = file.sample.columns(at: "date").first ?? 1
         try file.whole.read { record in
-            let title = record[0]?.bytes.string ?? ""
-            let day = record[1]?.bytes.string ?? ""
+            let title = record[titleColumn]?.bytes.string ?? ""
+            let day = record[dayColumn]?.bytes.string ?? ""
             if exchange(&lastDay, with: day) != day { ofDay = [:] }
             guard let show = Self.show(of: title), !Self.namesSeason(title) else { return true }
             titles[show, default: []].insert(title.hashValue)

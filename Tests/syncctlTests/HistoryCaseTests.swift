@@ -50,6 +50,12 @@ import Testing
         #expect(movies.elements.map { $0["last_watched"].string } == ["2025-06-19"])
     }
 
+    @Test func aListOfWhatNetflixOffersHasNoViewings() throws {
+        let daemon = try TestDaemon(starts: false)
+        let file = try daemon.folder.write("netflix.csv", "Title,Date,Genre\nPier,2019-06-19,Drama")
+        #expect(try daemon.json("preview", file)["movies"].elements.map { $0["seen"].boolean } == [false])
+    }
+
     @Test func aLinkToLetterboxdDoesNotMakeASheetItsExport() throws {
         let daemon = try TestDaemon()
         #expect(try daemon("add", "sheet", "\(Self.folder)/letterboxd-link-column.csv").status == 0)

@@ -9,9 +9,10 @@ struct NetflixHistory: Quirks {
     static func wrote(_ sample: Sample, named name: String) -> Bool {
         let names = sample.columns.map(\.path.plain)
         guard let title = names.firstIndex(of: "title"), names.contains("date") else { return false }
-        // Its owner may have added columns of their own.
-        return name.plain.contains("netflix") || name.plain.contains("viewinghistory")
-            || (names.count == 2 && sample.columns[title].values.contains(where: namesSeason))
+        // Its owner may have added columns, but a list of what Netflix offers has a title and a date among others too.
+        if name.plain.contains("viewinghistory") { return true }
+        return names.count == 2
+            && (name.plain.contains("netflix") || sample.columns[title].values.contains(where: namesSeason))
     }
 
     /// Few series of films have five titles, and few people watch three of those in a day.

@@ -64,17 +64,12 @@ def derive(source: Path, folder: Path) -> None:
             for number, film in sorted(zip(tmdb_ids, films, strict=True)):
                 popularity = random.Random(number).paretovariate(1.5) * 0.6 * draw.uniform(0.9, 1.1)
                 print(json.dumps({"id": number, "original_title": film[2], "popularity": round(popularity, 4)}), file=file)
-        write_table(folder / f"one{day}", [("imdb_id", "runtime"), (ratings[0][0], str(90 + day))])
+        inputs.write_table(folder / f"one{day}", "imdb_id runtime", [(ratings[0][0], str(90 + day))])
     links = [(film[0], str(number)) for film, number in zip(films, tmdb_ids, strict=True) if film[0] in rated]
-    write_table(folder / "links0", [("imdb_id", "tmdb_id"), *links])
+    inputs.write_table(folder / "links0", "imdb_id tmdb_id", links)
     listed = [(film[1], film[3]) for film in draw.sample(films, len(films) * 15 // 100)]
-    write_table(folder / "list0", [("title", "year"), *listed])
+    inputs.write_table(folder / "list0", "title year", listed)
     (folder / "done").touch()
-
-
-def write_table(path: Path, rows: list[tuple[str, str]]) -> None:
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows(rows)
 
 
 def measure(work: Path, data: Path, feeds: list[str]) -> Costs:

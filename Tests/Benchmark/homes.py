@@ -2,22 +2,14 @@
 
 from __future__ import annotations
 
-import csv
 import random
 import shutil
-from collections.abc import Iterable
 from pathlib import Path
 
 import inputs
 import verify
 from daemon import Cost, Daemon
 from report import Report
-
-
-def write_table(path: Path, header: str, rows: Iterable[tuple[object, ...]]) -> Path:
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows([header.split(), *rows])
-    return path
 
 
 def films(count: int) -> list[tuple[str, str, str]]:
@@ -44,7 +36,7 @@ def require(daemon: Daemon, query: str, expected: int) -> None:
 def same_films(work: Path, feeds: int, count: int) -> float:
     """The first imports of so many ranked lists."""
     rows = [(place, *film) for place, film in enumerate(films(count), 1)]
-    path = write_table(work / "list.csv", "position imdb_id title year", rows)
+    path = inputs.write_table(work / "list.csv", "position imdb_id title year", rows)
     sections = "".join(f"[feed list{n}]\ninterval = manual\nurl = {path}\n" for n in range(feeds))
     with Daemon(work / "daemon", f"url = unused\n{sections}") as daemon:
         seconds = sum(daemon.cost_of_sync(f"list{n}").cpu_seconds for n in range(feeds))
@@ -58,7 +50,7 @@ def diary(work: Path, rows: int, watched: int, catalogue: int) -> Cost:
     draw = random.Random(0)
     chosen = draw.sample(films(catalogue), watched)
     viewings = [(*draw.choice(chosen)[1:], day(draw), draw.randint(1, 10)) for _ in range(rows)]
-    path = write_table(work / "diary.csv", "title year date_watched my_rating", viewings)
+    path = inputs.write_table(work / "diary.csv", "title year date_watched my_rating", viewings)
     with with_catalogue(work, catalogue, f"[feed diary]\ninterval = manual\nurl = {path}\nmatch = best") as daemon:
         cost = daemon.cost_of_sync("diary")
         require(daemon, "SELECT count(*) FROM entries", rows)
@@ -89,7 +81,7 @@ def one_change(work: Path, queries: int, catalogue: int) -> float:
     with with_catalogue(work, catalogue, sections) as daemon:
         seconds = []
         for runtime in (90, 91, 92):
-            write_table(path, "imdb_id runtime", [(film, runtime)])
+            inputs.write_table(path, "imdb_id runtime", [(film, runtime)])
             seconds.append(daemon.sync("one")[0])
     return seconds[-1]
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import csv
 import gzip
 import json
 import random
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
@@ -14,6 +16,12 @@ import make_imdb
 from daemon import ROOT
 
 DATA = ROOT / ".build" / "bench" / "data"
+
+
+def write_table(path: Path, header: str, rows: Iterable[tuple[object, ...]]) -> Path:
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([header.split(), *rows])
+    return path
 
 
 def imdb(titles: int, day: int = 0, all_parts: bool = False) -> Path:

@@ -105,9 +105,7 @@ package final class Connection {
     }
 
     package func integer(_ sql: String, _ arguments: any Bindable...) throws -> Int? {
-        var values: [Int?] = []
-        try statement(sql).forEachRow(arguments) { values.append($0.integer(0)) }
-        return values.first ?? nil
+        try all(sql, arguments: arguments) { $0.integer(0) }.first ?? nil
     }
 
     /// Runs `body` on one snapshot, or as one atomic write.

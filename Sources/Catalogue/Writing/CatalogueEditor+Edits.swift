@@ -33,8 +33,7 @@ extension CatalogueEditor {
                 return nil
             }
             // Its row is written now, since these come in order of key.
-            try listingTables.inserter.insert(
-                .integer(edit.reference.feed), .text(edit.reference.key), .integer(movie), .integer(hash))
+            try listingTables.append(edit.reference, in: movie, hash: hash)
             return movie
         default: return nil
         }

@@ -4,7 +4,7 @@ import SQLite
 
 /// The quick way for a new listing that joins one movie and takes nothing from the listings that are there.
 ///
-/// It merges the listing with the movie as a whole, so its cost does not grow with the number of the others.
+/// It merges the listing with the movie as a whole, so it loads and rewrites none of the others.
 struct Joining {
     private let edit: Edit
     private let listing: Listing
@@ -47,11 +47,14 @@ struct Joining {
             && row.facts.scores == old.facts.scores
         let titles = editor.soughtTitles
         guard addsNothing || !titles.isAnySought, !editor.feeds.seeksMatch(listing.facts, as: listing.reference),
-            row.facts.keeps(old.facts), try loses(own), try hasPlainIDs(),
-            try listing.entries.map({
-                try editor.entries.insert($0, into: movie, connection: connection, feeds: editor.feeds)
-            }) != false
+            row.facts.keeps(old.facts), try loses(own), try hasPlainIDs()
         else { return false }
+        // This comes last of all that can refuse, since it writes.
+        if let entries = listing.entries {
+            guard try editor.entries.insert(entries, into: movie, connection: connection, feeds: editor.feeds) else {
+                return false
+            }
+        }
 
         // It may be the first listing to have its title and its year together.
         titles.noteCandidate(listing.facts, years: [listing.facts.year])

@@ -52,6 +52,11 @@ final class ListingTables {
         deleteSleeper = try sleepers.prepare("DELETE FROM sleeper WHERE feed = ? AND key = ?")
     }
 
+    /// For new listings that come in order of key. The key must last until the inserter is flushed.
+    func append(_ reference: Listing.Reference, in movie: Int, hash: Int) throws {
+        try inserter.insert(.integer(reference.feed), .text(reference.key), .integer(movie), .integer(hash))
+    }
+
     /// For a listing that is new or has other facts.
     func put(_ listing: Listing, in movie: Int) {
         let reference = listing.reference

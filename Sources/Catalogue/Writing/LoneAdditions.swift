@@ -22,8 +22,7 @@ final class LoneAdditions {
         guard try isAlone(reference, ids: facts.ids) else { return false }
         let entries = facts.entries.map { [ListingEntries(listing: reference, encoded: $0)] } ?? []
         let movie = try editor.add(MovieRow(only: reference, facts: facts), entries: entries, terms: terms)
-        try editor.listingTables.inserter.insert(
-            .integer(reference.feed), .text(reference.key), .integer(movie), .integer(hash))
+        try editor.listingTables.append(reference, in: movie, hash: hash)
         editor.soughtTitles.note(facts, as: reference, years: [facts.year])
         return true
     }

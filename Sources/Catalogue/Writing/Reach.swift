@@ -12,7 +12,6 @@ struct Reach {
     private let editor: CatalogueEditor
     private var followedIDs: SmallIndex<Claim> = SmallIndex()
     private var sleepers: SmallIndex<Listing.Reference> = SmallIndex()
-    private var passedOn: Set<Int> = []
     private var targets: [Int] = []
     private var waitingMovies: [Int] = []
     private var waitingSleepers: [Listing] = []
@@ -71,7 +70,7 @@ struct Reach {
         }
         if let heir = row.heir {
             // The heir may be gone, and then this listing has gone or moved with it.
-            if try editor.loadIfAny(heir) != nil, passedOn.insert(movie).inserted { waitingMovies.append(heir) }
+            if try editor.loadIfAny(heir) != nil { waitingMovies.append(heir) }
             return
         }
         let first = listings.count

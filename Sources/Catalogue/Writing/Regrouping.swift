@@ -71,13 +71,12 @@ struct Regrouping {
             for (position, index) in group.enumerated() {
                 let draft = drafts[index]
                 let former = draft.listing.movie.flatMap { reach.moviePlaces[$0] }
-                var lingers = false
                 if let former, let owner, goes[former], mayLinger(movies[former].row, as: draft, for: movie) {
                     editor.letLinger(movies[former].id, movies[former].row, heir: movie, for: owner)
                     goes[former] = false
-                    lingers = true
+                } else {
+                    saveRow(of: draft, in: movie, isAlone: merge == nil)
                 }
-                if !lingers { saveRow(of: draft, in: movie, isAlone: merge == nil) }
                 saveMember(draft, of: movie, row: row, deciding: merge?.scores(decidedBy: position))
                 if let former { heirs[former] = heirs[former] ?? movie }
             }

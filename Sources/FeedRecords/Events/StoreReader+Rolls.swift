@@ -35,7 +35,8 @@ extension StoreReader {
         let members = try members(of: query, among: scope)
         let standings = try Standings(query: id, scope: scope, connection: connection).load()
         guard isFollowed, query.followedLimit == .max else {
-            // Under a limit, each that comes or goes moves another. A query that is too large has no standings to tell that it has shrunk.
+            // Under a limit, each that comes or goes moves another.
+            // A query that is too large has no standings to tell that it has shrunk.
             let isUntouched = isFollowed ? members.ids.isEmpty && standings.isEmpty : changed.isEmpty
             return isUntouched ? nil : try roll(of: query, basis: basis, isAnswer: true)
         }

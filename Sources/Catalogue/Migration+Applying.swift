@@ -45,7 +45,7 @@ extension Migration {
 }
 
 /// A migration under way. It tells the journal how far it is, and asks systemd for more time to start.
-private final class MigrationProgress {
+final class MigrationProgress {
     private static var interval: Duration { .seconds(5) }
     /// Long enough for a commit on a slow disk, during which nothing can be sent.
     private static var timeAskedFor: Duration { .seconds(300) }

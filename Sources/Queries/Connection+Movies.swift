@@ -12,10 +12,6 @@ extension Connection {
             opinion: try opinion(of: profile, on: id, row: row, listedBy: feeds, in: directory))
     }
 
-    func feeds(of movie: Int, row: MovieRow) throws -> [Int] {
-        try row.owner.map { [$0.feed] } ?? integers("SELECT DISTINCT feed FROM member WHERE movie = ?", movie)
-    }
-
     func opinion(of profile: String, on movie: Int, row: MovieRow, listedBy feeds: [Int], in directory: FeedDirectory)
         throws -> Opinion
     {

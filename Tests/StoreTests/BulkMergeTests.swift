@@ -80,6 +80,7 @@ import Testing
         }
 
         func step(_ feed: String) throws {
+            defer { #expect((try? writer.connection.stalePackedColumns()) == []) }
             guard let next = steps[feed]?.first, try !next(writer) else { return }
             steps[feed]?.removeFirst()
             if steps[feed]?.isEmpty == true { steps[feed] = nil }

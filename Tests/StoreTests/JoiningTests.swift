@@ -54,6 +54,7 @@ import Testing
                 // What the others stored of their own shows once a feed has gone.
                 try await engine.sync("a", "[]", options: PropertyTests.anyway)
                 results.append(try await PropertyTests.appearance(of: engine))
+                #expect(try await engine.read { try $0.connection.stalePackedColumns() } == [])
             }
         }
         #expect(Set(results[0]).symmetricDifference(results[2]) == [])

@@ -96,6 +96,13 @@ import Testing
         for feed in ["imdb", "sample"] { #expect(try daemon.sync(feed).error == nil) }
     }
 
+    @Test(arguments: [1, 2]) func anOlderStoreGetsItsPackedColumns(format: Int) throws {
+        let daemon = try Fixture(format: format).daemon(starts: false)
+        let writer = try StoreWriter(path: daemon.store, scratchFolder: "/tmp", uptime: { .zero }, heartbeat: {})
+        #expect(try writer.connection.hasAny("movie"))
+        #expect(try writer.connection.stalePackedColumns() == [])
+    }
+
     @Test func aNewStoreIsNotCalledAMigration() throws {
         #expect(try !TestDaemon().log.received.text.contains("migrating"))
     }

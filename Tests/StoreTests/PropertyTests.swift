@@ -95,6 +95,7 @@ import Testing
 
                     let after = Set(try await engine.list().compactMap(\.id))
                     #expect(after.isDisjoint(with: retired))
+                    #expect(try await engine.read { try $0.connection.stalePackedColumns() } == [])
                     retired.formUnion(Set(before).subtracting(after))
                     // A client that stops after any line.
                     var client = random.pick(clients)

@@ -116,3 +116,10 @@ extension MovieRow {
         }
     }
 }
+
+extension Connection {
+    /// The feeds that list a movie.
+    package func feeds(of movie: Int, row: MovieRow) throws -> [Int] {
+        try row.owner.map { [$0.feed] } ?? integers("SELECT DISTINCT feed FROM member WHERE movie = ?", movie)
+    }
+}

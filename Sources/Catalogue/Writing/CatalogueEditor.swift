@@ -11,6 +11,7 @@ package final class CatalogueEditor {
     let connection: Connection
     let logs: WriteLogs
     let tables: MovieTables
+    let packer: Packer
     let listingTables: ListingTables
     package let history: History
     let soughtTitles: SoughtTitles
@@ -35,7 +36,8 @@ package final class CatalogueEditor {
     init(_ connection: Connection, age: StoreAge) throws {
         self.connection = connection
         logs = WriteLogs(connection)
-        tables = try MovieTables(connection, logs: logs)
+        packer = Packer(connection)
+        tables = try MovieTables(connection, logs: logs, packer: packer)
         listingTables = try ListingTables(connection, logs: logs)
         entries = try EntryTable(logs: logs)
         putLingering = try logs.newLog().prepare("INSERT OR FAIL INTO lingering VALUES (?, ?, ?)")
@@ -62,6 +64,7 @@ package final class CatalogueEditor {
                 try soughtTitles.begin(feeds: feeds)
                 let result = try body()
                 try flush()
+                try packer.flush()
                 try soughtTitles.flush()
                 try history.finish()
                 // These come last, since FTS5 writes a segment before any statement that might have to be undone.
@@ -76,6 +79,7 @@ package final class CatalogueEditor {
             return result
         } catch {
             tables.discard()
+            packer.discard()
             listingTables.inserter.discard()
             logs.discard()
             soughtTitles.discard()

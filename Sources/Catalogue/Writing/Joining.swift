@@ -61,6 +61,7 @@ struct Joining {
         Claim.forEach(of: listing.facts.ids, touch)
         touch(Claim(movie: movie))
         try editor.replace(movie, old, with: row, feedsChanged: listing.entries != nil || isNewFeed(), entries: nil)
+        editor.packer.mark(movie, for: listing.reference.feed, true)
         if edit.listedIn != movie { editor.listingTables.put(listing, in: movie) }
         editor.listingTables.putMember(listing, of: movie, shared: shared, rest: own)
         if let (feed, key) = old.owner {

@@ -23,6 +23,7 @@ final class LoneAdditions {
         let entries = facts.entries.map { [ListingEntries(listing: reference, encoded: $0)] } ?? []
         let movie = try editor.add(MovieRow(only: reference, facts: facts), entries: entries, terms: terms)
         try editor.listingTables.append(reference, in: movie, hash: hash)
+        editor.packer.mark(movie, for: reference.feed, true)
         editor.soughtTitles.note(facts, as: reference, years: [facts.year])
         return true
     }

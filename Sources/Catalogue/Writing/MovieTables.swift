@@ -33,12 +33,14 @@ final class MovieTables {
     private let sides: [(table: SideTable, writer: Writer)]
     private let inserters: [RowInserter]
     private let genreSets: GenreSets
+    private let packer: Packer
     /// How many movies have had each score replaced.
     var scoreChanges: [SharedValues.RawValue: Int] = [:]
     /// Holds text that waiting rows borrow.
     private let arena: Arena = Arena()
 
-    init(_ connection: Connection, logs: WriteLogs) throws {
+    init(_ connection: Connection, logs: WriteLogs, packer: Packer) throws {
+        self.packer = packer
         let unindexed = ["kind", "title", "original_title", "runtime", "genre_set", "adult", "feed"]
         movies = try Writer("movie", key: "id", columns: ["imdb_id", "year"] + unindexed, logs: logs)
         updateMovie = try movies.put.log.prepare(
@@ -57,8 +59,11 @@ final class MovieTables {
         movies.inserter.add(id)
         movies.inserter.add(imdbID(of: row))
         movies.inserter.add(Value(row.facts.year))
-        try forEachUnindexedValue(of: row, movies.inserter.add)
+        let genreSet = try genreSet(of: row)
+        forEachUnindexedValue(of: row, genreSet: genreSet, movies.inserter.add)
         try movies.inserter.endRow()
+        packer.add(row.facts, genreSet: genreSet, as: movie)
+        try packer.flushIfManyAreNew()
         let given = row.facts.scores
         if !given.isEmpty {
             try scores.inserter.insert(id, Value(given.rating), Value(given.votes), Value(given.popularity))
@@ -81,6 +86,8 @@ final class MovieTables {
             try replaceMainRow(of: movie, old, with: row, changed: changed)
         }
         replaceScores(of: movie, old.facts.scores, with: row.facts.scores)
+        packer.replace(movie, old.facts, with: new?.facts)
+        if changed.has(.genres) { packer.set(.genreSet, of: movie, to: try genreSet(of: row)) }
         for (table, writer) in sides {
             let hasSameNotes = table.notes.allSatisfy { old[$0.note].equals(row[$0.note]) }
             if hasSameNotes, changed.isDisjoint(with: table.fields) { continue }
@@ -111,10 +118,10 @@ final class MovieTables {
             try movies.put(row: movie) { add in
                 add(imdbID(of: new))
                 add(Value(new.facts.year))
-                try forEachUnindexedValue(of: new, add)
+                forEachUnindexedValue(of: new, genreSet: try genreSet(of: new), add)
             }
         } else if !changed.isDisjoint(with: Self.otherMainFields) {
-            try updateMovie(row: movie) { try forEachUnindexedValue(of: new, $0) }
+            try updateMovie(row: movie) { forEachUnindexedValue(of: new, genreSet: try genreSet(of: new), $0) }
         } else if old.owner?.feed != new.owner?.feed {
             updateOwner(row: movie, Value(new.owner?.feed))
         }
@@ -139,14 +146,16 @@ final class MovieTables {
         return Value(row.facts.ids.imdb.map { arena.copy($0.description) })
     }
 
+    private func genreSet(of row: MovieRow) throws -> Int? { try row.facts.genres.map(genreSets.id) }
+
     @inline(__always)
-    private func forEachUnindexedValue(of row: MovieRow, _ body: (Value) -> Void) throws {
+    private func forEachUnindexedValue(of row: MovieRow, genreSet: Int?, _ body: (Value) -> Void) {
         let title = row.facts.title
         body(Value(row.facts[number: .kind]))
         body(Value(title))
         body(Value(row.facts.originalTitle.map { $0.equals(title ?? .empty) ? .empty : $0 }))
         body(Value(row.facts.runtimeMinutes))
-        body(Value(try row.facts.genres.map(genreSets.id)))
+        body(Value(genreSet))
         body(Value(row.facts[number: .adult]))
         body(Value(row.owner?.feed))
     }

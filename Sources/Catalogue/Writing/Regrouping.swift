@@ -83,6 +83,7 @@ struct Regrouping {
         }
         for (index, movie) in movies.enumerated() where goes[index] {
             try editor.remove(movie.id, movie.row, mergedInto: heirs[index])
+            for listing in stored[movie.listings] { editor.packer.mark(movie.id, for: listing.reference.feed, false) }
         }
     }
 
@@ -230,19 +231,24 @@ struct Regrouping {
             }
             ?? MovieRow(only: first.reference, facts: first.facts)
         let entries = group.compactMap { drafts[$0].listing.entries }
+        let newFeeds = Set(group.lazy.map { drafts[$0].listing.reference.feed })
         let movie: Int
         if let old = kept.map({ movies[$0] }) {
             movie = old.id
             let oldFeeds = Set(stored[old.listings].lazy.map(\.reference.feed))
-            let newFeeds = Set(group.lazy.map { drafts[$0].listing.reference.feed })
+
             let oldEntries = stored[old.listings].filter { $0.placeOfEntries != nil }
                 .sorted { ($0.placeOfEntries ?? 0) < ($1.placeOfEntries ?? 0) }.compactMap(\.entries)
             let isSame = entries == oldEntries && !group.contains { drafts[$0].hasNewOwner }
             try editor.replace(
                 movie, old.row, with: row, feedsChanged: oldFeeds != newFeeds,
                 entries: isSame ? nil : entries)
+            for feed in oldFeeds.symmetricDifference(newFeeds) {
+                editor.packer.mark(movie, for: feed, newFeeds.contains(feed))
+            }
         } else {
             movie = try editor.add(row, entries: entries)
+            for feed in newFeeds { editor.packer.mark(movie, for: feed, true) }
             try editor.flushAdditions()
         }
         return (movie, row, merge)

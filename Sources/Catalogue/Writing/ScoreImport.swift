@@ -176,6 +176,7 @@ final class ScoreImport {
         try write(.rating, Value(scores.rating), "UPDATE score SET rating = ? WHERE movie = ?")
         try write(.votes, Value(scores.votes), "UPDATE score SET votes = ? WHERE movie = ?")
         try write(.popularity, Value(scores.popularity), "UPDATE score SET popularity = ? WHERE movie = ?")
+        editor.packer.replace(stored.movie, stored.shown, with: scores)
         editor.history.noteChange(to: stored.movie, scoresOnly: true)
     }
 }

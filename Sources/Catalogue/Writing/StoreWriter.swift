@@ -51,6 +51,7 @@ package final class StoreWriter {
         wal = try File(reading: "\(path)-wal")
         editor = try CatalogueEditor(connection, age: StoreAge(connection, uptime: uptime))
         settlement = Settlement(editor: editor)
+        try editor.packIfOwed()
     }
 
     /// Starts a pass over a feed, and returns the number of listings that it has.

@@ -6,7 +6,7 @@ enum Format3 {
         name: "settled lists, and fields from one table", room: { (8 << 20) + $0 / 2 },
         perform: { connection, _ in
             try connection.execute(
-                partWay + failingQueries + unmatchedListings + sharedValues + profiles + bulkMerges
+                partWay + failingQueries + unmatchedListings + sharedValues + profiles + bulkMerges + packedColumns
                     + "DROP VIEW movies;")
             try moveEntries(in: connection)
             try connection.execute(movies)
@@ -66,6 +66,19 @@ enum Format3 {
         CREATE INDEX postponed_in_order ON postponed (owner, stretch, id, count);
         -- A movie whose one listing has joined heir, and whose rows have yet to be deleted.
         CREATE TABLE lingering (movie INTEGER PRIMARY KEY, heir INTEGER NOT NULL, owner INTEGER NOT NULL);
+        """
+
+    private static let packedColumns: String = """
+        -- The values that lists are filtered and sorted by, for 4,096 movies in a row. The store fills both tables.
+        -- id is the column's number times 2^32, and the block's.
+        CREATE TABLE packed (
+            id INTEGER PRIMARY KEY, lowest INTEGER NOT NULL, highest INTEGER NOT NULL,
+            keys BLOB NOT NULL, codes BLOB NOT NULL);
+        CREATE INDEX packed_bounds ON packed (id, lowest, highest);
+        -- A bit for each movie of the block that the feed lists. The feed -1 lists them all.
+        CREATE TABLE mark (
+            feed INTEGER NOT NULL, block INTEGER NOT NULL, bits BLOB NOT NULL, PRIMARY KEY (feed, block)) WITHOUT ROWID;
+
         """
 
     private static let movies: String = """

@@ -47,6 +47,7 @@ struct BulkMerge {
             }
             editor.listingTables.move(Listing.Reference(feed: feed, key: key), from: movie, to: heir)
             try editor.remove(movie, row, mergedInto: heir)
+            editor.packer.mark(movie, for: feed, false)
         }
         try connection.run("DELETE FROM lingering WHERE owner = ? AND movie <= ?", owner.number, movies.last)
     }

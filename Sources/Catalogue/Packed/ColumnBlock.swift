@@ -1,0 +1,116 @@
+import Encodings
+import MovieModel
+import SQLite
+
+/// One column's keys for one block. Each key is there once, so a test is made of a few keys and not of every movie.
+package struct ColumnBlock: Sendable {
+    /// Stands for a movie's key where it has none, or where there is no movie.
+    package static var missing: Int { .min }
+
+    /// `missing`, and then the keys in the order in which the slots have them.
+    private var keys: [Int] = [missing]
+    /// For each slot up to the last that has a key, its place in `keys`.
+    private var codes: [UInt16] = []
+
+    init() {}
+
+    /// `slots` has each slot's key.
+    init(slots: [Int]) {
+        let used = (slots.lastIndex { $0 != Self.missing } ?? -1) + 1
+        // Open addressing is several times as quick as a dictionary, and this runs for every value that is imported.
+        var known = [UInt16](repeating: 0, count: 8192)
+        codes = [UInt16](repeating: 0, count: used)
+        for slot in 0..<used where slots[slot] != Self.missing {
+            let key = slots[slot]
+            var place = Int((UInt(truncatingIfNeeded: key ^ key >> 32) &* 0x9E37_79B9_7F4A_7C15) >> 51)
+            while known[place] != 0, keys[Int(known[place])] != key { place = (place + 1) & 8191 }
+            if known[place] == 0 {
+                known[place] = UInt16(keys.count)
+                keys.append(key)
+            }
+            codes[slot] = known[place]
+        }
+    }
+
+    /// Each slot's key, up to the last that has one.
+    package var slots: [Int] { codes.map { keys[Int($0)] } }
+
+    /// Nil if no movie has a key.
+    var bounds: ClosedRange<Int>? {
+        guard let lowest = keys.dropFirst().min(), let highest = keys.dropFirst().max() else { return nil }
+        return lowest...highest
+    }
+
+    package func select(_ range: ClosedRange<Int>) -> Selection { select(where: range.contains) }
+
+    /// The movies that have a key which passes.
+    @inline(__always)
+    package func select(where passes: (Int) -> Bool) -> Selection {
+        select(verdicts: keys.map { $0 != Self.missing && passes($0) ? 1 : 0 })
+    }
+
+    /// How many of these movies have each key.
+    package func tally(_ selection: Selection) -> [(key: Int, count: Int)] {
+        var counts = [Int](repeating: 0, count: keys.count)
+        selection.forEachSlot { if $0 < codes.count { counts[Int(codes[$0])] += 1 } }
+        return zip(keys, counts).dropFirst().filter { $0.1 > 0 }
+    }
+
+    /// Those of these movies that have a key, each with it.
+    package func keys(of selection: Selection) -> [(slot: Int, key: Int)] {
+        var found: [(slot: Int, key: Int)] = []
+        selection.forEachSlot { if let key = self[$0] { found.append(($0, key)) } }
+        return found
+    }
+
+    package subscript(slot: Int) -> Int? {
+        slot < codes.count && codes[slot] != 0 ? keys[Int(codes[slot])] : nil
+    }
+
+    private func select(verdicts: [UInt8]) -> Selection {
+        var selection = Selection.none
+        // Every code was checked when the block was read.
+        verdicts.withUnsafeBufferPointer { verdicts in
+            codes.withUnsafeBufferPointer { codes in
+                for start in stride(from: 0, to: codes.count, by: 64) {
+                    var word: UInt64 = 0
+                    for slot in (start..<min(start + 64, codes.count)).reversed() {
+                        word = word &<< 1 | UInt64(verdicts[Int(codes[slot])])
+                    }
+                    selection.words[start >> 6] = word
+                }
+            }
+        }
+        return selection
+    }
+}
+
+// The form is stored: keys of eight bytes, and codes of one byte while there are fewer than 256 keys, or else of two.
+extension ColumnBlock {
+    init(keys stored: Bytes, codes storedCodes: Bytes) throws {
+        keys += Self.numbers(in: stored) as [Int]
+        codes = hasShortCodes ? storedCodes.map(UInt16.init) : Self.numbers(in: storedCodes)
+        guard codes.count <= Selection.slots, codes.reduce(0, max) < keys.count else {
+            throw Failure.corruptStore("a packed column has a code without a key")
+        }
+    }
+
+    /// The bytes last as long as `body` runs.
+    func withStoredForm(_ body: (_ keys: Bytes, _ codes: Bytes) throws -> Void) rethrows {
+        let storedCodes =
+            hasShortCodes ? codes.map { UInt8(truncatingIfNeeded: $0) } : codes.withUnsafeBytes(Array.init)
+        try keys.dropFirst().withUnsafeBytes { keys in
+            try storedCodes.withUnsafeBufferPointer { try body(keys.assumingMemoryBound(to: UInt8.self), $0) }
+        }
+    }
+
+    private var hasShortCodes: Bool { keys.count <= 256 }
+
+    private static func numbers<Number: FixedWidthInteger>(in bytes: Bytes) -> [Number] {
+        var numbers = [Number](repeating: 0, count: bytes.count / MemoryLayout<Number>.size)
+        numbers.withUnsafeMutableBytes {
+            $0.copyMemory(from: UnsafeRawBufferPointer(rebasing: UnsafeRawBufferPointer(bytes).prefix($0.count)))
+        }
+        return numbers
+    }
+}

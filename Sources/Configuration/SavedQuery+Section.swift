@@ -1,4 +1,5 @@
 import Encodings
+import FoundationEssentials
 import MovieModel
 import SyncAPI
 
@@ -11,7 +12,9 @@ extension SavedQuery {
             return (SavedQuery(name: name, arguments: arguments, definedIn: section.file), section.place)
         }
         let queries = found.map(\.query)
-        for (query, place) in found { try located(at: place) { _ = try query.resolved(among: queries) } }
+        for (query, place) in found {
+            try located(at: place) { _ = try query.resolved(among: queries, today: Date.now.localDay) }
+        }
         return queries
     }
 
@@ -40,7 +43,8 @@ extension SavedQuery {
             throw setting.invalid("Write \(keys[index]) = \(parameter.placeholder ?? "").")
         }
         try located(at: setting.place) {
-            _ = try Filter.conditions(in: Arguments([(parameter.name, value)], areFlags: true))
+            _ = try Filter.conditions(
+                in: Arguments([(parameter.name, value)], areFlags: true), today: Date.now.localDay)
         }
         return (parameter.name, value)
     }

@@ -1,10 +1,15 @@
+import Catalogue
 import MovieModel
 import SQLite
 
 /// A sort as SQL over `movie m`, `score s` and, for some sorts, one more table `x`.
 struct Ordering {
     static var tablesFromMovies: SQL { "movie m LEFT JOIN score s ON s.movie = m.id" }
-    static var tablesFromScores: SQL { "score s CROSS JOIN movie m ON m.id = s.movie" }
+
+    /// The same for these movies, each of which has its place among them in `j.key`.
+    static func tables(of movies: [Int]) -> SQL {
+        "json_each(\(movies.description)) j CROSS JOIN movie m ON m.id = j.value LEFT JOIN score s ON s.movie = m.id"
+    }
 
     /// What is sorted.
     let column: SQL
@@ -13,22 +18,23 @@ struct Ordering {
     let idsAscend: Bool
     /// What the query requires of the column, which can then bound the walk.
     let bound: SQL?
-    private let isByScore: Bool
+
     /// The table `x`, and what picks the one row of it that counts for a movie.
     private let extra: (table: SQL, condition: SQL)?
 
     /// A random order is not SQL's to make, and has the column of `added`.
     init(_ sort: MovieQuery.Sort, of query: MovieQuery, reader: StoreReader) throws {
         ascends = [.title, .position, .episode].contains(sort) != query.isReversed
-        idsAscend = ![.year, .added].contains(sort) != query.isReversed
-        isByScore = [.rating, .votes, .popularity].contains(sort)
+        idsAscend = sort.hasOldestFirstAmongEquals != query.isReversed
         let own = reader.feeds(of: query.profile)
         bound =
             query.condition.required.filter { [nil, query.profile].contains($0.profile) }
             .compactMap { Self.bound(of: sort, by: $0) }.first
         switch sort {
         case .rating, .votes, .popularity: column = "s.\(raw: sort.rawValue)"
+        case .best: column = try RatingWeights(in: PackedTables(reader.connection)).sql
         case .year: column = "m.year"
+        case .released: column = FieldTests.value(of: .releaseDate)
         case .title: column = "m.title COLLATE NOCASE"
         case .added, .random: column = "m.id"
         case .position: column = "x.position"
@@ -51,8 +57,7 @@ struct Ordering {
 
     /// The movie's id, in the table that has the column.
     var id: SQL {
-        if isByScore { return "s.movie" }
-        return extra == nil ? "m.id" : "x.movie"
+        extra == nil ? "m.id" : "x.movie"
     }
 
     /// What has to follow `movie m` and `score s`.
@@ -60,17 +65,14 @@ struct Ordering {
 
     /// The tables, starting with the one that has the column, so that its index is walked.
     var tablesFromColumn: SQL {
-        if isByScore { return Self.tablesFromScores }
+
         guard let (table, condition) = extra else { return Self.tablesFromMovies }
         return "\(table) x CROSS JOIN movie m ON m.id = x.movie AND \(condition) LEFT JOIN score s ON s.movie = m.id"
     }
 
     private static func bound(of sort: MovieQuery.Sort, by criterion: Criterion) -> SQL? {
         switch (sort, criterion) {
-        case (.rating, .minRating(let rating)): "s.rating >= \(rating)"
-        case (.votes, .minVotes(let votes)): "s.votes >= \(votes)"
-        case (.year, .years(let years)): "m.year BETWEEN \(years.lowerBound) AND \(years.upperBound)"
-        case (.myRating, .minMyRating(let rating, _)): "x.rating >= \(rating)"
+        case (.myRating, .myRating(let comparison, _)): FieldTests.test("x.rating", comparison)
         case (.watched, .watched(let days, _)): "x.watched >= \(days.lowerBound)"
         default: nil
         }

@@ -40,14 +40,14 @@ extension Shuffle {
 struct RandomListing: MovieListing {
     private let shuffle: Shuffle
     private let lastID: Int
-    private let plan: QueryPlan
-    private let connection: Connection
+    private let test: SQL
+    private let matches: Matches
 
     /// A cursor carries its order on.
-    init(seed: Int, after cursor: Cursor?, plan: QueryPlan, connection: Connection) throws {
-        self.plan = plan
-        self.connection = connection
-        lastID = try Token.head(in: connection).movie
+    init(seed: Int, after cursor: Cursor?, test: SQL, matches: Matches) throws {
+        self.test = test
+        self.matches = matches
+        lastID = try Token.head(in: matches.connection).movie
         guard let cursor else {
             shuffle = Shuffle(seed: seed, lastID: lastID)
             return
@@ -61,33 +61,29 @@ struct RandomListing: MovieListing {
     func cursor(at id: Int) -> Cursor { Cursor(sort: .random, value: [shuffle.seed, shuffle.halfBits].json, id: id) }
 
     func ids(after cursor: Cursor?, limit: Int) throws -> [Int] {
-        guard !plan.matchesNothing else { return [] }
+
         var found: [Int] = []
         var place = cursor.map { shuffle.place(of: $0.id) + 1 } ?? 0
-        // A try costs several times what a row of a scan does, so rare matches are left to a scan.
-        let end = plan.narrowest == nil ? min(shuffle.count, place + lastID / 8) : place
+        // Rare matches are left to a scan, which passes over the others at next to no cost.
+        let isRare = try matches.count(upTo: lastID / 64 + 1) <= lastID / 64
+        let end = isRare ? place : min(shuffle.count, place + lastID / 8)
         while found.count < limit, place < end {
             let places = place..<min(end, place + 512)
-            found += try matches(among: places.map(shuffle.id(at:)).filter { $0 <= lastID }, limit: limit - found.count)
+            found += try passing(among: places.map(shuffle.id(at:)).filter { $0 <= lastID }, limit: limit - found.count)
             place = places.upperBound
         }
         return try found.count < limit ? found + scan(from: place, limit: limit - found.count) : found
     }
 
-    private func matches(among ids: [Int], limit: Int) throws -> [Int] {
-        try connection.ids(
-            of: """
-                SELECT m.id FROM json_each(\(ids.json)) j CROSS JOIN movie m ON m.id = j.value
-                LEFT JOIN score s ON s.movie = m.id WHERE \(plan.test) LIMIT \(limit)
-                """)
+    private func passing(among ids: [Int], limit: Int) throws -> [Int] {
+        try matches.connection.ids(of: "SELECT m.id FROM \(Ordering.tables(of: ids)) WHERE \(test) LIMIT \(limit)")
     }
 
     private func scan(from first: Int, limit: Int) throws -> [Int] {
         var places: [Int] = []
-        let matches = plan.selection
-        try connection.statement("SELECT m.id FROM \(matches.text)").forEachRow(matches.arguments) { row in
-            guard row[0] < shuffle.count, case let place = shuffle.place(of: row[0]), place >= first else { return }
-            places.append(place)
+        for block in matches.blocks {
+            let ids = try matches.selection(in: block).movies(of: block).filter { $0 < shuffle.count }
+            places += ids.map(shuffle.place(of:)).filter { $0 >= first }
             if places.count / 2 > max(limit, 10_000) { places = Array(places.sorted().prefix(limit)) }
         }
         return places.sorted().prefix(limit).map(shuffle.id(at:))

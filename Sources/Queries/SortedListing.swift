@@ -8,12 +8,26 @@ protocol MovieListing {
     func cursor(at id: Int) throws -> Cursor
 }
 
-/// Walks a sort's index. The order has three stretches: the cursor's ties, the later values, and the missing ones.
+/// Leaves a sort to SQLite. The order has three stretches: the cursor's ties, the later values, and the missing ones.
 struct SortedListing: MovieListing {
-    let sort: MovieQuery.Sort
-    let ordering: Ordering
-    let plan: QueryPlan
-    let connection: Connection
+    /// Sorting this many rows is quicker than walking a table in the hope of meeting them.
+    private static var mostListed: Int { 20_000 }
+
+    private let sort: MovieQuery.Sort
+    private let ordering: Ordering
+    private let test: SQL
+    /// All the matches, if they are few.
+    private let few: [Int]?
+    private let connection: Connection
+
+    init(sort: MovieQuery.Sort, ordering: Ordering, test: SQL, matches: Matches) throws {
+        self.sort = sort
+        self.ordering = ordering
+        self.test = test
+        connection = matches.connection
+        let some = try matches.ids(upTo: Self.mostListed + 1)
+        few = some.count <= Self.mostListed ? some : nil
+    }
 
     private var column: SQL { ordering.column }
 
@@ -23,11 +37,12 @@ struct SortedListing: MovieListing {
     }
 
     func ids(after cursor: Cursor?, limit: Int) throws -> [Int] {
-        guard !plan.matchesNothing else { return [] }
+
         var found: [Int] = []
         func read(_ stretch: SQL, order: SQL, from tables: SQL) throws {
             guard found.count < limit else { return }
-            let matches = plan.selection(from: tables, joining: ordering.join)
+            let matches: SQL =
+                few.map { "\(Ordering.tables(of: $0)) \(ordering.join) WHERE 1" } ?? "\(tables) WHERE \(test)"
             found += try connection.ids(
                 of: "SELECT m.id FROM \(matches) AND \(stretch) ORDER BY \(order) LIMIT \(limit - found.count)")
         }
@@ -43,10 +58,11 @@ struct SortedListing: MovieListing {
             let order: SQL = "\(column) \(ordering.direction), \(byID)"
             try read("\(later) AND \(ordering.bound ?? "1")", order: order, from: ordering.tablesFromColumn)
         }
-        if sort != .added, ordering.bound == nil {
+        if ordering.bound == nil {
             let last = isAmongMissing ? cursor?.id ?? 0 : 0
-            let id: SQL = plan.needsScores ? "s.movie" : "m.id"
-            try read("\(column) IS NULL AND \(id) > \(last)", order: id, from: "\(plan.tables) \(ordering.join)")
+            try read(
+                "\(column) IS NULL AND m.id > \(last)", order: "m.id",
+                from: "\(Ordering.tablesFromMovies) \(ordering.join)")
         }
         return found
     }

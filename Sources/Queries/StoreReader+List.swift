@@ -17,9 +17,8 @@ extension StoreReader {
             let place = Lookahead.Place(query: query, cursor: cursor, token: token)
             var ahead = lookahead.take().flatMap { $0.place == place ? $0 : nil } ?? Lookahead(place: place)
             if ahead.ids.count <= limit, !ahead.reachesEnd {
-                // These sorts have no index, so a look may be a scan; the further a client pages, the further it looks.
-                let mayScan = [.title, .episode, .random].contains(sort)
-                ahead.span = max(limit + 1, mayScan ? min(ahead.span * 8, 250_000) : 0)
+                // A look may be a scan, so the further a client pages, the further it looks.
+                ahead.span = max(limit + 1, min(ahead.span * 8, 250_000))
                 ahead.ids = try listing.ids(after: start, limit: ahead.span)[...]
                 ahead.reachesEnd = ahead.ids.count < ahead.span
             }
@@ -44,8 +43,8 @@ extension StoreReader {
     /// Those of these movies that pass the filters, whatever the query's limit.
     package func members(of query: MovieQuery, among scope: [Int]) throws -> Members {
         try snapshot {
-            let plan = try QueryPlan(query, among: scope, reader: self)
-            let ids = try connection.ids(of: "SELECT m.id FROM \(plan.selection)")
+            let plan = try QueryPlan(query, warns: false, reader: self)
+            let ids = try connection.ids(of: "SELECT m.id FROM \(Ordering.tables(of: scope)) WHERE \(plan.test)")
             return Members(ids: ids, token: try Token.head(in: connection), warnings: [])
         }
     }
@@ -68,24 +67,23 @@ extension StoreReader {
     }
 
     private func listing(_ query: MovieQuery, plan: QueryPlan, after cursor: Cursor?) throws -> any MovieListing {
-        query.sort == .random
-            ? try RandomListing(seed: query.seed, after: cursor, plan: plan, connection: connection)
-            : SortedListing(
-                sort: query.listOrder, ordering: try Ordering(query.listOrder, of: query, reader: self), plan: plan,
-                connection: connection)
+        let matches = try plan.matches()
+        let sort = query.listOrder
+        if sort == .random {
+            return try RandomListing(seed: query.seed, after: cursor, test: plan.test, matches: matches)
+        }
+        return try PackedListing(sort, isReversed: query.isReversed, matches: matches)
+            ?? SortedListing(
+                sort: sort, ordering: Ordering(sort, of: query, reader: self), test: plan.test, matches: matches)
     }
 
     /// How many movies pass the filters, up to the query's limit.
     package func count(_ query: MovieQuery) throws -> MovieCount {
         try snapshot {
             let plan = try QueryPlan(query, reader: self)
-            let count: SQL =
-                plan.matchesEverything
-                ? "SELECT min(movies, \(query.limit)) FROM totals"
-                : "SELECT count(*) FROM (SELECT 1 FROM \(plan.selection) LIMIT \(query.limit))"
-            let counts = plan.matchesNothing ? [] : try connection.ids(of: count)
             return MovieCount(
-                count: counts.first ?? 0, token: try Token.head(in: connection), warnings: plan.warnings)
+                count: try plan.matches().count(upTo: query.limit), token: try Token.head(in: connection),
+                warnings: plan.warnings)
         }
     }
 }

@@ -68,11 +68,10 @@ extension StoreReader {
         var summary = ProfileSummary()
         summary.name = profile
         summary.feeds = directory.feeds(of: profile).compactMap { directory.names[$0] }.sorted()
-        let criteria = PersonalCriteria(reader: self)
-        let ids = try [Criterion.seen(by: profile), .wanted(by: profile)].flatMap {
-            try connection.ids(of: criteria.movies(meeting: $0))
-        }
-        try forEachOpinion(of: profile, on: ids.distinct()) { _, opinion in
+        var query = MovieQuery()
+        query.condition = .any([.meets(.seen(by: profile)), .meets(.wanted(by: profile))])
+        try forEachOpinion(of: profile, on: try QueryPlan(query, warns: false, reader: self).matches().ids()) {
+            _, opinion in
             summary.viewings += opinion.viewings.count
             if opinion.isSeen { summary.seen += 1 }
             if opinion.rating != nil { summary.ratings += 1 }

@@ -10,7 +10,8 @@ extension Call {
     /// A search if there is a title, and else a list.
     func sendMovies(titled title: String?) async throws {
         let format: ListFormat? = arguments["format"]?.lowercased() == "json" ? nil : try arguments.choice("format")
-        let asked = try MovieQuery(arguments, saved: engine.savedQueries, defaultLimit: format == nil ? 20 : .max)
+        let asked = try MovieQuery(
+            arguments, saved: engine.savedQueries, today: engine.today, defaultLimit: format == nil ? 20 : .max)
         let request = ListRequest(asked, as: format, isSearch: title != nil)
         let query = try format?.narrowed(asked) ?? asked
         let pages = MoviePages(of: query, titled: title, after: arguments["cursor"])

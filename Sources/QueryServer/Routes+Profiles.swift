@@ -31,7 +31,7 @@ extension Route {
         },
         writing("POST", "viewings", "Log a viewing", taking: "Viewing") { call in
             let body = try WriteBody(call.exchange.request.body, keys: ["movie", "day", "rating"])
-            let deed = Deed.log(day: try await body.day(today: call.engine.scribe.today), rating: try body.rating)
+            let deed = Deed.log(day: try body.day(today: call.engine.today), rating: try body.rating)
             return try await call.write(deed, about: body.movie)
         },
         writing("DELETE", "viewings/{id}", "Take a viewing back") { call in

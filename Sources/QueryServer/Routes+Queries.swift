@@ -41,7 +41,7 @@ extension Call {
         var tally: QueryTally?
         var query = MovieQuery()
         do {
-            query = try saved.resolved(among: engine.savedQueries)
+            query = try saved.resolved(among: engine.savedQueries, today: engine.today)
             tally = try await context.read { [query] store in
                 try store.snapshot { try QueryTally(query, engine: engine, in: store) }
             }

@@ -22,7 +22,7 @@ extension Route {
     ]
 
     private static func watch(_ call: Call) async throws {
-        let query = try MovieQuery(call.arguments, saved: call.engine.savedQueries)
+        let query = try MovieQuery(call.arguments, saved: call.engine.savedQueries, today: call.engine.today)
         let request = ListRequest(query)
         if request.mustBeSettled { try await call.engine.read(request, in: call.context) { _ in } }
         let check: @Sendable (StoreReader) throws -> Void = { try call.engine.requireReady(request, in: $0) }

@@ -52,6 +52,11 @@ package final class Connection {
             }, Unmanaged.passUnretained(self).toOpaque())
     }
 
+    /// For long work between short statements, which would never ask.
+    package func checkProgress() throws {
+        if shouldStop() { throw CancellationError() }
+    }
+
     /// For the bookkeeping of a task that has been cancelled.
     package func uninterrupted<Result>(_ body: () throws -> Result) rethrows -> Result {
         let usual = shouldStop

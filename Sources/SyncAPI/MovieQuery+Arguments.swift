@@ -1,4 +1,5 @@
 import Encodings
+import FoundationEssentials
 import MovieModel
 
 extension MovieQuery {
@@ -16,7 +17,9 @@ extension MovieQuery {
         ] + Parameter.limits
 
     /// The filters of the arguments and of the saved queries all hold. The first to give an order or a limit decides it.
-    package init(_ arguments: Arguments, saved: [SavedQuery] = [], defaultLimit: Int = 20) throws {
+    package init(
+        _ arguments: Arguments, saved: [SavedQuery] = [], today: String = Date.now.localDay, defaultLimit: Int = 20
+    ) throws {
         self.init()
         let named = try SavedQuery.named(in: arguments, among: saved)
         // Filters that are added to a query of somebody's are about that person too.
@@ -24,7 +27,7 @@ extension MovieQuery {
             try SavedQuery.named(in: layer, among: saved).reduce(layer) { $0.inheritingProfiles(from: $1.arguments) }
         }
         profile = layers[0].profiles[0]
-        condition = .all(try layers.flatMap(Filter.conditions).distinct(by: \.meaning))
+        condition = .all(try layers.flatMap { try Filter.conditions(in: $0, today: today) }.distinct(by: \.meaning))
         savedQueries = named.map(\.name)
         feedsOfSavedQueries = named.flatMap(\.namedFeeds)
         sort = try layers.first { $0["sort"] != nil }?.choice("sort")

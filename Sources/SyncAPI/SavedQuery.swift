@@ -36,8 +36,8 @@ package struct SavedQuery: Sendable, Shape {
     }
 
     /// The query for all its movies.
-    package func resolved(among saved: [SavedQuery]) throws -> MovieQuery {
-        try MovieQuery(Arguments([("query", name)], areFlags: false), saved: saved, defaultLimit: .max)
+    package func resolved(among saved: [SavedQuery], today: String) throws -> MovieQuery {
+        try MovieQuery(Arguments([("query", name)], areFlags: false), saved: saved, today: today, defaultLimit: .max)
     }
 
     /// Those that the arguments name, and those that these name in turn, each once.

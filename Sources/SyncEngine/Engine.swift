@@ -80,6 +80,8 @@ package final class Engine: Sendable {
 
     package var configuration: Configuration { current.withLock { $0 } }
     package var savedQueries: [SavedQuery] { configuration.queries }
+
+    package var today: String { scribe.today }
     /// Nil unless an answer may lack something that has been written.
     package var backlogWarning: String? {
         importer.backlog.isEmpty ? nil : "What was just written is safe, and shows once the store has taken it."

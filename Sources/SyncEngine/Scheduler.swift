@@ -181,7 +181,7 @@ package actor Scheduler {
         lastRunID += 1
         let monitor = WorkMonitor(phase: .fetching, log: Log(feed: name, run: lastRunID), activity: activity)
         let run = Run(id: lastRunID, feed: name, started: clock.now)
-        let query = feeds[name]?.settings?.detailQuery(among: savedQueries)
+        let query = feeds[name]?.settings?.detailQuery(among: savedQueries, today: clock.now.localDay)
         guard let (order, promise) = feeds[name]?.begin(run: run, monitor: monitor, detailQuery: query) else {
             return nil
         }

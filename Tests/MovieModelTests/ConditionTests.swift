@@ -4,7 +4,9 @@ import Testing
 @testable import TestSupport
 
 @Suite struct ConditionTests {
-    private static let criteria: [Criterion] = [.seen(by: "me"), .outDigitally, .feed("a"), .genre("War")]
+    private static let criteria: [Criterion] = [
+        .seen(by: "me"), .field(.digitalDate, .present), .feed("a"), .genre("War"),
+    ]
     /// Every way in which a movie can meet them or not.
     private static let movies: [Set<Criterion>] = (0..<16).map { bits in
         Set(criteria.enumerated().filter { bits >> $0.offset & 1 == 1 }.map(\.element))

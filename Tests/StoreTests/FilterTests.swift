@@ -112,7 +112,7 @@ import Testing
         ("min_my_rating=9", "No feed has ratings of your own."), ("watched=2023", "No feed has days of viewing."),
         ("feed=a&sort=position", "ranked = yes"), ("series=tt0000009", "No episode belongs"),
         ("service=netflix", "tmdb-details"), ("not_genre=Drama,Horror", "a filter of its own"),
-        ("season=2", "No movie has a season."), ("unwatched=yes&watched=2023", "never unwatched"),
+        ("season=2", "No feed has episodes."), ("unwatched=yes&watched=2023", "never unwatched"),
         ("unwatched=yes&min_my_rating=9", "never unwatched"),
     ])
     func aFilterThatCannotWorkSaysSo(flags: String, warning: String) async throws {
@@ -125,9 +125,10 @@ import Testing
 
     @Test func anyTreeOfConditionsGivesItsMoviesInEveryOrder() async throws {
         let criteria: [Criterion] = [
-            .years(1955...1980), .minRating(5), .minVotes(20), .maxRuntime(100), .feed("mine"), .seen(by: "me"),
-            .minMyRating(6, of: "me"),
-            .watched("2023-03-01"..."2023-07-01", by: "me"), .genre("None"), .outDigitally,
+            .field(.year, .number(1955...1980)), .field(.rating, .atLeast(5)), .field(.votes, .atLeast(20)),
+            .field(.runtimeMinutes, .atMost(100)), .feed("mine"), .seen(by: "me"),
+            .myRating(.atLeast(6), of: "me"),
+            .watched("2023-03-01"..."2023-07-01", by: "me"), .genre("None"), .field(.digitalDate, .present),
             .person("Nobody", in: .cast),
         ]
         try await withHistory { test in

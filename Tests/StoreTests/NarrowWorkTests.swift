@@ -97,24 +97,6 @@ import Testing
         }
     }
 
-    @Test func aLargeNewFeedPutsOffOnlyTheIndexesThatAreEmpty() async throws {
-        let folder = try Folder()
-        try await TestEngine.run(TestEngine.feeds("rated", "popular"), in: folder) { engine in
-            try await engine.sync("rated", "imdb_id,votes\n" + (1...5000).map { "tt\($0),\($0)\n" }.joined())
-        }
-        let path = folder["state/movies.db"]
-        func scoreIndexes() throws -> String {
-            try execute("sqlite3", path, "SELECT name FROM sqlite_schema WHERE name LIKE 'score_by_%' ORDER BY 1")
-                .output.trimmed
-        }
-        let writer = try StoreWriter(path: path, scratchFolder: folder.path, uptime: { .zero }, heartbeat: {})
-        _ = try writer.beginImport(of: "popular", expecting: 100_000)
-        #expect(try scoreIndexes() == "score_by_votes")
-        try writer.endImport(of: "popular")
-        while try writer.owedWork != nil { try writer.settle() }
-        #expect(try scoreIndexes() == "score_by_popularity\nscore_by_rating\nscore_by_votes")
-    }
-
     @Test func removingAFeedGivesItsSpaceBack() async throws {
         try await TestEngine.run(TestEngine.feeds("small", "large")) { engine in
             try await engine.sync("small", films(1...3))

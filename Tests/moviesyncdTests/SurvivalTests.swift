@@ -79,7 +79,8 @@ import Testing
             "\ntt2\($0.padded(to: 6))|\($0 < 1000 ? "movie" : "short")|S|S|0|2000|\\N|9|Drama"
         }.joined()
         try IMDbFiles.write(to: daemon.folder) { $0 == "title.basics" ? $1 + skipped : $1 }
-        let count = "SELECT count(*) FROM sqlite_schema WHERE name LIKE 'score_by_%'"
+        let count =
+            "SELECT count(*) FROM sqlite_schema WHERE name IN ('person_by_name', 'episode_by_series', 'person_by_imdb_id')"
         try daemon("sync")
         try daemon.waitForMovie("North Pier")
         #expect(try daemon.outsideQuery(count) == "0" && daemon.json("list")[0]["votes"].integer == 1200)

@@ -12,7 +12,7 @@ package struct ColumnBlock: Sendable {
     /// For each slot up to the last that has a key, its place in `keys`.
     private var codes: [UInt16] = []
 
-    init() {}
+    package static let empty: ColumnBlock = ColumnBlock(slots: [])
 
     /// `slots` has each slot's key.
     init(slots: [Int]) {
@@ -32,6 +32,17 @@ package struct ColumnBlock: Sendable {
         }
     }
 
+    /// The ratings, each drawn towards the usual one as far as it lacks votes.
+    package init(ratings: ColumnBlock, votes: ColumnBlock, weights: RatingWeights) {
+        codes = [UInt16](repeating: 0, count: ratings.codes.count)
+        keys.reserveCapacity(codes.count + 1)
+        for slot in codes.indices {
+            guard let rating = ratings[slot] else { continue }
+            codes[slot] = UInt16(keys.count)
+            keys.append(PackedColumn.key(of: weights.weighed(PackedColumn.decimal(of: rating), votes: votes[slot])))
+        }
+    }
+
     /// Each slot's key, up to the last that has one.
     package var slots: [Int] { codes.map { keys[Int($0)] } }
 
@@ -41,11 +52,16 @@ package struct ColumnBlock: Sendable {
         return lowest...highest
     }
 
-    package func select(_ range: ClosedRange<Int>) -> Selection { select(where: range.contains) }
+    package func select(_ range: ClosedRange<Int>) -> Selection { select { range.contains($0) } }
+
+    package func select(withBit bit: Int) -> Selection { select { $0 >> bit & 1 == 1 } }
+
+    /// `isAmong` has a place for each key up to the last that passes.
+    package func select(among isAmong: [Bool]) -> Selection { select { isAmong.indices.contains($0) && isAmong[$0] } }
 
     /// The movies that have a key which passes.
     @inline(__always)
-    package func select(where passes: (Int) -> Bool) -> Selection {
+    private func select(where passes: (Int) -> Bool) -> Selection {
         select(verdicts: keys.map { $0 != Self.missing && passes($0) ? 1 : 0 })
     }
 

@@ -15,7 +15,7 @@ package struct PackedTables {
         let stored = try connection.one("SELECT keys, codes FROM packed WHERE id = ?", Self.id(column, block)) { row in
             try ColumnBlock(keys: row.bytes(0) ?? .empty, codes: row.bytes(1) ?? .empty)
         }
-        return stored ?? ColumnBlock()
+        return stored ?? .empty
     }
 
     /// For each block in which some movie has a key, the lowest and the highest.

@@ -21,33 +21,31 @@ final class MovieTables {
         }
     }
 
-    private static let indexedFields: FieldSet = FieldSet(.imdbID, .year)
-    private static let otherMainFields: FieldSet = FieldSet(
-        .kind, .title, .originalTitle, .runtimeMinutes, .genres, .adult)
+    private static let unindexedFields: FieldSet = FieldSet(
+        .kind, .title, .originalTitle, .year, .runtimeMinutes, .genres, .adult)
 
     private let movies: Writer
     private let updateMovie: WriteLog.Write
     private let updateOwner: WriteLog.Write
     private let scores: Writer
-    private let updatePopularity: WriteLog.Write
+
     private let sides: [(table: SideTable, writer: Writer)]
     private let inserters: [RowInserter]
     private let genreSets: GenreSets
     private let packer: Packer
-    /// How many movies have had each score replaced.
-    var scoreChanges: [SharedValues.RawValue: Int] = [:]
+
     /// Holds text that waiting rows borrow.
     private let arena: Arena = Arena()
 
     init(_ connection: Connection, logs: WriteLogs, packer: Packer) throws {
         self.packer = packer
-        let unindexed = ["kind", "title", "original_title", "runtime", "genre_set", "adult", "feed"]
-        movies = try Writer("movie", key: "id", columns: ["imdb_id", "year"] + unindexed, logs: logs)
+        let unindexed = ["kind", "title", "original_title", "year", "runtime", "genre_set", "adult", "feed"]
+        movies = try Writer("movie", key: "id", columns: ["imdb_id"] + unindexed, logs: logs)
         updateMovie = try movies.put.log.prepare(
-            "UPDATE movie SET (\(unindexed.joined(separator: ", "))) = (?2, ?3, ?4, ?5, ?6, ?7, ?8) WHERE id = ?1")
+            "UPDATE movie SET (\(unindexed.joined(separator: ", "))) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) WHERE id = ?1")
         updateOwner = try movies.put.log.prepare("UPDATE movie SET feed = ?2 WHERE id = ?1")
         scores = try Writer("score", columns: ["rating", "votes", "popularity"], logs: logs)
-        updatePopularity = try scores.put.log.prepare("UPDATE score SET popularity = ?2 WHERE movie = ?1")
+
         sides = try SideTable.all.map { ($0, try Writer($0.name, columns: $0.columnNames, logs: logs)) }
         inserters = ([movies, scores] + sides.map(\.writer)).map(\.inserter)
         genreSets = GenreSets(connection)
@@ -58,7 +56,7 @@ final class MovieTables {
         let id = Value.integer(movie)
         movies.inserter.add(id)
         movies.inserter.add(imdbID(of: row))
-        movies.inserter.add(Value(row.facts.year))
+
         let genreSet = try genreSet(of: row)
         forEachUnindexedValue(of: row, genreSet: genreSet, movies.inserter.add)
         try movies.inserter.endRow()
@@ -112,15 +110,15 @@ final class MovieTables {
         genreSets.forget()
     }
 
-    /// Leaves the indexed columns alone where it can, since each touched entry is another page to write.
+    /// Leaves the indexed column alone where it can, since each touched entry is another page to write.
     private func replaceMainRow(of movie: Int, _ old: MovieRow, with new: MovieRow, changed: FieldSet) throws {
-        if !changed.isDisjoint(with: Self.indexedFields) {
+        if changed.has(.imdbID) {
             try movies.put(row: movie) { add in
                 add(imdbID(of: new))
-                add(Value(new.facts.year))
+
                 forEachUnindexedValue(of: new, genreSet: try genreSet(of: new), add)
             }
-        } else if !changed.isDisjoint(with: Self.otherMainFields) {
+        } else if !changed.isDisjoint(with: Self.unindexedFields) {
             try updateMovie(row: movie) { forEachUnindexedValue(of: new, genreSet: try genreSet(of: new), $0) }
         } else if old.owner?.feed != new.owner?.feed {
             updateOwner(row: movie, Value(new.owner?.feed))
@@ -129,16 +127,8 @@ final class MovieTables {
 
     private func replaceScores(of movie: Int, _ old: Scores, with new: Scores) {
         guard old != new else { return }
-        let changed = old.differences(from: new)
-        for (score, _) in Schema.scoreColumns where changed.contains(score) {
-            scoreChanges[score.rawValue, default: 0] += 1
-        }
         guard !new.isEmpty else { return scores.delete(row: movie) }
-        if !old.isEmpty, changed == .popularity {
-            updatePopularity(row: movie, Value(new.popularity))
-        } else {
-            scores.put(row: movie, Value(new.rating), Value(new.votes), Value(new.popularity))
-        }
+        scores.put(row: movie, Value(new.rating), Value(new.votes), Value(new.popularity))
     }
 
     private func imdbID(of row: MovieRow) -> Value {
@@ -154,6 +144,7 @@ final class MovieTables {
         body(Value(row.facts[number: .kind]))
         body(Value(title))
         body(Value(row.facts.originalTitle.map { $0.equals(title ?? .empty) ? .empty : $0 }))
+        body(Value(row.facts.year))
         body(Value(row.facts.runtimeMinutes))
         body(Value(genreSet))
         body(Value(row.facts[number: .adult]))

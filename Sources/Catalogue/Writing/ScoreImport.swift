@@ -18,8 +18,7 @@ final class ScoreImport {
     /// How many of the entries the sweep has been through.
     private var swept: Int = 0
     private var isAnyLingering: Bool = false
-    /// How many movies the last step gave a new value of each score.
-    private(set) var lastChanges: [SharedValues.RawValue: Int] = [:]
+
     private var connection: Connection { editor.connection }
 
     init(feed: Int, editor: CatalogueEditor) {
@@ -45,7 +44,7 @@ final class ScoreImport {
     func saveMore(limit: Int) throws -> Counts {
         if swept == 0 { entries.sort { $0.movie < $1.movie } }
         let step = entries[swept...].prefix(limit)
-        lastChanges = [:]
+
         var counts = Counts()
         try editor.transaction {
             isAnyLingering = try connection.hasAny("lingering")
@@ -153,7 +152,6 @@ final class ScoreImport {
             shared: statement.integer(6).map(SharedValues.init))
     }
 
-    /// Each column is written on its own, so that the indexes of the others stay as they are.
     private func show(_ scores: Scores, for stored: Stored) throws {
         guard scores != stored.shown else { return }
         // The movie is loaded only if its place in the search index moves.
@@ -164,18 +162,13 @@ final class ScoreImport {
             new.facts.scores = scores
             editor.reindex(stored.movie, old, as: new)
         }
-        let changed = scores.differences(from: stored.shown)
-        func write(_ score: SharedValues, _ value: Value, _ sql: String) throws {
-            guard changed.contains(score) else { return }
-            let statement = try connection.statement(sql)
-            statement.bind(value, at: 1)
-            statement.bind(.integer(stored.movie), at: 2)
-            try statement.run()
-            lastChanges[score.rawValue, default: 0] += 1
-        }
-        try write(.rating, Value(scores.rating), "UPDATE score SET rating = ? WHERE movie = ?")
-        try write(.votes, Value(scores.votes), "UPDATE score SET votes = ? WHERE movie = ?")
-        try write(.popularity, Value(scores.popularity), "UPDATE score SET popularity = ? WHERE movie = ?")
+        let update = try connection.statement(
+            "UPDATE score SET (rating, votes, popularity) = (?, ?, ?) WHERE movie = ?")
+        update.bind(Value(scores.rating), at: 1)
+        update.bind(Value(scores.votes), at: 2)
+        update.bind(Value(scores.popularity), at: 3)
+        update.bind(.integer(stored.movie), at: 4)
+        try update.run()
         editor.packer.replace(stored.movie, stored.shown, with: scores)
         editor.history.noteChange(to: stored.movie, scoresOnly: true)
     }

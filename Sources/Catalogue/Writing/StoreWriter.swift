@@ -75,18 +75,9 @@ package final class StoreWriter {
             for index in Schema.deferrableIndexes { try connection.execute("DROP INDEX IF EXISTS \(index.name)") }
             // Under max-rate the writer has time to spare, and search would lag for long.
             if !isThrottled { try editor.titleSearch.startLagging() }
-        } else if listings == 0 {
-            try dropEmptyScoreIndexes()
         }
         if try missingIndex != nil { deferringFeeds.insert(feed) }
         return listings
-    }
-
-    /// No query has anything to lose by that, and the feed may be about to fill them in no order.
-    private func dropEmptyScoreIndexes() throws {
-        for (_, column) in Schema.scoreColumns where try !connection.hasAny("score WHERE \(raw: column) IS NOT NULL") {
-            try connection.execute("DROP INDEX IF EXISTS score_by_\(column)")
-        }
     }
 
     package func save(_ batch: PreparedBatch, feed: String) throws -> Counts {
@@ -105,24 +96,7 @@ package final class StoreWriter {
 
     /// Saves up to `limit` of them. Once begun, it must be called until none waits.
     package func saveScores(of feed: String, limit: Int) throws -> Counts {
-        let scores = try pass(feed).listings.scores
-        let counts = try writing(for: feed) { try scores.saveMore(limit: limit) }
-        let stepsLeft = Double(scores.waiting) / Double(max(1, counts.updated + counts.unchanged))
-        try dropScoreIndexes(for: feed, changing: scores.lastChanges, times: stepsLeft, atLeast: Self.largeImport)
-        return counts
-    }
-
-    /// Sorting an index afresh is far less to write than changing most of it in no order.
-    func dropScoreIndexes(
-        for feed: String, changing changes: [SharedValues.RawValue: Int], times: Double, atLeast least: Int
-    ) throws {
-        for (score, column) in Schema.scoreColumns {
-            let expected = Int(Double(changes[score.rawValue, default: 0]) * times)
-            guard expected >= least, expected > (try connection.integer("SELECT movies FROM totals") ?? 0) / 20
-            else { continue }
-            try connection.execute("DROP INDEX IF EXISTS score_by_\(column)")
-            deferringFeeds.insert(feed)
-        }
+        try writing(for: feed) { try pass(feed).listings.scores.saveMore(limit: limit) }
     }
 
     func writing<Result>(for feed: String, _ body: () throws -> Result) rethrows -> Result {

@@ -52,12 +52,4 @@ extension Scores {
             popularity: which.contains(.popularity) ? other.popularity : popularity)
     }
 
-    /// The scores that are not the same in `other`.
-    package func differences(from other: Scores) -> SharedValues {
-        var different: SharedValues = []
-        if rating != other.rating { different.insert(.rating) }
-        if votes != other.votes { different.insert(.votes) }
-        if popularity != other.popularity { different.insert(.popularity) }
-        return different
-    }
 }

@@ -9,6 +9,9 @@ package enum Aspect: String, CaseIterable, Sendable {
     case language = "original languages"
     case certification = "age ratings"
     case digitalDate = "digital dates"
+    case releaseDate = "release dates"
+    case collections, posters, overviews
+    case extra = "extra columns"
     case ownRating = "ratings of your own"
     case viewings = "days of viewing"
     case seen = "what you have seen"
@@ -16,37 +19,66 @@ package enum Aspect: String, CaseIterable, Sendable {
     case imdbID = "IMDb ids"
     case tmdbID = "TMDB ids"
     case tvdbID = "TVDB ids"
+    case wikidataID = "Wikidata ids"
 
     /// Those for which a feed of details is there.
-    package static let details: Set<Aspect> = [.language, .countries, .certification, .services, .digitalDate]
+    package static let details: Set<Aspect> = [
+        .language, .countries, .certification, .services, .digitalDate, .releaseDate, .collections, .posters,
+        .overviews,
+    ]
     package static let personal: Set<Aspect> = [.ownRating, .viewings, .seen, .wanted]
     package static let credits: Set<Aspect> = [.people, .cast, .directors]
     package static let ids: Set<Aspect> = [.imdbID, .tmdbID]
 
+    /// Nil for a field of which nothing has to be known first.
+    init?(_ field: Field) {
+        switch field {
+        case .originalTitle: self = .title
+        case .adult: self = .kind
+        case .season, .episodeNumber: self = .episodes
+        default:
+            guard let aspect = Self.allCases.first(where: { $0.field == field }) else { return nil }
+            self = aspect
+        }
+    }
+
+    /// The one field that has it.
+    package var field: Field? {
+        switch self {
+        case .title: .title
+        case .year: .year
+        case .kind: .kind
+        case .runtime: .runtimeMinutes
+        case .rating: .rating
+        case .genres: .genres
+        case .votes: .votes
+        case .popularity: .popularity
+        case .cast: .cast
+        case .directors: .directors
+        case .countries: .countries
+        case .services: .services
+        case .language: .originalLanguage
+        case .certification: .certification
+        case .digitalDate: .digitalDate
+        case .releaseDate: .releaseDate
+        case .collections: .collection
+        case .posters: .posterURL
+        case .overviews: .overview
+        case .extra: .extra
+        case .imdbID: .imdbID
+        case .tmdbID: .tmdbID
+        case .tvdbID: .tvdbID
+        case .wikidataID: .wikidataID
+        case .people, .episodes, .ownRating, .viewings, .seen, .wanted: nil
+        }
+    }
+
     /// As `Merge.sources` names them. What is personal has no one source.
     package var fields: [String] {
         switch self {
-        case .title: [Field.title.name]
-        case .year: [Field.year.name]
-        case .kind: [Field.kind.name]
-        case .runtime: [Field.runtimeMinutes.name]
-        case .rating: [Field.rating.name]
-        case .genres: [Field.genres.name]
-        case .votes: [Field.votes.name]
-        case .popularity: [Field.popularity.name]
         case .people: CreditGroup.allCases.map(\.rawValue)
-        case .cast: [CreditGroup.cast.rawValue]
-        case .directors: [CreditGroup.directors.rawValue]
         case .episodes: ["episode"]
-        case .countries: [Field.countries.name]
-        case .services: [Field.services.name]
-        case .language: [Field.originalLanguage.name]
-        case .certification: [Field.certification.name]
-        case .digitalDate: [Field.digitalDate.name]
-        case .imdbID: [Field.imdbID.name]
-        case .tmdbID: [Field.tmdbID.name]
-        case .tvdbID: [Field.tvdbID.name]
-        case .ownRating, .viewings, .seen, .wanted: []
+        default: field.map { [$0.name] } ?? []
         }
     }
 }
@@ -88,10 +120,11 @@ extension MovieQuery {
 extension MovieQuery.Sort {
     package var aspect: Aspect? {
         switch self {
-        case .rating: .rating
+        case .rating, .best: .rating
         case .votes: .votes
         case .popularity: .popularity
         case .year: .year
+        case .released: .releaseDate
         case .title: .title
         case .myRating: .ownRating
         case .watched: .viewings

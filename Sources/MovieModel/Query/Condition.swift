@@ -8,6 +8,15 @@ package indirect enum Condition: Sendable, Hashable {
     package static let always: Condition = .all([])
     package static let never: Condition = .any([])
 
+    /// How many joints lie above its deepest criterion.
+    package var depth: Int {
+        switch self {
+        case .meets: 0
+        case .not(let inner): inner.depth + 1
+        case .all(let parts), .any(let parts): (parts.map(\.depth).max() ?? 0) + 1
+        }
+    }
+
     /// Every criterion in it, from left to right.
     package var criteria: [Criterion] { signed(isNegated: false).map(\.criterion) }
 

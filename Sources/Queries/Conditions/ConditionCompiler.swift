@@ -2,13 +2,11 @@ import Encodings
 import MovieModel
 import SQLite
 
-/// Turns a condition into SQL over `movie m` and `score s`.
-///
-/// A unary plus keeps SQLite from using that column's index, since the plan decides which index is walked.
+/// Turns a condition into SQL over `movie m` and `score s`, to try a few movies one by one.
 struct ConditionCompiler {
     let names: NameLookup
 
-    private var personal: PersonalCriteria { PersonalCriteria(reader: names.reader) }
+    var personal: PersonalCriteria { PersonalCriteria(reader: names.reader) }
 
     func sql(for condition: Condition) throws -> SQL {
         switch condition {
@@ -20,12 +18,10 @@ struct ConditionCompiler {
         }
     }
 
-    /// A query for the movies that meet it, where an index gives them. It is exact for people and series.
+    /// A query for exactly the movies that meet it, where an index gives them.
     func movies(meeting criterion: Criterion) throws -> SQL? {
         switch criterion {
-        case .years(let years): "SELECT id FROM movie WHERE year BETWEEN \(years.lowerBound) AND \(years.upperBound)"
-        case .feed(let name): "SELECT movie FROM listing WHERE feed = \(try names.reader.id(ofFeed: name))"
-        case .minMyRating, .watched, .seen, .wanted: personal.movies(meeting: criterion)
+        case .field(let field, let comparison): FieldTests.movies(with: field, comparison)
         case .person(let name, nil):
             "SELECT rowid FROM person_search WHERE person_search MATCH \(try names.filmography(of: name).question)"
         case .person(let name, let group?):
@@ -35,42 +31,24 @@ struct ConditionCompiler {
         }
     }
 
-    /// The rows `d` of `detail`, each with one of its values in `v.value`.
-    static func values(of field: Field) -> SQL {
-        let list = field.isList ? "d.\(field.name)" : "json_array(d.\(field.name))"
-        return "detail d CROSS JOIN json_each(\(raw: list)) v WHERE d.\(raw: field.name) IS NOT NULL"
-    }
-
-    /// Those of `values(of:)` that are among `wanted`. "Disney+" is "Disney Plus", and "pg13" is "PG-13".
-    static func values(of field: Field, among wanted: [String]) -> SQL {
-        func folded(_ text: SQL) -> SQL { "replace(replace(replace(lower(\(text)), ' ', ''), '-', ''), '+', 'plus')" }
-        let list = SQL(joining: wanted.map { folded("\($0)") }, with: ", ")
-        return "\(values(of: field)) AND \(folded("v.value")) IN (\(list))"
-    }
-
+    /// The deepest part goes first, which keeps it within the stack of SQLite's parser.
     private func joined(_ parts: [Condition], with word: String, otherwise empty: SQL) throws -> SQL {
-        parts.isEmpty ? empty : "(\(SQL(joining: try parts.map(sql), with: word)))"
+        guard !parts.isEmpty else { return empty }
+        return "(\(SQL(joining: try parts.sorted { $0.depth > $1.depth }.map(sql), with: word)))"
     }
 
     private func sql(for criterion: Criterion) throws -> SQL {
         switch criterion {
-        case .years(let years): "+m.year BETWEEN \(years.lowerBound) AND \(years.upperBound)"
+        case .field(let field, let comparison): FieldTests.test(of: field, comparison)
+        case .extra(let name, let comparison): FieldTests.test(ofExtra: name, comparison)
         case .kinds(let kinds): "(1 << ifnull(m.kind, 0)) & \(KindSet(kinds).bits)"
-        case .maxRuntime(let minutes): "m.runtime <= \(minutes)"
-        case .minRating(let rating): "+s.rating >= \(rating)"
-        case .minVotes(let votes): "+s.votes >= \(votes)"
         case .genre(let genre):
             """
             EXISTS (SELECT 1 FROM genre_member
                 WHERE genre_set = m.genre_set AND +hash IN (\(SQL(numbers: try names.hashes(ofGenre: genre)))))
             """
-        case .detail(let field, let wanted):
-            "EXISTS (SELECT 1 FROM \(Self.values(of: field, among: wanted)) AND d.movie = m.id)"
-        case .outDigitally:
-            "EXISTS (SELECT 1 FROM detail WHERE movie = m.id AND digital_date <= date('now', 'localtime'))"
         case .feed(let name): Self.isListed(by: [try names.reader.id(ofFeed: name)])
-        case .minMyRating, .watched, .seen, .wanted: personal.test(for: criterion)
-        case .season(let season): "EXISTS (SELECT 1 FROM episode WHERE movie = m.id AND season = \(season))"
+        case .myRating, .watched, .seen, .wanted: personal.test(for: criterion)
         case .person, .series: "+m.id IN (\(try movies(meeting: criterion) ?? ""))"
         }
     }

@@ -13,13 +13,8 @@ struct PersonalCriteria {
         return "(EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND \(entries(meeting: criterion))) OR \(isListed))"
     }
 
-    /// A query that has all the movies which meet it, and may have some more.
-    func movies(meeting criterion: Criterion) -> SQL {
-        let byEntry: SQL = "SELECT movie FROM entry WHERE \(entries(meeting: criterion))"
-        let lists = lists(meeting: criterion)
-        guard !lists.isEmpty else { return byEntry }
-        return "\(byEntry) UNION ALL SELECT movie FROM listing WHERE feed IN (\(SQL(numbers: lists)))"
-    }
+    /// A query for the movies with an entry that meets it. One that is wanted may have been taken back since.
+    func entered(meeting criterion: Criterion) -> SQL { "SELECT movie FROM entry WHERE \(entries(meeting: criterion))" }
 
     /// Whether the last word that was written puts the movie on the watchlist; null if that leaves it to the feeds.
     private func lastWish(of profile: String) -> SQL {
@@ -35,7 +30,7 @@ struct PersonalCriteria {
     private func entries(meeting criterion: Criterion) -> SQL {
         let test: SQL =
             switch criterion {
-            case .minMyRating(let rating, _): "is_latest_rating AND rating >= \(rating)"
+            case .myRating(let comparison, _): "is_latest_rating AND \(FieldTests.test("rating", comparison))"
             case .watched(let days, _): "watched BETWEEN \(days.lowerBound) AND \(days.upperBound)"
             case .seen: "(is_seen OR coalesce(rating, watched) IS NOT NULL)"
             default: "mark = \(Entry.Mark.wanted.rawValue)"
@@ -44,7 +39,7 @@ struct PersonalCriteria {
     }
 
     /// The feeds that say it of all their films.
-    private func lists(meeting criterion: Criterion) -> [Int] {
+    func lists(meeting criterion: Criterion) -> [Int] {
         switch criterion {
         case .seen(let profile): reader.directory.feeds(of: profile, where: \.isWatched)
         case .wanted(let profile): reader.directory.feeds(of: profile, where: \.isWanted)

@@ -17,21 +17,25 @@ struct QueryWarnings {
 
     private typealias Doubt = (cause: String, hint: String?)
 
+    private static let nouns: [Field: String] = [
+        .originalLanguage: "language", .countries: "country", .certification: "age rating", .services: "service",
+    ]
+
     private func doubts(about criterion: Criterion) throws -> [Doubt] {
         switch criterion {
         case .genre(let genre): try doubts(aboutGenre: genre)
-        case .detail(let field, let wanted): try wanted.flatMap { try doubts(about: $0, in: field) }
+        case .field(let field, .text(let wanted)) where Self.nouns[field] != nil:
+            try wanted.flatMap { try doubts(about: $0, in: field) }
         case .person(let name, _): try doubts(aboutPerson: name)
-        case .minMyRating, .watched, .seen:
+        case .extra(let name, _): try doubts(aboutExtra: name)
+        case .field, .myRating, .watched, .seen:
             try criterion.aspect.map { try unlessKnown($0, of: criterion.profile) } ?? []
-        case .season: try unless(any: "episode", "No movie has a season.", of: .episodes)
-        case .outDigitally:
-            try unless(any: "detail WHERE digital_date IS NOT NULL", "No movie has a digital date.", of: .digitalDate)
+
         case .series(let reference):
             try unless(
                 any: "episode WHERE series = \(try names.number(ofSeries: reference))",
                 "No episode belongs to \(reference.quoted()).", of: .episodes)
-        case .years, .kinds, .maxRuntime, .minRating, .minVotes, .feed, .wanted: []
+        case .kinds, .feed, .wanted: []
         }
     }
 
@@ -59,15 +63,19 @@ struct QueryWarnings {
     }
 
     private func doubts(about value: String, in field: Field) throws -> [Doubt] {
-        guard try !connection.hasAny(ConditionCompiler.values(of: field, among: [value])) else { return [] }
-        let nouns: [Field: String] = [
-            .originalLanguage: "language", .countries: "country", .certification: "age rating", .services: "service",
-        ]
-        let cause = "No movie has the \(nouns[field] ?? field.name) \(value.quoted())."
-        let known = try texts("SELECT DISTINCT v.value FROM \(ConditionCompiler.values(of: field)) LIMIT 2000")
+        guard try !connection.hasAny(FieldTests.values(of: field, among: [value])) else { return [] }
+        let cause = "No movie has the \(Self.nouns[field] ?? field.name) \(value.quoted())."
+        let known = try texts("SELECT DISTINCT v.value FROM \(FieldTests.values(of: field)) LIMIT 2000")
         guard !known.isEmpty else { return [(cause, try reader.remedy(for: .services))] }
         let meant = value.count > 3 ? known.first { $0.plain.contains(value.plain) } ?? value.closest(in: known) : nil
         return [(cause, meant.map { "Did you mean \($0)?" })]
+    }
+
+    private func doubts(aboutExtra name: String) throws -> [Doubt] {
+        let keys: SQL = "detail d CROSS JOIN json_each(d.extra) v WHERE d.extra IS NOT NULL"
+        guard try !connection.hasAny("\(keys) AND v.key = \(name)") else { return [] }
+        let known = try texts("SELECT DISTINCT v.key FROM \(keys) LIMIT 2000")
+        return [("No movie has \(name.quoted()) in its extra.", name.suggestion(from: known) ?? Aspect.extra.remedy())]
     }
 
     private func doubts(aboutPerson name: String) throws -> [Doubt] {

@@ -1,3 +1,4 @@
+import Catalogue
 import Encodings
 import MovieModel
 import SQLite
@@ -15,24 +16,24 @@ extension StoreReader {
         func hasEntry(_ test: SQL) throws -> Bool {
             try connection.hasAny("entry WHERE \(test) AND +feed IN (\(feeds(of: profile)))")
         }
+        let packed = PackedTables(connection)
         return switch aspect {
         // An empty watchlist is an answer.
-        case .wanted, .title, .kind, .imdbID, .tmdbID, .tvdbID: true
-        case .year: try exists("movie WHERE year IS NOT NULL")
-        case .runtime: try exists("movie WHERE runtime IS NOT NULL")
-        case .genres: try exists("movie WHERE genre_set IS NOT NULL")
-        case .rating: try exists("score WHERE rating IS NOT NULL")
-        case .votes: try exists("score WHERE votes IS NOT NULL")
-        case .popularity: try exists("score WHERE popularity IS NOT NULL")
+        case .wanted, .title, .kind, .imdbID, .tmdbID, .tvdbID, .wikidataID: true
+        case .year: try packed.hasAnyKey(in: .year)
+        case .runtime: try packed.hasAnyKey(in: .runtime)
+        case .genres: try packed.hasAnyKey(in: .genreSet)
+        case .rating: try packed.hasAnyKey(in: .rating)
+        case .votes: try packed.hasAnyKey(in: .votes)
+        case .popularity: try packed.hasAnyKey(in: .popularity)
+        case .extra: try exists("detail WHERE extra IS NOT NULL")
         case .people: try exists("credit_list")
-        case .cast: try exists(#"credit_list WHERE instr(list, ',"act') OR instr(list, ',"self"')"#)
-        case .directors: try exists(#"credit_list WHERE instr(list, ',"director"')"#)
+        case .cast: try connection.hasAny("credit_list WHERE \(FieldTests.hasCast)")
+        case .directors: try connection.hasAny("credit_list WHERE \(FieldTests.hasDirector)")
         case .episodes: try exists("episode")
-        case .language: try hasDetail("original_language")
-        case .countries: try hasDetail("countries")
-        case .certification: try hasDetail("certification")
-        case .services: try hasDetail("services")
-        case .digitalDate: try hasDetail("digital_date")
+        case .language, .countries, .certification, .services, .digitalDate, .releaseDate, .collections, .posters,
+            .overviews:
+            try aspect.field.map { try hasDetail($0.name) } ?? false
         case .ownRating: try hasEntry("is_latest_rating")
         case .viewings: try hasEntry("watched IS NOT NULL")
         case .seen:

@@ -99,27 +99,44 @@ struct PersonSearch {
     /// Those whom the best-known movies credit. The walk ends once no further movie is likely to change who leads.
     private func shortlist(of ids: Set<Int>) throws -> [Int] {
         guard ids.count > Self.mostJudged else { return ids.sorted() }
-        let movies = try connection.statement(
-            """
-            SELECT s.votes, c.list, c.losing FROM score s LEFT JOIN credit_list c ON c.movie = s.movie
-            WHERE s.votes IS NOT NULL ORDER BY s.votes DESC LIMIT 100000
-            """)
-        defer { movies.reset() }
+
         let buffer = ByteBuffer()
         var votes: [Int: Int] = [:]
         var mostVotes = 0
-        while try movies.step(), votes.count < 5 || movies[0] * 20 > mostVotes {
-            for list in [movies.bytes(1), movies.bytes(2)] {
+        try forEachWellKnownMovie { movie in
+            guard votes.count < 5 || movie[0] * 20 > mostVotes else { return false }
+            for list in [movie.bytes(1), movie.bytes(2)] {
                 list?.forEachLeadingValue(unescapingIn: buffer) { person, isNumber in
                     guard isNumber, let id = person.wholeNumber, ids.contains(id) else { return }
-                    votes[id, default: 0] += movies[0]
+                    votes[id, default: 0] += movie[0]
                     mostVotes = max(mostVotes, votes[id] ?? 0)
                 }
             }
+            return true
         }
         let met = votes.sorted { ($0.value, $0.key) > ($1.value, $1.key) }.map(\.key)
         // In a catalogue without votes, nobody is met.
         return met.count >= 5 ? Array(met.prefix(Self.mostJudged)) : met + ids.sorted().prefix(1000)
+    }
+
+    /// Calls `body` with the votes and both lists of credits of up to 100,000, the best-known first, while it returns true.
+    private func forEachWellKnownMovie(_ body: (Statement) -> Bool) throws {
+        let voted = try Matches(.column(.votes) { $0.select(0...Int.max) }, connection: connection)
+        guard let listing = try PackedListing(.votes, isReversed: false, matches: voted) else { return }
+        let movie = try connection.statement(
+            "SELECT s.votes, c.list, c.losing FROM score s LEFT JOIN credit_list c ON c.movie = s.movie WHERE s.movie = ?"
+        )
+        var cursor: Cursor?
+        for limit in [2000, 18_000, 80_000] {
+            let ids = try listing.ids(after: cursor, limit: limit)
+            for id in ids {
+                defer { movie.reset() }
+                movie.bind(.integer(id), at: 1)
+                guard try movie.step(), body(movie) else { return }
+            }
+            guard ids.count == limit, let last = ids.last else { return }
+            cursor = try listing.cursor(at: last)
+        }
     }
 
     /// The fitting names in the best-known of these movies. A name that has an id too is that person.

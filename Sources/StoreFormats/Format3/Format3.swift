@@ -78,6 +78,10 @@ enum Format3 {
         -- A bit for each movie of the block that the feed lists. The feed -1 lists them all.
         CREATE TABLE mark (
             feed INTEGER NOT NULL, block INTEGER NOT NULL, bits BLOB NOT NULL, PRIMARY KEY (feed, block)) WITHOUT ROWID;
+        DROP INDEX IF EXISTS movie_by_year;
+        DROP INDEX IF EXISTS score_by_rating;
+        DROP INDEX IF EXISTS score_by_votes;
+        DROP INDEX IF EXISTS score_by_popularity;
 
         """
 

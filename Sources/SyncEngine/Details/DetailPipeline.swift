@@ -54,9 +54,9 @@ extension FeedSettings {
     /// The films that a feed of details fetches; nil for any other feed.
     ///
     /// A filter on what it fetches is left out, since a film could never pass that before it has been fetched.
-    func detailQuery(among savedQueries: [SavedQuery]) -> MovieQuery? {
+    func detailQuery(among savedQueries: [SavedQuery], today: String) -> MovieQuery? {
         guard reader == .tmdbDetails, let saved = savedQueries.first(where: { $0.name == details.query }),
-            var query = try? saved.resolved(among: savedQueries)
+            var query = try? saved.resolved(among: savedQueries, today: today)
         else { return nil }
         query.condition = query.condition.relaxed { criterion in
             criterion == .feed(name) || criterion.aspect.map(Aspect.details.contains) == true

@@ -1,4 +1,5 @@
 import Configuration
+import Encodings
 import FeedRecords
 import FoundationEssentials
 import LinuxSystem
@@ -11,7 +12,9 @@ extension Scheduler {
     func lookForNewcomers() async {
         for (name, feed) in feeds {
             let isWaiting = feed.state.failures == 0 && feed.state.unfinished == nil && feed.state.plan?.nextRun != nil
-            guard isWaiting, let settings = feed.settings, let query = settings.detailQuery(among: savedQueries) else {
+            guard isWaiting, let settings = feed.settings,
+                let query = settings.detailQuery(among: savedQueries, today: clock.now.localDay)
+            else {
                 continue
             }
             let look = NewcomerLook(query: query, save: importer.didSave.generation)

@@ -77,11 +77,12 @@ actor QueryJudge {
     }
 
     private func judge(_ saved: SavedQuery, among all: [SavedQuery], of scheduler: Scheduler) async throws {
-        let query = try saved.resolved(among: all)
+        let today = clock.now.localDay
+        let query = try saved.resolved(among: all, today: today)
         let filters = all.filter { query.savedQueries.contains($0.name) }.map(\.filters).json.text
         let configured = await scheduler.configuredFeeds
         let moment = Judgement.Moment(
-            save: importer.didSave.generation, hour: Int(clock.uptime.seconds) / 3600, day: clock.now.localDay)
+            save: importer.didSave.generation, hour: Int(clock.uptime.seconds) / 3600, day: today)
         let look = try await services.eventReader.read { [last = judged[saved.name]] store in
             try store.snapshot {
                 try QueryLook(

@@ -40,21 +40,22 @@ struct FeedProspect {
     /// The columns of an ordinary list are known only once it has been read, and can be others the next time.
     var aspects: Set<Aspect> {
         guard let settings else { return Set(Aspect.allCases) }
-        var seen: Set<Aspect> = settings.ownership.isWatched ? [.seen] : []
-        if settings.ownership.isWanted { seen.insert(.wanted) }
+        var usual: Set<Aspect> = settings.ownership.isWatched ? [.seen, .extra] : [.extra]
+        if settings.ownership.isWanted { usual.insert(.wanted) }
         switch settings.reader {
-        case .imdb: return seen.union(settings.parts.flatMap(\.aspects))
-        case .movielens: return seen.union(Aspect.ids).union([.title, .year, .genres])
-        case .folder: return seen.union(Aspect.ids).union([.title, .year])
-        case .wikidata where settings.isRemote && !settings.url.contains("query="): return seen.union(Aspect.ids)
-        case .wikidataSeries: return seen.union([.tvdbID])
+        case .imdb: return usual.union(settings.parts.flatMap(\.aspects))
+        case .movielens: return usual.union(Aspect.ids).union([.title, .year, .genres])
+        case .folder: return usual.union(Aspect.ids).union([.title, .year])
+        case .wikidata where settings.isRemote && !settings.url.contains("query="):
+            return usual.union(Aspect.ids).union([.wikidataID])
+        case .wikidataSeries: return usual.union([.tvdbID, .wikidataID])
         case .tmdbDetails:
             // It only fills gaps in the fields that other feeds have, so those do not wait for it to begin.
             let shared: Set<Aspect> =
                 state.stage == .new ? [] : [.year, .runtime, .genres, .rating, .votes, .popularity]
             return Aspect.details.union(Aspect.ids).union(shared)
         case .wikidata, .tmdb, .letterboxd, .jellyfin, .plex, .radarr, nil:
-            return seen.union(Aspect.allCases.filter { $0 != .wanted })
+            return usual.union(Aspect.allCases.filter { $0 != .wanted })
         }
     }
 

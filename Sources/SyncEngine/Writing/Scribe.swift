@@ -54,7 +54,7 @@ package actor Scribe {
         }
     }
 
-    package var today: String { clock.now.localDay }
+    nonisolated var today: String { clock.now.localDay }
 
     package func write(_ deed: Deed, about reference: String, by profile: String, reading context: MainContext)
         async throws

@@ -13,14 +13,12 @@ extension StoreWriter {
         let merge = try merge(of: feed)
         // More than this would take the daemon past 100 MB.
         let limit = min(limit, 40_000)
-        editor.tables.scoreChanges = [:]
+
         // The cache has to hold the indexes of ids, which a step changes in no order.
         try withCache(kibibytes: 22_000) {
             try writing(for: feed) { try editor.transaction { try merge.step(limit: limit) } }
         }
-        guard settlement.importing.contains(merge.owner) else { return }
-        let stepsLeft = Double(try mergesLeft(by: feed)) / Double(limit)
-        try dropScoreIndexes(for: feed, changing: editor.tables.scoreChanges, times: stepsLeft, atLeast: 25_000)
+
     }
 
     /// Deletes some of the movies that linger, whoever has left them. Returns false once there are none.

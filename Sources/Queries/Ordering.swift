@@ -22,11 +22,17 @@ struct Ordering {
     /// The table `x`, and what picks the one row of it that counts for a movie.
     private let extra: (table: SQL, condition: SQL)?
 
+    /// A query for some movies, among which are all that have a value.
+    private let valued: SQL?
+
     /// A random order is not SQL's to make, and has the column of `added`.
     init(_ sort: MovieQuery.Sort, of query: MovieQuery, reader: StoreReader) throws {
         ascends = [.title, .position, .episode].contains(sort) != query.isReversed
         idsAscend = sort.hasOldestFirstAmongEquals != query.isReversed
         let own = reader.feeds(of: query.profile)
+        let list = try [.position, .listed].contains(sort) ? reader.id(ofFeed: query.onlyFeed ?? "") : 0
+        let arrivals = Arrivals(feed: list, connection: reader.connection)
+        valued = sort == .listed ? arrivals.movies : nil
         bound =
             query.condition.required.filter { [nil, query.profile].contains($0.profile) }
             .compactMap { Self.bound(of: sort, by: $0) }.first
@@ -38,12 +44,13 @@ struct Ordering {
         case .title: column = "m.title COLLATE NOCASE"
         case .added, .random: column = "m.id"
         case .position: column = "x.position"
+        case .listed: column = arrivals.time
         case .myRating: column = "x.rating"
         case .watched: column = "x.watched"
         case .episode: column = "(x.season * 1000000 + ifnull(x.number, 999999))"
         }
         switch sort {
-        case .position: extra = ("entry", Self.firstPosition(in: try reader.id(ofFeed: query.onlyFeed ?? "")))
+        case .position: extra = ("entry", Self.firstPosition(in: list))
         case .myRating: extra = ("entry", "x.is_latest_rating AND +x.feed IN (\(own))")
         case .watched:
             let lastDay = query.requiredDays.map(\.upperBound).min() ?? "9999"
@@ -66,6 +73,9 @@ struct Ordering {
     /// The tables, starting with the one that has the column, so that its index is walked.
     var tablesFromColumn: SQL {
 
+        if let valued {
+            return "(\(valued)) v CROSS JOIN movie m ON m.id = v.movie LEFT JOIN score s ON s.movie = m.id"
+        }
         guard let (table, condition) = extra else { return Self.tablesFromMovies }
         return "\(table) x CROSS JOIN movie m ON m.id = x.movie AND \(condition) LEFT JOIN score s ON s.movie = m.id"
     }

@@ -1,5 +1,6 @@
 import Catalogue
 import Encodings
+import FoundationEssentials
 import MovieModel
 import SQLite
 
@@ -84,7 +85,7 @@ package final class StoreReader {
 
     /// The first of these movies that fit into `budget` bytes, and always at least one.
     ///
-    /// Each has its position in `feed`.
+    /// Each has its position and its arrival in `feed`.
     func movies(_ ids: some Sequence<Int>, budget: Int = MoviePage.byteBudget, placedIn feed: String? = nil) throws
         -> [Movie]
     {
@@ -96,10 +97,17 @@ package final class StoreReader {
             let row = try MovieRow.require(id, from: connection, into: arena)
             var movie = try connection.movie(id, row: row, for: profile, in: directory)
             if let list, row.hasEntries { movie[.position] = try position(of: id, in: list).json }
+            if let list { movie[.listedAt] = try arrival(of: id, in: list).json }
             movies.append(movie)
             bytes += arena.byteCount
         }
         return movies
+    }
+
+    private func arrival(of movie: Int, in feed: Int) throws -> Date? {
+        let query: SQL =
+            "SELECT \(Arrivals(feed: feed, connection: connection).time) FROM movie m WHERE m.id = \(movie)"
+        return try connection.rows(of: query) { $0.real(0) }.first?.map(Date.init(timeIntervalSince1970:))
     }
 
     /// A list has its order for everyone, whoever owns it.

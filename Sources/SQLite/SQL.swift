@@ -39,6 +39,8 @@ extension Connection {
         try all(query.text, arguments: query.arguments, read: read)
     }
 
+    package func perform(_ change: SQL) throws { try statement(change.text).forEachRow(change.arguments) { _ in } }
+
     /// The first column of each row.
     package func ids(of query: SQL) throws -> [Int] { try rows(of: query) { $0[0] } }
 

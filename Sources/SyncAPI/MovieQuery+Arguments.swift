@@ -39,9 +39,11 @@ extension MovieQuery {
         hasSavedLimit = (limitingLayer ?? 0) > 0
         if sort == .random { seed = .random(in: 0..<1 << 48) }
 
-        guard sort != .position || onlyFeed != nil else {
+        guard (sort != .position && sort != .listed) || onlyFeed != nil else {
             throw Failure(
-                .usage, "a position is a place in one list", hint: "Name exactly one with \(arguments.spelled("feed"))."
+                .usage,
+                sort == .position ? "a position is a place in one list" : "a movie is listed by one feed at a time",
+                hint: "Name exactly one with \(arguments.spelled("feed"))."
             )
         }
     }

@@ -4,6 +4,7 @@ import Encodings
 import FeedFetching
 import FeedReading
 import FeedSources
+import FoundationEssentials
 import LinuxSystem
 import MovieModel
 
@@ -62,10 +63,11 @@ actor FeedImport {
         try await recorder.recordFirstWrite(of: feed, monitor: monitor)
         try await saveMerges()
         monitor.enter(.importing)
+        let arrivalTime = baseline == nil ? nil : Int(services.clock.now.timeIntervalSince1970)
         let stored = try await change { [isThrottled = settings.maxRate != nil, batchSize] in
             try $0.beginImport(
                 of: feed, expecting: summary.records, batchSize: batchSize, keepsEntries: keepsEntries,
-                isThrottled: isThrottled)
+                isThrottled: isThrottled, arrivalTime: arrivalTime)
         }
         try await saveBatches(expectingNew: stored == 0)
         try await saveMerges()

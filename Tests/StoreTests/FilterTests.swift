@@ -145,7 +145,7 @@ import Testing
                     let expected = try members(.always).filter { id in
                         condition.holds { meeting[$0]?.contains(id) == true }
                     }
-                    for sort in MovieQuery.Sort.allCases where sort != .position {
+                    for sort in MovieQuery.Sort.allCases where sort != .position && sort != .listed {
                         #expect(try members(condition, by: sort) == expected, "\(condition) by \(sort)")
                     }
                 }

@@ -16,13 +16,17 @@ final class ListingImport {
     private let owner: BulkOwner?
     /// Whether an answer may lack entries that still exist, as a window does and pages with a gap.
     private let keepsEntries: Bool
+    /// The time that new listings get. Nil in a first import.
+    private let now: Int?
     private var shown: ShownEntries = ShownEntries()
     private let scan: ListingScan
     let scores: ScoreImport
     private var connection: Connection { editor.connection }
+    private var arrivals: Arrivals { Arrivals(feed: feed, connection: connection) }
 
     /// With more than one batch, `isBulk` has its merges wait for the last.
-    init(feed: Int, keepsEntries: Bool, isBulk: Bool, editor: CatalogueEditor) throws {
+    init(feed: Int, keepsEntries: Bool, isBulk: Bool, now: Int?, editor: CatalogueEditor) throws {
+        self.now = now
         owner = isBulk ? BulkOwner(number: feed) : nil
         self.feed = feed
         self.keepsEntries = keepsEntries
@@ -52,6 +56,7 @@ final class ListingImport {
                 switch finding {
                 case .added:
                     counts.added += 1
+                    if let now { try arrivals.note(entry.key, at: now) }
                     var addition = Edit(reference: reference, movie: nil, action: .set(encoded))
                     addition.prepared = (entry.hash, prepared.terms(at: index))
                     edits.append(addition)
@@ -106,7 +111,10 @@ final class ListingImport {
                     let remainder = shown.remainder(of: listing.facts)
                 else { continue }
                 listing.facts.entries = remainder.encoded(in: texts)
-                if remainder.isEmpty { counts.removed += 1 }
+                if remainder.isEmpty {
+                    counts.removed += 1
+                    try arrivals.forget(key)
+                }
                 let action: Edit.Action = remainder.isEmpty ? .remove : .set(listing.facts.encoded(in: texts))
                 edits.append(Edit(reference: reference, movie: listing.movie, action: action))
             }
@@ -155,6 +163,7 @@ final class ListingImport {
                 return Edit(reference: reference, movie: row[1], action: .remove)
             }
             guard let last = edits.last else { return 0 }
+            try arrivals.forgetAbsent(through: last.reference.key)
             try editor.apply(edits)
             try connection.run("DELETE FROM temp.absent WHERE feed = ? AND key <= ?", feed, last.reference.key)
             extendLifetime(keys)

@@ -57,7 +57,7 @@ package final class StoreWriter {
     /// Starts a pass over a feed, and returns the number of listings that it has.
     package func beginImport(
         of feed: String, expecting records: Int, batchSize: Int = .max, keepsEntries: Bool = false,
-        isThrottled: Bool = false
+        isThrottled: Bool = false, arrivalTime: Int? = nil
     )
         throws -> Int
     {
@@ -65,7 +65,8 @@ package final class StoreWriter {
         while try mergesLeft(by: feed) > 0 { try mergeMore(of: feed, limit: 25_000) }
         settlement.importing.insert(BulkOwner(number: id))
         imports[feed] = (
-            try ListingImport(feed: id, keepsEntries: keepsEntries, isBulk: records > batchSize, editor: editor),
+            try ListingImport(
+                feed: id, keepsEntries: keepsEntries, isBulk: records > batchSize, now: arrivalTime, editor: editor),
             try PeopleImport(feed: id, editor: editor)
         )
         let listings = try connection.integer("SELECT listings FROM feed WHERE id = ?", id) ?? 0

@@ -44,6 +44,7 @@ package enum Field: Int, CaseIterable, Sendable, Codable {
     case tvdbID = 26
     case seen = 45
     case wanted = 46
+    case listedAt = 47
     case credits = 8
     case alternateTitles = 9
     case series = 10
@@ -89,6 +90,7 @@ package enum Field: Int, CaseIterable, Sendable, Codable {
         case .tvdbID: ("tvdb_id", .id, .detail)
         case .seen: ("seen", .flag, [.shown, .mapped])
         case .wanted: ("wanted", .flag, .shown)
+        case .listedAt: ("listed_at", .text, .shown)
         case .credits: ("credits", .records, [])
         case .alternateTitles: ("alternate_titles", .records, [])
         case .series: ("series", .imdbID, [])

@@ -129,7 +129,7 @@ extension MovieQuery.Sort {
         case .myRating: .ownRating
         case .watched: .viewings
         case .episode: .episodes
-        case .added, .position, .random: nil
+        case .added, .position, .listed, .random: nil
         }
     }
 }

@@ -3,7 +3,7 @@ import Encodings
 /// Which movies, in what order and how many. Flags and query parameters both become one of these.
 package struct MovieQuery: Sendable, Hashable {
     package enum Sort: String, Sendable, CaseIterable {
-        case rating, best, votes, popularity, year, released, title, added, position
+        case rating, best, votes, popularity, year, released, title, added, position, listed
         case myRating = "my-rating"
         case watched, episode, random
     }

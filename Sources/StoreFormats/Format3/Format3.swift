@@ -7,6 +7,7 @@ enum Format3 {
         perform: { connection, _ in
             try connection.execute(
                 partWay + failingQueries + unmatchedListings + sharedValues + profiles + bulkMerges + packedColumns
+                    + arrivals
                     + "DROP VIEW movies;")
             try moveEntries(in: connection)
             try connection.execute(movies)
@@ -82,6 +83,13 @@ enum Format3 {
         DROP INDEX IF EXISTS score_by_rating;
         DROP INDEX IF EXISTS score_by_votes;
         DROP INDEX IF EXISTS score_by_popularity;
+
+        """
+
+    private static let arrivals: String = """
+        -- When a listing came, in seconds since 1970. Those of a feed's first import have no row, or a null.
+        CREATE TABLE arrival (
+            feed INTEGER NOT NULL, key TEXT NOT NULL, time INTEGER, PRIMARY KEY (feed, key)) WITHOUT ROWID;
 
         """
 

@@ -1,4 +1,5 @@
 import Encodings
+import FoundationEssentials
 import MovieModel
 
 /// The columns of a table of movies: the usual ones, and those that the question is about.
@@ -29,6 +30,7 @@ struct MovieColumns {
             add(.init("MINE", isNumeric: true)) { $0[.myRating].shownRating }
             add(.init("WATCHED", minimum: 10)) { Self.viewings(of: $0, within: query.requiredDays.first) }
         }
+        if query.sort == .listed { add(.init("LISTED")) { (try? Date(decoding: $0[.listedAt]))?.localDay ?? "" } }
         if !isAboutEpisodes { add(.init("KIND")) { $0.kind == .movie ? "" : $0.kind.name } }
         add(.init("RATING", isNumeric: true)) { $0[.rating].shownRating }
         add(.init("VOTES", isNumeric: true)) { $0[.votes].integer?.grouped ?? "" }
@@ -39,6 +41,9 @@ struct MovieColumns {
             add(.init("COUNTRIES", minimum: 9)) { $0[.countries].strings.joined(separator: ", ") }
         }
         if aspects.contains(.certification) { add(.init("AGE")) { $0[.certification].plain } }
+        if aspects.contains(.releaseDate) || query.sort == .released {
+            add(.init("RELEASED")) { $0[.releaseDate].plain }
+        }
         if aspects.contains(.digitalDate) {
             add(.init("DIGITAL")) { $0[.digitalDate].plain }
         }

@@ -22,11 +22,10 @@ extension Route {
     ]
 
     private static func watch(_ call: Call) async throws {
-        let query = try MovieQuery(call.arguments, saved: call.engine.savedQueries, today: call.engine.today)
-        let request = ListRequest(query)
+        let query = try WatchedQuery(call.arguments, saved: call.engine.savedQueries, today: call.engine.today)
+        let request = ListRequest(query.first)
         if request.mustBeSettled { try await call.engine.read(request, in: call.context) { _ in } }
-        let check: @Sendable (StoreReader) throws -> Void = { try call.engine.requireReady(request, in: $0) }
-        try await call.context.watch(query, check: check) { live in
+        try await call.context.watch(query, of: call.engine) { live in
             var result = try await live.result(differingFrom: nil)
             call.beginStream(of: .lines)
             while true {

@@ -37,7 +37,7 @@ package actor MainContext {
     private let sqlThreads: Pool<BlockingThread> = Pool([BlockingThread(name: "sql"), BlockingThread(name: "sql")])
     /// Its connection is open from the start, so a store that has been deleted since can still be saved.
     private let backupThread: ReadingThread
-    private var liveQueries: [MovieQuery: (query: LiveQuery, watchers: Int)] = [:]
+    private var liveQueries: [WatchedQuery: (query: LiveQuery, watchers: Int)] = [:]
 
     init(path: String, scratchFolder: String, importer: BackgroundImporter, priority: ThreadExecutor.Priority = .normal)
         throws
@@ -93,13 +93,14 @@ package actor MainContext {
     ///
     /// `check` throws `notReady` for a snapshot that the watchers must not see.
     package func watch<Result: Sendable>(
-        _ query: MovieQuery, check: @escaping @Sendable (StoreReader) throws -> Void = { _ in },
+        _ query: WatchedQuery, of engine: Engine,
         _ body: @Sendable (LiveQuery) async throws -> Result
     ) async throws -> Result {
         let read = { @Sendable (store: StoreReader) in
-            try store.snapshot {
-                try check(store)
-                return try LiveQuery.fetch(query, from: store)
+            let current = try query.asOf(engine.today)
+            return try store.snapshot {
+                try engine.requireReady(ListRequest(current), in: store)
+                return try LiveQuery.fetch(current, from: store)
             }
         }
         let live =

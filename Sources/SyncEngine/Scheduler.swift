@@ -56,9 +56,11 @@ package actor Scheduler {
             }
             if !isSettledLater { group.addTask { await self.catchUp() } }
             group.addTask { await self.doHourlyWork() }
+            var day = clock.now.localDay
             while !Task.isCancelled {
                 let seen = wake.generation
                 let uptime = clock.uptime
+                if exchange(&day, with: clock.now.localDay) != day { group.addTask { await self.beginDay() } }
                 for job in beginDueWork() { group.addTask(operation: job) }
                 let nextRun = feeds.values.compactMap(due).min() ?? .distantFuture
                 let nap = min(nextRun.timeIntervalSince(clock.now), Self.retryInterval.seconds)
@@ -141,6 +143,13 @@ package actor Scheduler {
 
     private func correctForClock() {
         for name in feeds.keys { feeds[name]?.correctForClock(now: clock.now) }
+    }
+
+    /// A list that rests on the day changes without a save.
+    private func beginDay() async {
+        importer.didSave.post()
+        await judgeSavedQueries()
+        await lookForNewcomers()
     }
 
     private func doHourlyWork() async {

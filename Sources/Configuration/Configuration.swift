@@ -67,7 +67,7 @@ package struct Configuration: Sendable {
                 try ReceiverSettings(
                     name: name, section: section, queries: queries, secretsFolder: Self.secretsFolder(beside: path)))
         }
-        missingFeed = SavedQuery.missingFeed(in: sections, among: feeds.map(\.name))
+        missingFeed = SavedQuery.missingFeed(in: sections, of: queries, among: feeds.map(\.name))
     }
 
     private static func checkNames(of sections: [Section]) throws {

@@ -6,23 +6,30 @@ import SyncAPI
 extension SavedQuery {
     /// A feed that is not configured is no error here: the daemon has to start, and the query then answers 503.
     static func all(in sections: [Section]) throws -> [SavedQuery] {
-        let found = try sections.compactMap { section -> (query: SavedQuery, place: String)? in
+        let found = try sections.compactMap { section -> (query: SavedQuery, section: Section)? in
             guard case .query(let name) = section.heading else { return nil }
             let arguments = Arguments(try section.settings.map(argument), areFlags: true)
-            return (SavedQuery(name: name, arguments: arguments, definedIn: section.file), section.place)
+            return (SavedQuery(name: name, arguments: arguments, definedIn: section.file), section)
         }
         let queries = found.map(\.query)
-        for (query, place) in found {
-            try located(at: place) { _ = try query.resolved(among: queries, today: Date.now.localDay) }
+        for (query, section) in found {
+            for (setting, pair) in zip(section.settings, query.arguments.pairs) {
+                try located(at: setting.place) {
+                    _ = try MovieQuery.feeds(namedBy: Arguments([pair], areFlags: true), saved: queries)
+                }
+            }
+            try located(at: section.place) { _ = try query.resolved(among: queries, today: Date.now.localDay) }
         }
         return queries
     }
 
-    static func missingFeed(in sections: [Section], among feeds: [String]) -> Failure? {
+    static func missingFeed(in sections: [Section], of queries: [SavedQuery], among feeds: [String]) -> Failure? {
         for section in sections {
             guard case .query = section.heading else { continue }
-            for setting in section.settings where ["feed", "not-feed", "not_feed"].contains(setting.key) {
-                guard let name = setting.text, !feeds.contains(name) else { continue }
+            for setting in section.settings {
+                let named = try? MovieQuery.feeds(
+                    namedBy: Arguments([argument(for: setting)], areFlags: true), saved: queries)
+                guard let name = named?.first(where: { !feeds.contains($0) }) else { continue }
                 return setting.failure(
                     "there is no feed \(name.quoted())",
                     hint: name.suggestion(from: feeds) ?? "Add that feed, or take it out of the query.")
@@ -42,10 +49,7 @@ extension SavedQuery {
         guard let value = setting.text else {
             throw setting.invalid("Write \(keys[index]) = \(parameter.placeholder ?? "").")
         }
-        try located(at: setting.place) {
-            _ = try Filter.conditions(
-                in: Arguments([(parameter.name, value)], areFlags: true), today: Date.now.localDay)
-        }
+
         return (parameter.name, value)
     }
 

@@ -40,7 +40,7 @@ struct Ordering {
         case .rating, .votes, .popularity: column = "s.\(raw: sort.rawValue)"
         case .best: column = try RatingWeights(in: PackedTables(reader.connection)).sql
         case .year: column = "m.year"
-        case .released: column = FieldTests.value(of: .releaseDate)
+        case .released: column = FieldSQL.value(of: .releaseDate)
         case .title: column = "m.title COLLATE NOCASE"
         case .added, .random: column = "m.id"
         case .position: column = "x.position"
@@ -82,7 +82,7 @@ struct Ordering {
 
     private static func bound(of sort: MovieQuery.Sort, by criterion: Criterion) -> SQL? {
         switch (sort, criterion) {
-        case (.myRating, .myRating(let comparison, _)): FieldTests.test("x.rating", comparison)
+        case (.myRating, .myRating(let comparison, _)): FieldSQL.test("x.rating", comparison)
         case (.watched, .watched(let days, _)): "x.watched >= \(days.lowerBound)"
         default: nil
         }

@@ -18,7 +18,7 @@ package final class StoreReader {
         connection = try Connection(path: path, readOnly: true)
         // A first read opens the WAL, which then stays at hand whatever becomes of its name.
         try connection.execute("PRAGMA user_version")
-        try FieldTests.defineFunctions(in: connection)
+        try FieldSQL.defineFunctions(in: connection)
         connection.onProgress { Task.isCancelled }
     }
 

@@ -3,7 +3,7 @@ import ISOCodes
 import MovieModel
 
 /// A flag or query parameter that says what a movie has to be like.
-package struct Filter: Sendable {
+struct Filter: Sendable {
     let parameter: Parameter
     /// None if the arguments lack it.
     private let conditions: @Sendable (Arguments, _ name: String, _ today: String) throws -> [Condition]
@@ -12,12 +12,15 @@ package struct Filter: Sendable {
         .one(
             "year", "YEAR[..YEAR]", "Only from this year or range, such as 1999 or 1990..1999",
             expecting: "a year or a range such as 1990..1999"
-        ) { text, _ in years(text).map { .field(.year, .number(Double($0.lowerBound)...Double($0.upperBound))) } },
+        ) { text, _ in Spans.years(text).map { .field(.year, .number($0)) } },
         .each("genre", "GENRE", "Only with this genre; repeat it to require several") { .meets(.genre($0)) },
         .each("not_genre", "GENRE", "Leave out this genre") { .not(.meets(.genre($0))) },
         Filter(
             parameter: Parameter("kind", "KIND", "Only of these kinds, such as movie or tvSeries", choices: Kind.names),
             conditions: kinds),
+        .one("collection", "NAME", "Only of this collection, such as Alien", expecting: "a name") { text, _ in
+            .field(.collection, .text(anyOf: [text]))
+        },
         .each("person", "NAME", "Only with this person, by full name or IMDb id") { .meets(.person($0, in: nil)) },
         .each("director", "NAME", "Only directed by this person") { .meets(.person($0, in: .directors)) },
         .each("actor", "NAME", "Only with this person in the cast") { .meets(.person($0, in: .cast)) },
@@ -37,7 +40,7 @@ package struct Filter: Sendable {
         .one(
             "watched", "WHEN[..WHEN]", "Only what you saw then, such as 2023 or 2023-06-01..2023-08-31",
             expecting: "a year, a month or a day of the calendar, or a range such as 2023-06..2023-08-15"
-        ) { text, profile in days(text).map { .watched($0, by: profile) } },
+        ) { text, profile in Spans.days(text).map { .watched($0, by: profile) } },
         .flag("unwatched", "Only what you have neither seen nor rated") { profiles, _ in
             .all(profiles.map { .not(.meets(.seen(by: $0))) })
         },
@@ -58,15 +61,8 @@ package struct Filter: Sendable {
     ]
 
     /// All that the arguments' filters ask for.
-    package static func conditions(in arguments: Arguments, today: String) throws -> [Condition] {
-        let conditions = try all.flatMap { try $0.conditions(arguments, $0.parameter.name, today) }
-        let names = Condition.all(conditions).criteria.map { criterion in
-            if case .field(_, .text(let values)) = criterion { values.count } else { 1 }
-        }
-        guard names.reduce(0, +) <= 50 else {
-            throw Failure(.usage, "there are more than 50 filters", hint: "Use fewer, or write the query in SQL.")
-        }
-        return conditions
+    static func conditions(in arguments: Arguments, today: String) throws -> [Condition] {
+        try all.flatMap { try $0.conditions(arguments, $0.parameter.name, today) }
     }
 }
 
@@ -127,33 +123,4 @@ extension Filter {
         Double(text.replacing(",", with: ".")).flatMap { (0...10).contains($0) ? $0 : nil }
     }
 
-    private static func years(_ text: String) -> ClosedRange<Int>? {
-        range(text, within: 0...9999) { Int($0).map { $0...$0 } }
-    }
-
-    private static func days(_ text: String) -> ClosedRange<String>? {
-        range(text, within: Comparison.firstDay...Comparison.lastDay) { time in
-            let parts = time.split(separator: "-", omittingEmptySubsequences: false).map { Int($0) ?? 0 }
-            let first = parts + [1, 1]
-            guard parts.count <= 3, (1000...9999).contains(first[0]),
-                Gregorian.has(year: first[0], month: first[1], day: first[2])
-            else { return nil }
-            func day(completedBy rest: [Int]) -> String {
-                (parts + rest.dropFirst(parts.count - 1)).map { $0.padded(to: 2) }.joined(separator: "-")
-            }
-            return day(completedBy: [1, 1])...day(completedBy: [12, 31])
-        }
-    }
-
-    /// Reads `A`, `A..B`, `A..` or `..B`, where `span` gives all that one end stands for.
-    private static func range<Bound>(
-        _ text: String, within whole: ClosedRange<Bound>, span: (Substring) -> ClosedRange<Bound>?
-    ) -> ClosedRange<Bound>? {
-        let ends = text.split(separator: "..", omittingEmptySubsequences: false)
-        let spans = ends.compactMap { $0.isEmpty ? whole : span($0) }
-        guard ends.count <= 2, spans.count == ends.count, ends.contains(where: { !$0.isEmpty }),
-            let first = spans.first?.lowerBound, let last = spans.last?.upperBound, first <= last
-        else { return nil }
-        return first...last
-    }
 }

@@ -8,7 +8,7 @@ extension MovieQuery {
     /// Those that a saved query can have.
     package static let savedParameters: [Parameter] =
         [Parameter("query", "NAME", "Only what passes this saved query's filters too"), Parameter.profile]
-        + Filter.all.map(\.parameter)
+        + [Parameter.condition] + Filter.all.map(\.parameter)
         + [
             Parameter(
                 "sort", "ORDER", Sort.allCases.map(\.rawValue).joined(separator: ", "),
@@ -16,20 +16,21 @@ extension MovieQuery {
             Parameter("reverse", nil, "Sort the other way round"),
         ] + Parameter.limits
 
-    /// The filters of the arguments and of the saved queries all hold. The first to give an order or a limit decides it.
     package init(
         _ arguments: Arguments, saved: [SavedQuery] = [], today: String = Date.now.localDay, defaultLimit: Int = 20
     ) throws {
-        self.init()
-        let named = try SavedQuery.named(in: arguments, among: saved)
-        // Filters that are added to a query of somebody's are about that person too.
-        let layers = try ([arguments] + named.map(\.arguments)).map { layer in
-            try SavedQuery.named(in: layer, among: saved).reduce(layer) { $0.inheritingProfiles(from: $1.arguments) }
-        }
-        profile = layers[0].profiles[0]
-        condition = .all(try layers.flatMap { try Filter.conditions(in: $0, today: today) }.distinct(by: \.meaning))
-        savedQueries = named.map(\.name)
-        feedsOfSavedQueries = named.flatMap(\.namedFeeds)
+        self = try QueryResolver(saved: saved, today: today).query(arguments, defaultLimit: defaultLimit)
+    }
+
+    /// It throws what is wrong with this one filter, whatever stands beside it.
+    package static func feeds(namedBy filter: Arguments, saved: [SavedQuery]) throws -> [String] {
+        try Condition.all(QueryResolver(saved: saved, today: Date.now.localDay).conditions(in: filter)).criteria
+            .compactMap(\.feed)
+    }
+
+    /// The first layer is the caller's, and the others are saved queries.
+    mutating func takeOrderAndLimit(from layers: [Arguments], defaultLimit: Int) throws {
+        let arguments = layers[0]
         sort = try layers.first { $0["sort"] != nil }?.choice("sort")
         isReversed = try layers.first { $0["reverse"] != nil || $0["sort"] != nil }?.isOn("reverse") ?? false
         isCounting = try arguments.isOn("count")
@@ -46,13 +47,5 @@ extension MovieQuery {
                 hint: "Name exactly one with \(arguments.spelled("feed"))."
             )
         }
-    }
-}
-
-extension Condition {
-    /// The same for a genre under any of its names.
-    fileprivate var meaning: Condition {
-        guard case .meets(.genre(let genre)) = self else { return self }
-        return .meets(.genre(Genres.synonyms(of: genre).joined(separator: ",")))
     }
 }

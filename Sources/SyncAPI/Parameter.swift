@@ -21,6 +21,8 @@ package struct Parameter: Sendable, Equatable {
 
     package static let profile: Parameter = Parameter(
         "profile", "PROFILE", "Whose ratings, viewings and watchlist are meant (me)")
+    package static let condition: Parameter = Parameter(
+        "where", "CONDITION", "Only what meets it, such as: (genre = comedy or genre = romance) and not seen")
     package static let removal: [Parameter] = [Parameter("force", nil, "Remove it although a saved query names it")]
 
     package static let doubtful: Parameter = Parameter(
@@ -51,6 +53,8 @@ package struct Parameter: Sendable, Equatable {
 
 /// The parameters that a caller gave, by name.
 package struct Arguments: Sendable {
+    static let truths: [String: Bool] = ["true": true, "1": true, "yes": true, "false": false, "0": false, "no": false]
+
     package var pairs: [(name: String, value: String)]
     /// Whether messages should spell a name as a flag.
     private let areFlags: Bool
@@ -90,8 +94,7 @@ package struct Arguments: Sendable {
     package func isOn(_ name: String) throws -> Bool { try yesOrNo(name) ?? false }
 
     func yesOrNo(_ name: String) throws -> Bool? {
-        let meanings = ["": true, "true": true, "1": true, "yes": true, "false": false, "0": false, "no": false]
-        return try value(name, expecting: "true or false") { meanings[$0.lowercased()] }
+        try value(name, expecting: "true or false") { $0.isEmpty ? true : Self.truths[$0.lowercased()] }
     }
 
     package func count(_ name: String) throws -> Int? {

@@ -1,4 +1,5 @@
 import Encodings
+import FoundationEssentials
 import MovieModel
 
 /// Filters and an order under a name.
@@ -59,12 +60,14 @@ package struct SavedQuery: Sendable, Shape {
         return found
     }
 
-    /// The feeds in its own filters.
-    package var namedFeeds: [String] { arguments.all("feed") + arguments.all("not_feed") }
+    /// The feeds that it cannot answer without.
+    package func namedFeeds(among saved: [SavedQuery]) -> Set<String> {
+        (try? resolved(among: saved, today: Date.now.localDay))?.namedFeeds ?? []
+    }
 
     /// Throws if a query would be left unable to answer without the feed.
     package static func requireNone(naming feed: String, among saved: [SavedQuery]) throws {
-        guard let query = saved.first(where: { $0.namedFeeds.contains(feed) }) else { return }
+        guard let query = saved.first(where: { $0.namedFeeds(among: saved).contains(feed) }) else { return }
         throw Failure(
             .conflict, "the saved query \(query.name) names the feed \(feed), and could not answer without it",
             hint: "Change or unsave that query first, or run: syncctl remove \(feed) --force")

@@ -57,7 +57,8 @@ struct Invocation: Sendable {
     }
 
     func movieQuery(defaultLimit: Int = 20) throws -> MovieQuery {
-        try MovieQuery(flags, saved: flags["query"] == nil ? [] : daemon.savedQueries(), defaultLimit: defaultLimit)
+        let mayNameQueries = flags["query"] != nil || flags[Parameter.condition.name] != nil
+        return try MovieQuery(flags, saved: mayNameQueries ? daemon.savedQueries() : [], defaultLimit: defaultLimit)
     }
 
     /// The feeds that were named, or else all of them.

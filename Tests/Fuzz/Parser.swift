@@ -11,7 +11,7 @@ import SyncAPI
 
 /// The parsers that this project has written itself, each with a way to hand it any bytes.
 enum Parser: String {
-    case json, delimited, xml, workbook, imdb, configuration, link, query
+    case json, delimited, xml, workbook, imdb, configuration, link, query, condition
 
     private static let folder: String = environment("FUZZ_FOLDER") ?? "."
 
@@ -26,6 +26,7 @@ enum Parser: String {
             _ = try Configuration(path: "/fuzz.conf", sections: Section.parse(Array(input), file: "/fuzz.conf"))
         case .link: _ = LinkHeader(input.string).target(of: "next")
         case .query: try readQuery(input.string)
+        case .condition: try readCondition(input.string)
         }
     }
 
@@ -71,6 +72,19 @@ enum Parser: String {
             } catch let failure as Failure {
                 precondition(![.sql, .store, .storeRefused].contains(failure.code), "\(failure)")
             }
+        }
+    }
+
+    /// The packed columns and the rows have to agree on whatever is read.
+    private func readCondition(_ text: String) throws {
+        let query = try MovieQuery(Arguments([("where", text), ("all", "")], areFlags: true))
+        let store = try Self.store.get()
+        do {
+            let sifted = try store.members(of: query).ids.sorted()
+            let tried = try store.members(of: query, among: Array(0..<200)).ids
+            precondition(sifted == tried, "\(sifted) and \(tried)")
+        } catch let failure as Failure {
+            precondition(![.sql, .store, .storeRefused].contains(failure.code), "\(failure)")
         }
     }
 

@@ -3,6 +3,7 @@ import Encodings
 import FeedRecords
 import FoundationEssentials
 import MovieModel
+import SyncAPI
 import Testing
 
 @testable import TestSupport
@@ -41,6 +42,32 @@ extension TestEngine {
             #expect(try await test.told == [])
             try await test.sync("a", ratings(pier: 4, tide: 3))
             #expect(try await test.told == ["query.left Pier Tide"])
+        }
+    }
+
+    @Test func aQueryWithTodayMovesOnWhenTheDayDoes() async throws {
+        let clock = ManualClock()
+        let recent = "[query recent]\nwhere = release_date >= today - 1d and release_date <= today or rating > 9\n"
+        let days = [-1, 1].map { (clock.now + Double($0 * 86400)).localDay }
+        try await TestEngine.run(recent + TestEngine.feeds("a"), clock: clock) { test async throws in
+            try await test.sync("a", "title,release_date,imdb_rating\nPier,\(days[0]),5\nTide,\(days[1]),5")
+            let engine = test.engine
+            let query = try WatchedQuery(
+                Arguments([("query", "recent")], areFlags: true), saved: engine.savedQueries, today: engine.today)
+            try await engine.mainContext.watch(query, of: engine) { live in
+                let first = try await live.result(differingFrom: nil)
+                clock.advance(to: clock.now + 86400)
+                let titles = try await [first, live.result(differingFrom: first)].map {
+                    JSON(parsing: $0.line)?["movies"][0]["title"].string
+                }
+                #expect(titles == ["Pier", "Tide"])
+            }
+            while true {
+                let seen = engine.didAddEvents.generation
+                guard try await test.told.count < 2 else { break }
+                try await engine.didAddEvents.wait(after: seen)
+            }
+            #expect(try await test.told.sorted() == ["query.entered Tide", "query.left Pier"])
         }
     }
 

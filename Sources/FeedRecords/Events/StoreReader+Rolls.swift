@@ -22,9 +22,8 @@ extension StoreReader {
     package func roll(ofQuery name: String, _ query: MovieQuery, basis: QueryBasis, since token: Token) throws
         -> QueryRoll?
     {
-        // A name can come to mean another person or series while no movie changes.
-        let hasNames = query.condition.criteria.contains { $0.isSeries || $0.isPerson }
-        guard !hasNames, let changed = try movies(changedSince: token),
+        let looksFurther = query.condition.criteria.contains(where: \.restsOnOtherMovies)
+        guard !looksFurther, let changed = try movies(changedSince: token),
             let (id, isFollowed) = try connection.one(
                 "SELECT id, basis != '' FROM saved_query WHERE name = ?", name, read: { ($0[0], $0[1] == 1) })
         else { return try roll(of: query, basis: basis, isAnswer: true) }
@@ -55,11 +54,12 @@ extension StoreReader {
     }
 }
 
-extension MovieQuery {
-    /// Which few a random order picks is no news.
-    fileprivate var followedLimit: Int { sort == .random ? .max : limit }
-}
-
 extension Criterion {
-    fileprivate var isPerson: Bool { if case .person = self { true } else { false } }
+    /// A name can come to mean another person or series, and a movie can be pushed out by another, while it stays as it is.
+    fileprivate var restsOnOtherMovies: Bool {
+        switch self {
+        case .person, .series, .leading: true
+        default: false
+        }
+    }
 }

@@ -35,6 +35,7 @@ package enum Aspect: String, CaseIterable, Sendable {
         switch field {
         case .originalTitle: self = .title
         case .adult: self = .kind
+        case .credits: self = .people
         case .season, .episodeNumber: self = .episodes
         default:
             guard let aspect = Self.allCases.first(where: { $0.field == field }) else { return nil }

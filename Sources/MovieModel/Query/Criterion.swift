@@ -7,6 +7,11 @@ package enum Criterion: Sendable, Hashable {
     case genre(String)
 
     case feed(String)
+    /// These two are about one feed, which is nil only while the condition is being read.
+    case position(Comparison, in: String?)
+    case listed(ClosedRange<String>, in: String?)
+    /// It is within this query's limit.
+    case leading(MovieQuery)
     /// These four are about the profile that they name.
     case myRating(Comparison, of: String)
     /// It was seen on one of these days, which are written as `YYYY-MM-DD`.
@@ -26,7 +31,8 @@ package enum Criterion: Sendable, Hashable {
         case .extra: .extra
         case .kinds: .kind
         case .genre: .genres
-        case .feed: nil
+        case .feed, .position, .listed: nil
+        case .leading(let query): query.listOrder.aspect
         case .myRating: .ownRating
         case .watched: .viewings
         case .seen: .seen
@@ -41,6 +47,7 @@ package enum Criterion: Sendable, Hashable {
     package var profile: String? {
         switch self {
         case .myRating(_, let profile), .watched(_, let profile), .seen(let profile), .wanted(let profile): profile
+        case .leading(let query): query.profile
         default: nil
         }
     }

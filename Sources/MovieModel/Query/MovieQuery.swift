@@ -46,4 +46,7 @@ package struct MovieQuery: Sendable, Hashable {
     }
 
     package var listOrder: Sort { sort ?? (condition.required.contains(where: \.isSeries) ? .episode : .votes) }
+
+    /// The limit that decides its members. Which few a random order picks is no news.
+    package var followedLimit: Int { sort == .random ? .max : limit }
 }

@@ -1,3 +1,4 @@
+import Catalogue
 import Encodings
 import MovieModel
 import SQLite
@@ -21,14 +22,21 @@ struct ConditionCompiler {
     /// A query for exactly the movies that meet it, where an index gives them.
     func movies(meeting criterion: Criterion) throws -> SQL? {
         switch criterion {
-        case .field(let field, let comparison): FieldTests.movies(with: field, comparison)
+        case .field(let field, let comparison): FieldSQL.movies(with: field, comparison)
         case .person(let name, nil):
             "SELECT rowid FROM person_search WHERE person_search MATCH \(try names.filmography(of: name).question)"
         case .person(let name, let group?):
             "SELECT value FROM json_each(\(try names.movies(crediting: name, in: group)))"
         case .series(let reference): "SELECT movie FROM episode WHERE series = \(try names.number(ofSeries: reference))"
+        case .leading(let query): "SELECT value FROM json_each(\(try names.members(of: query)))"
         default: nil
         }
+    }
+
+    func id(of list: String?) throws -> Int { try names.reader.id(ofFeed: list ?? "") }
+
+    func arrivals(in list: String?) throws -> Arrivals {
+        Arrivals(feed: try id(of: list), connection: names.connection)
     }
 
     /// The deepest part goes first, which keeps it within the stack of SQLite's parser.
@@ -39,8 +47,8 @@ struct ConditionCompiler {
 
     private func sql(for criterion: Criterion) throws -> SQL {
         switch criterion {
-        case .field(let field, let comparison): FieldTests.test(of: field, comparison)
-        case .extra(let name, let comparison): FieldTests.test(ofExtra: name, comparison)
+        case .field(let field, let comparison): FieldSQL.test(of: field, comparison)
+        case .extra(let name, let comparison): FieldSQL.test(ofExtra: name, comparison)
         case .kinds(let kinds): "(1 << ifnull(m.kind, 0)) & \(KindSet(kinds).bits)"
         case .genre(let genre):
             """
@@ -49,7 +57,12 @@ struct ConditionCompiler {
             """
         case .feed(let name): Self.isListed(by: [try names.reader.id(ofFeed: name)])
         case .myRating, .watched, .seen, .wanted: personal.test(for: criterion)
-        case .person, .series: "+m.id IN (\(try movies(meeting: criterion) ?? ""))"
+        case .position(let comparison, let list):
+            FieldSQL.test(
+                "(SELECT min(+position) FROM entry WHERE movie = m.id AND +feed = \(try id(of: list)))", comparison)
+        case .listed(let days, let list):
+            FieldSQL.test("date(\(try arrivals(in: list).time), 'unixepoch', 'localtime')", .day(days))
+        case .person, .series, .leading: "+m.id IN (\(try movies(meeting: criterion) ?? ""))"
         }
     }
 

@@ -3,7 +3,7 @@ import MovieModel
 import SQLite
 
 /// Comparisons of a movie's fields, as SQL over `movie m` and `score s`.
-enum FieldTests {
+enum FieldSQL {
     static func defineFunctions(in connection: Connection) throws {
         let words = TitleWords()
         try connection.define("plain") { text in
@@ -15,6 +15,7 @@ enum FieldTests {
 
     static func test(of field: Field, _ comparison: Comparison) -> SQL {
         switch (field, comparison) {
+        case (.credits, _): "EXISTS (SELECT 1 FROM credit_list WHERE movie = m.id AND list != '[]')"
         case (.cast, _): #"EXISTS (SELECT 1 FROM credit_list WHERE movie = m.id AND \#(hasCast))"#
         case (.directors, _): #"EXISTS (SELECT 1 FROM credit_list WHERE movie = m.id AND \#(hasDirector))"#
         case (.originalLanguage, .text(let wanted)), (.countries, .text(let wanted)),

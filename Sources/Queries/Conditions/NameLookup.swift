@@ -9,6 +9,7 @@ final class NameLookup {
     private var filmographies: [String: Filmography] = [:]
     private var credited: [Criterion: JSON] = [:]
     private var series: [String: Int] = [:]
+    private var members: [MovieQuery: JSON] = [:]
 
     init(reader: StoreReader) { self.reader = reader }
 
@@ -29,6 +30,11 @@ final class NameLookup {
     /// The ids of the movies, as a JSON array.
     func movies(crediting name: String, in group: CreditGroup) throws -> JSON {
         try credited.value(for: .person(name, in: group)) { try filmography(of: name).movies(in: group).json }
+    }
+
+    /// Their ids, as a JSON array.
+    func members(of query: MovieQuery) throws -> JSON {
+        try members.value(for: query) { try reader.members(of: query).ids.json }
     }
 
     func number(ofSeries reference: String) throws -> Int {

@@ -30,7 +30,7 @@ struct PersonalCriteria {
     private func entries(meeting criterion: Criterion) -> SQL {
         let test: SQL =
             switch criterion {
-            case .myRating(let comparison, _): "is_latest_rating AND \(FieldTests.test("rating", comparison))"
+            case .myRating(let comparison, _): "is_latest_rating AND \(FieldSQL.test("rating", comparison))"
             case .watched(let days, _): "watched BETWEEN \(days.lowerBound) AND \(days.upperBound)"
             case .seen: "(is_seen OR coalesce(rating, watched) IS NOT NULL)"
             default: "mark = \(Entry.Mark.wanted.rawValue)"

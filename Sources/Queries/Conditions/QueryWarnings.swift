@@ -35,7 +35,8 @@ struct QueryWarnings {
             try unless(
                 any: "episode WHERE series = \(try names.number(ofSeries: reference))",
                 "No episode belongs to \(reference.quoted()).", of: .episodes)
-        case .kinds, .feed, .wanted: []
+        case .position(_, let list): try doubts(aboutPositionsIn: list)
+        case .kinds, .feed, .listed, .leading, .wanted: []
         }
     }
 
@@ -46,13 +47,14 @@ struct QueryWarnings {
         if asksForSeen, query.condition.replacing({ criterion, _ in criterion == seen ? true : nil }) == .never {
             doubts.append(("What you have seen or rated is never unwatched.", "Leave out one of the two filters."))
         }
-        if query.sort == .position, let name = query.onlyFeed,
-            try !connection.hasAny("entry WHERE feed = \(try reader.id(ofFeed: name)) AND position IS NOT NULL")
-        {
-            doubts.append(
-                ("The feed \(name) has no positions.", "With ranked = yes, they are the order of its records."))
-        }
-        return doubts
+        return try doubts + (query.sort == .position ? self.doubts(aboutPositionsIn: query.onlyFeed) : [])
+    }
+
+    private func doubts(aboutPositionsIn list: String?) throws -> [Doubt] {
+        guard let list,
+            try !connection.hasAny("entry WHERE feed = \(try reader.id(ofFeed: list)) AND position IS NOT NULL")
+        else { return [] }
+        return [("The feed \(list) has no positions.", "With ranked = yes, they are the order of its records.")]
     }
 
     private func doubts(aboutGenre genre: String) throws -> [Doubt] {
@@ -63,9 +65,9 @@ struct QueryWarnings {
     }
 
     private func doubts(about value: String, in field: Field) throws -> [Doubt] {
-        guard try !connection.hasAny(FieldTests.values(of: field, among: [value])) else { return [] }
+        guard try !connection.hasAny(FieldSQL.values(of: field, among: [value])) else { return [] }
         let cause = "No movie has the \(Self.nouns[field] ?? field.name) \(value.quoted())."
-        let known = try texts("SELECT DISTINCT v.value FROM \(FieldTests.values(of: field)) LIMIT 2000")
+        let known = try texts("SELECT DISTINCT v.value FROM \(FieldSQL.values(of: field)) LIMIT 2000")
         guard !known.isEmpty else { return [(cause, try reader.remedy(for: .services))] }
         let meant = value.count > 3 ? known.first { $0.plain.contains(value.plain) } ?? value.closest(in: known) : nil
         return [(cause, meant.map { "Did you mean \($0)?" })]

@@ -28,8 +28,8 @@ extension StoreReader {
         case .popularity: try packed.hasAnyKey(in: .popularity)
         case .extra: try exists("detail WHERE extra IS NOT NULL")
         case .people: try exists("credit_list")
-        case .cast: try connection.hasAny("credit_list WHERE \(FieldTests.hasCast)")
-        case .directors: try connection.hasAny("credit_list WHERE \(FieldTests.hasDirector)")
+        case .cast: try connection.hasAny("credit_list WHERE \(FieldSQL.hasCast)")
+        case .directors: try connection.hasAny("credit_list WHERE \(FieldSQL.hasDirector)")
         case .episodes: try exists("episode")
         case .language, .countries, .certification, .services, .digitalDate, .releaseDate, .collections, .posters,
             .overviews:

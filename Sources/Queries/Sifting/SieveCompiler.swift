@@ -42,7 +42,14 @@ struct SieveCompiler {
             let written = Sieve.any(try reader.directory.feeds(of: profile, where: \.isWritten).map(listed))
             let lists = try rows.personal.lists(meeting: criterion).map(listed)
             return .any([.all([written, test]), .all([.not(written), .any(lists)])])
-        case .person, .series:
+        case .position(_, let list):
+            return .all([
+                try movies(
+                    of: "SELECT movie FROM entry WHERE feed = \(try rows.id(of: list)) AND position IS NOT NULL"), test,
+            ])
+        case .listed(_, let list):
+            return .all([try movies(of: rows.arrivals(in: list).movies), test])
+        case .person, .series, .leading:
             return test
         }
     }

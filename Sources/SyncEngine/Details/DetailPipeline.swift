@@ -58,9 +58,13 @@ extension FeedSettings {
         guard reader == .tmdbDetails, let saved = savedQueries.first(where: { $0.name == details.query }),
             var query = try? saved.resolved(among: savedQueries, today: today)
         else { return nil }
-        query.condition = query.condition.relaxed { criterion in
-            criterion == .feed(name) || criterion.aspect.map(Aspect.details.contains) == true
+        func needsDetails(_ criterion: Criterion) -> Bool {
+            if case .leading(let inner) = criterion, inner.condition.criteria.contains(where: needsDetails) {
+                return true
+            }
+            return criterion == .feed(name) || criterion.aspect.map(Aspect.details.contains) == true
         }
+        query.condition = query.condition.relaxed(where: needsDetails)
         if query.limit == .max || query.sort == .random {
             query.sort = .votes
             query.isReversed = false

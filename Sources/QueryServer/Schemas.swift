@@ -15,7 +15,7 @@ enum Schemas {
         let types: [any WireValue.Type] = [
             Failure.self, Movie.self, MovieCard.self, QuerySummary.self, PersonCard.self, Change.self, Run.self,
             Problem.self, Status.self, PortAccess.self, Match.self, Unmatched.self, ProfileSummary.self,
-            ProfileKey.self, Receipt.self,
+            ProfileKey.self, Receipt.self, Statistics.self,
         ]
         return types.reduce(into: untyped) { $0[$1.schemaName ?? ""] = $1.definition }
     }

@@ -52,6 +52,7 @@ import Testing
             "get /v1/movies/{id} tt1", "get /v1/movies/{id} tt10000000",
             "get /v1/movies/{id} tt404", "post /v1/sql", "post /v1/match", "get /v1/feeds/{name}/unmatched old",
             "get /v1/people?q=two", "get /v1/people/{id} nm0000002", "get /v1/movies?count",
+            "get /v1/stats?by=year,genre,director,my_rating",
             "get /v1/movies/{id} tt1000000", "get /v1/queries", "get /v1/queries/{name}?format=sonarr all",
             "post /v1/notify/{name}/test hook", "get /v1/events", "get /v1/watch", "get /v1/changes",
             "post /v1/feeds/{name}/sync?wait=true imdb",

@@ -65,11 +65,22 @@ package struct ColumnBlock: Sendable {
         select(verdicts: keys.map { $0 != Self.missing && passes($0) ? 1 : 0 })
     }
 
-    /// How many of these movies have each key.
-    package func tally(_ selection: Selection) -> [(key: Int, count: Int)] {
+    /// Calls `body` with each key that some of these movies have, and how many do.
+    @inline(__always)
+    func tally(_ selection: Selection, _ body: (_ key: Int, _ count: Int) -> Void) {
         var counts = [Int](repeating: 0, count: keys.count)
-        selection.forEachSlot { if $0 < codes.count { counts[Int(codes[$0])] += 1 } }
-        return zip(keys, counts).dropFirst().filter { $0.1 > 0 }
+        counts.withUnsafeMutableBufferPointer { counts in
+            codes.withUnsafeBufferPointer { codes in
+                selection.forEachSlot { if $0 < codes.count { counts[Int(codes[$0])] &+= 1 } }
+            }
+        }
+        for code in counts.indices.dropFirst() where counts[code] > 0 { body(keys[code], counts[code]) }
+    }
+
+    package func sum(_ selection: Selection) -> Int {
+        var sum = 0
+        tally(selection) { sum &+= $0 &* $1 }
+        return sum
     }
 
     /// Those of these movies that have a key, each with it.

@@ -29,6 +29,11 @@ struct Matches {
         return min(count, limit)
     }
 
+    /// By block.
+    func all() throws -> [Int: Selection] {
+        Dictionary(uniqueKeysWithValues: try blocks.map { ($0, try selection(in: $0)) }.filter { !$1.isEmpty })
+    }
+
     /// From the lowest.
     func ids(upTo limit: Int = .max) throws -> [Int] {
         var ids: [Int] = []

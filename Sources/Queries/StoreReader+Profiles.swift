@@ -8,10 +8,12 @@ extension StoreReader {
     package func profiles() throws -> [ProfileSummary] { try snapshot { try directory.profiles.map(summary) } }
 
     /// Calls `body` with the facts of each movie, which last until it returns, and with what one profile has to do with it.
-    package func forEachOpinion(of profile: String, on ids: [Int], _ body: (Facts, Opinion) throws -> Void) throws {
+    package func forEachOpinion(of profile: String, on ids: [Int], _ body: (_ id: Int, Facts, Opinion) throws -> Void)
+        throws
+    {
         for id in ids {
             guard let row = try row(id) else { continue }
-            try body(row.facts, opinion(of: profile, on: id, row: row))
+            try body(id, row.facts, opinion(of: profile, on: id, row: row))
         }
     }
 
@@ -71,7 +73,7 @@ extension StoreReader {
         var query = MovieQuery()
         query.condition = .any([.meets(.seen(by: profile)), .meets(.wanted(by: profile))])
         try forEachOpinion(of: profile, on: try QueryPlan(query, warns: false, reader: self).matches().ids()) {
-            _, opinion in
+            _, _, opinion in
             summary.viewings += opinion.viewings.count
             if opinion.isSeen { summary.seen += 1 }
             if opinion.rating != nil { summary.ratings += 1 }

@@ -65,8 +65,8 @@ extension Call {
         var separator = ""
         var hasUsableRow = false
         try body.append(format.opening(name: pages.query.savedQueries.first).utf8)
-        try store.forEachOpinion(of: pages.query.profile, on: ids) { facts, opinion in
-            guard let row = format.row(for: Movie(id: nil, facts: facts), opinion: opinion) else { return }
+        try store.forEachOpinion(of: pages.query.profile, on: ids) { id, facts, opinion in
+            guard let row = format.row(for: Movie(id: id, facts: facts), opinion: opinion) else { return }
             try body.append((Swift.exchange(&separator, with: format.separator) + row).utf8)
             if format.hasReadersID(facts) { hasUsableRow = true }
         }

@@ -57,6 +57,7 @@ enum ContentType: String {
     case rss = "application/rss+xml; charset=utf-8"
     case database = "application/vnd.sqlite3"
     case csv = "text/csv; charset=utf-8"
+    case calendar = "text/calendar; charset=utf-8"
 
     init(_ format: ListFormat) {
         self =
@@ -65,6 +66,7 @@ enum ContentType: String {
             case .ids: .text
             case .rss: .rss
             case .letterboxd: .csv
+            case .ics: .calendar
             }
     }
 }

@@ -3,10 +3,10 @@ import MovieModel
 
 /// A list as a program that polls it wants it, with only the rows that the program can use.
 package enum ListFormat: String, CaseIterable, Sendable, WireValue {
-    case radarr, stevenlu, sonarr, ids, rss, letterboxd
+    case radarr, stevenlu, sonarr, ids, rss, letterboxd, ics
 
-    /// Those that a program asks for again and again.
-    package static let polled: [ListFormat] = allCases.filter { $0 != .letterboxd }
+    /// Those that name movies by their ids to a program which asks again and again.
+    package static let polled: [ListFormat] = allCases.filter { $0 != .letterboxd && $0 != .ics }
 
     /// Who takes it, as people would say.
     package var reader: String {
@@ -17,6 +17,7 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
         case .ids: "Kometa, text_file"
         case .rss: "FlexGet, feed readers"
         case .letterboxd: "Letterboxd, Import"
+        case .ics: "calendars"
         }
     }
 
@@ -26,6 +27,7 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
         case .radarr, .stevenlu: return kind.isFilm
         case .sonarr: return isSeries
         case .ids, .rss, .letterboxd: return kind.isFilm || isSeries
+        case .ics: return true
         }
     }
 
@@ -37,7 +39,7 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
         case .stevenlu: ids.imdb != nil
         case .sonarr: ids.imdb != nil || facts[number: .tvdbID] != nil
         case .ids, .rss: ids.imdb != nil || ids.tmdb != nil
-        case .letterboxd: true
+        case .letterboxd, .ics: true
         }
     }
 
@@ -55,14 +57,16 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
         if self == .letterboxd, query.filteredAspects.isDisjoint(with: [.wanted, .seen]) {
             narrowed.condition = .all([narrowed.condition, .meets(.seen(by: query.profile))])
         }
+        if self == .ics { narrowed.condition = .all([narrowed.condition, .meets(.field(.releaseDate, .present))]) }
         return narrowed
     }
 
     package var isJSON: Bool { [.radarr, .stevenlu, .sonarr].contains(self) }
 
-    /// What comes before the rows. Only RSS has a use for the list's name.
+    /// What comes before the rows. Only RSS and calendars have a use for the list's name.
     package func opening(name: String?) -> String {
         if self == .letterboxd { return LetterboxdCSV.header }
+        if self == .ics { return ReleaseCalendar.opening(name: name) }
         guard self == .rss else { return isJSON ? "[" : "" }
         return """
             <?xml version="1.0" encoding="UTF-8"?>
@@ -73,12 +77,20 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
     }
 
     package var separator: String { isJSON ? "," : "" }
-    package var closing: String { self == .rss ? "</channel></rss>\n" : isJSON ? "]\n" : "" }
+    package var closing: String {
+        switch self {
+        case .radarr, .stevenlu, .sonarr: "]\n"
+        case .rss: "</channel></rss>\n"
+        case .ics: ReleaseCalendar.closing
+        case .ids, .letterboxd: ""
+        }
+    }
 
     /// Nil for a movie that has no id which the reader could use.
     package func row(for movie: Movie, opinion: Opinion) -> String? {
         switch self {
         case .letterboxd: LetterboxdCSV.rows(for: movie, opinion: opinion)
+        case .ics: ReleaseCalendar.event(for: movie)
         case .radarr: Self.radarrRow(for: movie)?.text
         case .stevenlu: Self.stevenLuRow(for: movie)?.text
         case .sonarr: Self.sonarrRow(for: movie)?.text

@@ -64,7 +64,7 @@ private struct Diary {
             selection.intersection(movies[block] ?? .none).movies(of: block)
         }
         let spans = query.requiredDays
-        try reader.forEachOpinion(of: query.profile, on: ids) { _, opinion in
+        try reader.forEachOpinion(of: query.profile, on: ids) { _, _, opinion in
             if let rating = opinion.rating { ratings[rating, default: 0] += 1 }
             for viewing in opinion.viewings where spans.allSatisfy({ viewing.watched.map($0.contains) ?? false }) {
                 viewings += 1

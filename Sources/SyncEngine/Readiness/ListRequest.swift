@@ -24,13 +24,14 @@ package struct ListRequest: Sendable {
 
     /// What the list would be meaningless without.
     var requiredAspects: Set<Aspect> {
-        query.filteredAspects.union([query.sort == nil ? nil : decidingOrder].compactMap(\.self))
+        query.filteredAspects.union(
+            [query.sort == nil ? nil : decidingOrder, format == .ics ? .releaseDate : nil].compactMap(\.self))
     }
 
     /// All that decides its members, apart from the ids that its format needs.
     var aspects: Set<Aspect> {
         let history: Aspect? = format == .letterboxd ? .seen : nil
-        return query.filteredAspects.union([decidingOrder, isSearch ? .title : nil, history].compactMap(\.self))
+        return requiredAspects.union([decidingOrder, isSearch ? .title : nil, history].compactMap(\.self))
     }
 
     /// The feeds that could put a film into the list or take one out.

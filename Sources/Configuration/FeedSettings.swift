@@ -4,7 +4,7 @@ import MovieModel
 /// One feed's keys, checked, with its preset and the defaults applied.
 package struct FeedSettings: Sendable, Equatable {
     package enum Reader: String, CaseIterable, Sendable {
-        case imdb, movielens, tmdb, letterboxd, wikidata, folder, jellyfin, plex, radarr
+        case imdb, movielens, tmdb, letterboxd, wikidata, folder, jellyfin, plex, radarr, oscars
         case tmdbDetails = "tmdb-details"
         case wikidataSeries = "wikidata-series"
     }
@@ -185,6 +185,8 @@ package struct DaemonSettings: Sendable, Equatable {
     /// Nil for no port.
     package var listen: PortAddress?
     package var listenToken: Token = .own
+    /// In lower case. An asterisk stands for any.
+    package var allowedOrigins: [String] = []
 
     package init() {}
 }

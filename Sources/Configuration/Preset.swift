@@ -105,6 +105,16 @@ package struct Preset: Sendable, JSONRepresentable {
             terms: "A free personal service: fetch it no more than daily.",
             lines: ["url = https://popular-movies-data.stevenlu.com/movies.json", "mode = window"]),
         Preset(
+            name: "oscars",
+            summary: "The films nominated for an Academy Award; set only to keep the winners or a category",
+            download: "about 2 MB a week", terms: "David V. Lu's oscar_data, under the BSD 2-clause licence.",
+            lines: [
+                "url = https://raw.githubusercontent.com/DLu/oscar_data/main/oscars.csv", "reader = oscars",
+                "field.imdb_id = FilmId",
+                "field.title = Film", "field.genres =", "field.overview =", "field.position =", "priority = -20",
+                "interval = 1w",
+            ]),
+        Preset(
             name: "wikipedia", summary: "36,273 American films from Wikipedia, with cast and summaries but no ids",
             download: "about 23 MB", terms: "The text is Wikipedia's, under CC BY-SA.",
             lines: [

@@ -45,6 +45,7 @@ extension FeedSettings {
         case .imdb: IMDbSource(settings: self)
         case .wikidata, .wikidataSeries: WikidataSource(settings: self)
         case .folder: FolderSource()
+        case .oscars: OscarSource(settings: self)
         case .tmdbDetails: nil
         case .jellyfin where isServersBase: JellyfinSource(settings: self)
         case .plex where isServersBase: PlexSource(settings: self)

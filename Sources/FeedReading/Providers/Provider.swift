@@ -71,7 +71,7 @@ extension FeedSettings.Reader {
         case .tmdb, .tmdbDetails: Provider(columns: [.tmdbID: "id"], hasCleanText: true, quirks: { _ in TMDB() })
         case .letterboxd: .letterboxd
         case .movielens: Provider(ratingScale: nil, quirks: { [links = try links()] _ in MovieLens(links: links) })
-        case .wikidata, .wikidataSeries, .folder: Provider(hasCleanText: true)
+        case .wikidata, .wikidataSeries, .folder, .oscars: Provider(hasCleanText: true)
         case .jellyfin: .jellyfin
         case .plex: .plex
         case .radarr: .radarr

@@ -27,6 +27,7 @@ struct QueryWarnings {
         case .field(let field, .text(let wanted)) where Self.nouns[field] != nil:
             try wanted.flatMap { try doubts(about: $0, in: field) }
         case .person(let name, _): try doubts(aboutPerson: name)
+        case .field(.collection, .text(let names)): try names.flatMap(doubts(aboutCollection:))
         case .extra(let name, _): try doubts(aboutExtra: name)
         case .field, .myRating, .watched, .seen:
             try criterion.aspect.map { try unlessKnown($0, of: criterion.profile) } ?? []
@@ -46,6 +47,15 @@ struct QueryWarnings {
         let seen = Criterion.seen(by: query.profile)
         if asksForSeen, query.condition.replacing({ criterion, _ in criterion == seen ? true : nil }) == .never {
             doubts.append(("What you have seen or rated is never unwatched.", "Leave out one of the two filters."))
+        }
+        let asksForLacking =
+            query.condition.excluding.contains { $0.feed != nil } && query.filteredAspects.contains(.collections)
+        if asksForLacking, try connection.hasAny("fetched") {
+            doubts.append(
+                (
+                    "A collection has only the films whose details were fetched.",
+                    "For more, widen the query of that feed."
+                ))
         }
         return try doubts + (query.sort == .position ? self.doubts(aboutPositionsIn: query.onlyFeed) : [])
     }
@@ -71,6 +81,18 @@ struct QueryWarnings {
         guard !known.isEmpty else { return [(cause, try reader.remedy(for: .services))] }
         let meant = value.count > 3 ? known.first { $0.plain.contains(value.plain) } ?? value.closest(in: known) : nil
         return [(cause, meant.map { "Did you mean \($0)?" })]
+    }
+
+    private func doubts(aboutCollection name: String) throws -> [Doubt] {
+        let known = try texts("SELECT DISTINCT collection FROM detail WHERE collection IS NOT NULL")
+        guard !known.contains(where: { [name.plain, "\(name) Collection".plain].contains($0.plain) }) else { return [] }
+        let meant = known.first { $0.plain.contains(name.plain) } ?? name.closest(in: known)
+        return [
+            (
+                "No movie is in the collection \(name.quoted()).",
+                try meant.map { "Did you mean \($0)?" } ?? reader.remedy(for: .collections)
+            )
+        ]
     }
 
     private func doubts(aboutExtra name: String) throws -> [Doubt] {

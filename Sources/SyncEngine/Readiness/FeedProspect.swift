@@ -45,7 +45,7 @@ struct FeedProspect {
         switch settings.reader {
         case .imdb: return usual.union(settings.parts.flatMap(\.aspects))
         case .movielens: return usual.union(Aspect.ids).union([.title, .year, .genres])
-        case .folder: return usual.union(Aspect.ids).union([.title, .year])
+        case .folder, .oscars: return usual.union(Aspect.ids).union([.title, .year])
         case .wikidata where settings.isRemote && !settings.url.contains("query="):
             return usual.union(Aspect.ids).union([.wikidataID])
         case .wikidataSeries: return usual.union([.tvdbID, .wikidataID])

@@ -43,6 +43,13 @@ package struct Configuration: Sendable {
         {
             throw listen.failure("an address beyond loopback needs a token", hint: "Take out listen-token = none.")
         }
+        if daemon.allowedOrigins.contains("*"), daemon.listenToken == .notNeeded,
+            let origins = daemonSettings.last(where: { $0.key == "allow-origin" })
+        {
+            throw origins.failure(
+                "without a token, every web page could read your viewings",
+                hint: "Name the origins, or take out listen-token = none.")
+        }
         let defaults = sections.filter { $0.heading == .defaults }.flatMap(\.settings)
         var unused = FeedSettings(name: "")
         for setting in defaults { try FeedSettings.keys.key(for: setting).apply(&unused, setting) }

@@ -60,6 +60,21 @@ extension DaemonSettings {
             $0.listenToken =
                 $1.value.lowercased() == "none" ? .notNeeded : try $1.secretText().map { .given($0) } ?? .own
         },
+        Key(
+            "allow-origin",
+            "The origins whose pages may call the port, such as https://films.example.org, or *. Default none."
+        ) { daemon, setting in
+            daemon.allowedOrigins = try setting.value.lowercased().split { $0 == "," || $0.isWhitespace }.map { word in
+                let origin = String(word.hasSuffix("/") ? word.dropLast() : word)
+                let parts = origin.split(separator: "://")
+                guard origin == "*" || (parts.count == 2 && !parts[1].contains(where: "/*?#@".contains)) else {
+                    throw setting.invalid(
+                        "Write each as a browser does, with no path: https://films.example.org or http://localhost:5173."
+                    )
+                }
+                return origin
+            }
+        },
     ]
 }
 
@@ -75,7 +90,7 @@ extension FeedSettings {
         },
         Key(
             "reader", shapesData: true,
-            "imdb, movielens, tmdb, tmdb-details, letterboxd, wikidata, wikidata-series, folder, jellyfin, plex or radarr: code for what a mapping cannot say."
+            "imdb, movielens, tmdb, tmdb-details, letterboxd, wikidata, wikidata-series, folder, jellyfin, plex, radarr or oscars: code for what a mapping cannot say."
         ) {
             $0.reader = $1.isOff ? nil : try $1.choice()
         },

@@ -31,6 +31,27 @@ extension StoreReader {
         }
     }
 
+    /// Those of the movies that `show` would give which pass the filters, and the references that mean none.
+    package func list(_ query: MovieQuery, called references: [String]) throws -> (page: MoviePage, missing: [String]) {
+        try snapshot(for: query.profile) {
+            var warnings = try QueryPlan(query, reader: self).warnings
+            var ids: [Int] = []
+            var missing: [String] = []
+            for reference in references {
+                do {
+                    ids.append(try requireMovie(called: reference).id)
+                } catch let failure as Failure where [.notFound, .ambiguousID].contains(failure.code) {
+                    missing.append(reference)
+                    warnings.append("\(failure.message.prefix(1).uppercased())\(failure.message.dropFirst()).")
+                }
+            }
+            let movies = try movies(members(of: query, among: ids).ids, budget: .max, placedIn: query.onlyFeed)
+            return (
+                MoviePage(movies: movies, next: nil, token: try Token.head(in: connection), warnings: warnings), missing
+            )
+        }
+    }
+
     /// All of a list's ids, from one snapshot. Pages that are read apart can miss a movie that moves between them.
     package func members(of query: MovieQuery) throws -> Members {
         try snapshot {
@@ -40,7 +61,7 @@ extension StoreReader {
         }
     }
 
-    /// Those of these movies that pass the filters, whatever the query's limit.
+    /// Those of these movies that pass the filters, in their order and whatever the query's limit.
     package func members(of query: MovieQuery, among scope: [Int]) throws -> Members {
         try snapshot {
             let plan = try QueryPlan(query, warns: false, reader: self)

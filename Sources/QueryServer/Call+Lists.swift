@@ -14,7 +14,7 @@ extension Call {
             arguments, saved: engine.savedQueries, today: engine.today, defaultLimit: format == nil ? 20 : .max)
         let request = ListRequest(asked, as: format, isSearch: title != nil)
         let query = try format?.narrowed(asked) ?? asked
-        let pages = MoviePages(of: query, titled: title, after: arguments["cursor"])
+        let pages = MoviePages(of: query, titled: title, after: arguments["cursor"], fields: try FieldChoice(arguments))
         if query.isCounting {
             let count = try await engine.read(request, in: context) { store in
                 var count = try title.map { try store.count($0, query) } ?? store.count(query)
@@ -33,6 +33,28 @@ extension Call {
         } else {
             try await stream(pages, of: request)
         }
+    }
+
+    /// The movies that these ids mean and that pass the filters, in that order.
+    func sendMovies(called references: [String]) async throws {
+        if let name = ["sort", "reverse", "limit", "count", "cursor", "format"].first(where: { arguments[$0] != nil }) {
+            throw Failure(
+                .usage, "id does not go with \(name)",
+                hint: "Leave it out, or ask with where, as in: imdb_id in (tt0133093, tt0078748)")
+        }
+        guard references.count <= 1000 else {
+            throw Failure(.usage, "there are more than 1,000 ids", hint: "Ask for them in several requests.")
+        }
+        let query = try MovieQuery(arguments, saved: engine.savedQueries, today: engine.today)
+        let fields = try FieldChoice(arguments)
+        let (page, missing) = try await engine.read(ListRequest(query), in: context) {
+            try $0.list(query, called: references)
+        }
+        reply(
+            [
+                "movies": page.movies.map { fields.apply(to: $0.json) }, "next": JSON.null, "truncated": false,
+                "warnings": page.warnings, "missing": missing,
+            ] as JSON)
     }
 
     /// Each page is a read of its own.

@@ -1,6 +1,7 @@
 import Encodings
 import MovieModel
 import Queries
+import SyncAPI
 import SyncEngine
 
 /// A walk through the pages of a list or a search, up to its limit.
@@ -9,12 +10,14 @@ struct MoviePages: Sendable {
 
     let query: MovieQuery
     private let title: String?
+    private let fields: FieldChoice
     private var cursor: String?
     private var count: Int = 0
     private var hasBegun: Bool = false
     private(set) var isAtEnd: Bool = false
 
-    init(of query: MovieQuery, titled title: String?, after cursor: String?) {
+    init(of query: MovieQuery, titled title: String?, after cursor: String?, fields: FieldChoice) {
+        self.fields = fields
         self.query = query
         self.title = title
         self.cursor = cursor
@@ -32,7 +35,7 @@ struct MoviePages: Sendable {
     /// Moves past the page, and returns its part of the JSON.
     mutating func text(of page: MoviePage, adding warnings: [String] = []) -> String {
         let opening = !hasBegun ? "{\"movies\":[" : page.movies.isEmpty || count == 0 ? "" : ","
-        let rows = opening + page.movies.map(\.json.text).joined(separator: ",")
+        let rows = opening + page.movies.map { fields.apply(to: $0.json).text }.joined(separator: ",")
         pass(page)
         guard isAtEnd else { return rows }
         let next = query.hasSavedLimit ? nil : page.next

@@ -9,8 +9,22 @@ enum OpenAPI {
         for route in Router.routes { paths[route.path][route.method.lowercased()] = operation(route) }
         return [
             "openapi": "3.1.0", "info": ["title": "moviesync", "version": Product.version] as JSON, "paths": paths,
-            "components": ["schemas": Schemas.all] as JSON,
+            "security": securitySchemes.members.map { [$0.key: JSON.array([])] as JSON } + [[:] as JSON],
+            "components": ["schemas": Schemas.all, "securitySchemes": securitySchemes] as JSON,
         ]
+    }
+
+    /// The ways to give the port its token or a profile's key. The socket needs none.
+    private static let securitySchemes: JSON = [
+        "bearer": ["type": "http", "scheme": "bearer"] as JSON,
+        "basic": ["type": "http", "scheme": "basic", "description": "The token is the password."] as JSON,
+        "query": ["type": "apiKey", "in": "query", "name": PortGate.tokenParameter] as JSON,
+    ]
+
+    /// Such as `getMoviesById`.
+    private static func name(of route: Route) -> String {
+        let words = route.path.replacing("{", with: "by/").split { !$0.isLetter && !$0.isNumber }.filter { $0 != "v1" }
+        return route.method.lowercased() + words.map { $0.prefix(1).uppercased() + $0.dropFirst() }.joined()
     }
 
     private static func operation(_ route: Route) -> JSON {
@@ -21,7 +35,7 @@ enum OpenAPI {
         let success =
             route.response.type == .lines ? "One JSON value on each line; an empty line is a heartbeat" : "Success"
         var operation: JSON = [
-            "summary": route.summary,
+            "operationId": name(of: route), "summary": route.summary,
             "description": audience(of: route),
             "parameters": subjects + route.parameters.map(describe),
             "responses": [
@@ -53,7 +67,7 @@ enum OpenAPI {
             : .choice(parameter.choices)
         return [
             "name": parameter.name, "in": "query", "required": parameter.name == "q", "description": parameter.help,
-            "schema": schema,
+            "schema": parameter.name == "id" ? .list(of: schema) : schema,
         ]
     }
 }

@@ -34,9 +34,11 @@ struct PortGate: Sendable {
     }
 
     /// The token lies in other programs' settings, so it only reads.
-    func admitWrite(_ request: Request, to profile: String) throws {
-        guard !Self.isFromOtherOrigin(request) else {
-            throw Failure(.forbidden, "a page of another origin may not write", hint: "Use the daemon's own page.")
+    func admitWrite(_ request: Request, to profile: String, isOriginAllowed: Bool) throws {
+        guard isOriginAllowed || !Self.isFromOtherOrigin(request) else {
+            throw Failure(
+                .forbidden, "a page of another origin may not write",
+                hint: "Use the daemon's own page, or name the origin in allow-origin.")
         }
         guard Self.offers(in: request).contains(where: { keys.owner(of: $0) == profile }) else {
             throw Failure(

@@ -73,6 +73,15 @@ package struct Router: Sendable {
 
     private func dispatch(_ exchange: Exchange, isReader: Bool) async throws {
         let request = exchange.request
+        let crossOrigin = gate == nil ? nil : CrossOrigin(request, settings: engine.configuration.daemon)
+        exchange.add(headers: crossOrigin?.headers ?? [:])
+        if crossOrigin != nil, request.method == "OPTIONS" {
+            try gate?.admit(request, needsToken: false)
+            return exchange.respond(
+                Exchange.Head(
+                    status: 204, contentType: ContentType.text.rawValue, headers: CrossOrigin.preflightHeaders),
+                .whole([]))
+        }
         if ["GET", "HEAD"].contains(request.method), let file = PageFile.byPath[request.path] {
             // The page has no data of its own, and it is what asks for the token.
             try gate?.admit(request, needsToken: false)
@@ -83,7 +92,9 @@ package struct Router: Sendable {
         try gate?.admit(request, needsToken: true)
         let (route, subjects) = try Self.route(for: request)
         try checkAccess(route.access, by: request.peer, isReader: isReader)
-        if route.access == .writer { try gate?.admitWrite(request, to: subjects[0]) }
+        if route.access == .writer {
+            try gate?.admitWrite(request, to: subjects[0], isOriginAllowed: crossOrigin != nil)
+        }
         let query = request.query.filter { gate == nil || $0.name != PortGate.tokenParameter }
         let names = route.parameters.map(\.name)
         if let unknown = query.first(where: { !names.contains($0.name) })?.name {

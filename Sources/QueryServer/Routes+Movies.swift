@@ -6,7 +6,7 @@ import SyncEngine
 
 extension Route {
     static let paging: [Parameter] = [
-        Parameter("cursor", "CURSOR", "The next of the page before"),
+        Parameter("cursor", "CURSOR", "The next of the page before"), FieldChoice.parameter,
         Parameter(
             "format", "FORMAT", "Any but json is a list for a program to poll, of all matches unless limited",
             choices: ["json"] + ListFormat.allCases.map(\.rawValue)),
@@ -18,9 +18,11 @@ extension Route {
     static let movies: [Route] = [
         Route(
             method: "GET", path: "/v1/movies", summary: "Movies, filtered and sorted", access: .published,
-            parameters: MovieQuery.parameters + paging, response: page
+            parameters: [Parameter("id", "ID", "Only this movie, named as for /v1/movies/{id}; may repeat")]
+                + MovieQuery.parameters + paging, response: page
         ) { call in
-            try await call.sendMovies(titled: nil)
+            let references = call.arguments.all("id")
+            try await references.isEmpty ? call.sendMovies(titled: nil) : call.sendMovies(called: references)
         },
         Route(
             method: "GET", path: "/v1/search", summary: "Movies by title, best first", access: .published,
@@ -35,11 +37,12 @@ extension Route {
         },
         Route(
             method: "GET", path: "/v1/movies/{id}", summary: "One movie in full", access: .published,
-            parameters: [Parameter.profile], response: (.json, .schema("MovieCard"))
+            parameters: [Parameter.profile, FieldChoice.parameter], response: (.json, .schema("MovieCard"))
         ) { call in
             var card = try await call.read(in: .lookup) { try $0.show(call.subject) }
             if let warning = call.engine.backlogWarning { card.notices.append(warning) }
-            call.reply(card)
+            let whole = card.json
+            call.reply(try FieldChoice(call.arguments, among: whole.members.map(\.key)).apply(to: whole))
         },
         Route(
             method: "GET", path: "/v1/stats",

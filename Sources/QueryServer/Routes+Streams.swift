@@ -14,7 +14,8 @@ extension Route {
         Route(
             method: "GET", path: "/v1/changes", summary: "Each movie changed, removed or merged since a token",
             access: .published,
-            parameters: Parameter.changes, response: (.lines, .schema("Change")), handle: changes),
+            parameters: Parameter.changes, response: (.lines, .oneOf(.schema("Change"), .schema("Present"))),
+            handle: changes),
         Route(
             method: "GET", path: "/v1/events",
             summary: "Movies entering and leaving saved queries, and feeds' troubles",
@@ -64,6 +65,9 @@ extension Route {
             case "now": try await context.read { try $0.overview().token }
             case let text?: try Token(parsing: text)
             }
+        if let token, call.arguments["since"] == "now", !follows {
+            return call.reply(.whole((["token": token.description] as JSON).line), as: .lines)
+        }
         var body = ChunkedBody(call, type: .lines, isEndless: follows)
         while true {
             let save = context.didSave.generation

@@ -22,9 +22,12 @@ enum Schemas {
 
     /// The bodies that are written piece by piece, or are too small for a type.
     private static let untyped: [String: JSON] = [
-        "Page": .record([
-            "movies": JSON.list(of: .schema("Movie")), "next": text.orNull, "truncated": flag, "warnings": texts,
-        ]),
+        "Page": .record(
+            [
+                "movies": JSON.list(of: .schema("Movie")), "next": text.orNull, "truncated": flag, "warnings": texts,
+                "missing": texts,
+            ], optional: ["missing"]),
+        "Present": .record(["token": text]),
         "Count": .record(["count": integer, "warnings": texts], optional: ["warnings"]),
         "Event": .record([
             "id": integer, "type": JSON.choice(Event.Kind.allCases.map(\.rawValue)), "timestamp": Date.schema,

@@ -55,6 +55,7 @@ import Testing
             "get /v1/stats?by=year,genre,director,my_rating",
             "get /v1/movies/{id} tt1000000", "get /v1/queries", "get /v1/queries/{name}?format=sonarr all",
             "post /v1/notify/{name}/test hook", "get /v1/events", "get /v1/watch", "get /v1/changes",
+            "get /v1/changes?since=now", "get /v1/movies?id=tt1&id=tt404",
             "post /v1/feeds/{name}/sync?wait=true imdb",
             "post /v1/feeds/{name}/sync imdb", "post /v1/feeds/{name}/pause imdb", "post /v1/feeds/{name}/resume imdb",
             "delete /v1/feeds/{name} old", "get /v1/backup", "get /v1/profiles", "post /v1/profiles/{name}/key me",
@@ -92,6 +93,8 @@ import Testing
             let body = try answer.output.nextJSON()
             #expect(fits(body, content.value["schema"], in: document), "\(target): \(body.text)")
         }
+        let names = document["paths"].members.flatMap { $0.value.members.compactMap { $0.value["operationId"].string } }
+        #expect(names.contains("getMoviesById") && names.distinct() == names)
         // It ends the daemon, so the tests of restoring make that call.
         #expect(described == ["post /v1/restore"])
     }

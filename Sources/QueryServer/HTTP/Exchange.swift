@@ -43,6 +43,7 @@ package final class Exchange: Sendable {
     private struct State {
         var response: (head: Head, body: Body)?
         var chunk: ArraySlice<UInt8> = []
+        var commonHeaders: [String: String] = [:]
         var isComplete: Bool = false
         var isClosed: Bool = false
         var isSuspended: Bool = false
@@ -63,7 +64,16 @@ package final class Exchange: Sendable {
 
     var hasResponded: Bool { state.withLock { $0.response != nil } }
 
-    func respond(_ head: Head, _ body: Body) { update { $0.response = $0.response ?? (head, body) } }
+    /// For whatever the response turns out to be.
+    func add(headers: [String: String]) { state.withLock { $0.commonHeaders.merge(headers) { $1 } } }
+
+    func respond(_ head: Head, _ body: Body) {
+        update { state in
+            var head = head
+            head.headers.merge(state.commonHeaders) { own, _ in own }
+            state.response = state.response ?? (head, body)
+        }
+    }
 
     /// Sends a chunk of a stream, and returns once the socket has taken it.
     func send(_ chunk: [UInt8]) async throws {

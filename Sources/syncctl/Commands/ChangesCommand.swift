@@ -13,9 +13,13 @@ extension Command {
                 "syncctl changes --since \"$token\" --skip-scores --json",
             ],
             details:
-                "Without --since it gives every movie. Keep the token of the last line that you have handled. It exits "
+                "Without --since it gives every movie, and --since now alone gives the present token. Keep the token of the last line that you have handled. It exits "
                 + "with 5 if the token is no longer valid.")
     ) { invocation in
+        if try invocation.flags["since"] == "now" && !invocation.flags.isOn("follow") {
+            let present = try invocation.daemon.request("GET", "/v1/changes", invocation.query(Parameter.changes))
+            return Console.print(invocation.wantsJSON ? present.text : present["token"].plain)
+        }
         var since = try invocation.flags["since"].map { $0 == "now" ? try invocation.daemon.status().token : $0 }
         let switches = invocation.query(Parameter.changes).filter { $0.name != "since" }
         try invocation.daemon.forEachLine(

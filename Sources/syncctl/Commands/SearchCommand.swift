@@ -7,7 +7,7 @@ extension Command {
     static let search: Command = Command(
         Syntax(
             "search", operands: "TEXT...", summary: "Find movies by title, best first",
-            parameters: MovieQuery.parameters + [MovieOutput.parameter],
+            parameters: MovieQuery.parameters + MovieOutput.parameters,
             examples: [
                 "syncctl search amelie", "syncctl search dune 1984",
                 "syncctl search The.Matrix.1999.1080p.BluRay.mkv --limit 1 --json",

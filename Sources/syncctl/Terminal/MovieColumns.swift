@@ -51,6 +51,17 @@ struct MovieColumns {
         add(.init("GENRES", minimum: 6)) { $0[.genres].strings.joined(separator: ", ") }
     }
 
+    init(fields names: [String]) {
+        showsServices = names.contains(Field.services.name)
+        for field in names.compactMap({ name in Field.allCases.first { $0.name == name } }) {
+            add(
+                .init(
+                    field.name.uppercased(), isNumeric: [.number, .decimal].contains(field.form),
+                    minimum: field.form.isText ? 12 : nil)
+            ) { field.isList ? $0[field].strings.joined(separator: ", ") : $0[field].plain }
+        }
+    }
+
     func row(_ movie: Movie) -> [String] { cells.map { $0.text(movie) } }
 
     func table(fitting movies: [Movie], hidesEmpty: Bool = true) -> Table {

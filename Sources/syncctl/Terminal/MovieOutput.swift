@@ -7,11 +7,14 @@ struct MovieOutput {
     private enum Format: String, CaseIterable { case table, json, jsonl, csv }
 
     private static let formats: [String] = Format.allCases.map(\.rawValue) + ListFormat.allCases.map(\.rawValue)
-    static let parameter: Parameter = Parameter("format", "FORMAT", formats.joined(separator: ", "), choices: formats)
+    static let parameters: [Parameter] = [
+        Parameter("format", "FORMAT", formats.joined(separator: ", "), choices: formats), FieldChoice.parameter,
+    ]
 
     private let format: Format
     private let query: MovieQuery
     private let columns: MovieColumns
+    private let fields: FieldChoice
     private var table: Table?
     private var count: Int = 0
 
@@ -78,11 +81,12 @@ struct MovieOutput {
     private init(for invocation: Invocation) throws {
         format = Format(rawValue: try Self.formatName(for: invocation)) ?? .table
         query = try invocation.movieQuery()
-        columns = MovieColumns(for: query)
+        fields = try FieldChoice(invocation.flags)
+        columns = fields.names.map(MovieColumns.init(fields:)) ?? MovieColumns(for: query)
     }
 
     private func begin() {
-        if format == .csv { Console.print(Self.csvColumns.joined(separator: ",")) }
+        if format == .csv { Console.print(csvColumns.joined(separator: ",")) }
     }
 
     private mutating func write(_ movies: [JSON], isLast: Bool) throws {
@@ -100,9 +104,9 @@ struct MovieOutput {
     private func row(for movie: JSON) throws -> String? {
         switch format {
         case .table: return try table?.line(columns.row(Movie(decoding: movie)))
-        case .json, .jsonl: return movie.text
+        case .json, .jsonl: return fields.apply(to: movie).text
         case .csv:
-            return Self.csvColumns.map { movie[$0].csvCell(lineBreak: Console.size == nil ? "\n" : " ") }.joined(
+            return csvColumns.map { movie[$0].csvCell(lineBreak: Console.size == nil ? "\n" : " ") }.joined(
                 separator: ",")
         }
     }
@@ -117,7 +121,9 @@ struct MovieOutput {
         if hasMore, Console.size != nil { Console.note("There are more; add --limit N or --all.".styled(.dim)) }
     }
 
-    private static let csvColumns: [String] = Field.all(.inCSV).map(\.name)
+    private static let allColumns: [String] = Field.all(.inCSV).map(\.name)
+
+    private var csvColumns: [String] { fields.names ?? Self.allColumns }
 
 }
 

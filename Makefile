@@ -21,7 +21,7 @@ INSTALLED = $(PREFIX)/bin/moviesyncd $(PREFIX)/bin/syncctl $(UNITDIR)/moviesync.
 	$(PREFIX)/share/bash-completion/completions/syncctl $(ZSHDIR)/_syncctl \
 	$(PREFIX)/share/fish/vendor_completions.d/syncctl.fish
 
-.PHONY: build run test test-page test-asan test-systemd lint format fuzz bench soak deb install uninstall clean
+.PHONY: build run test test-page test-readers test-asan test-systemd lint format fuzz bench soak deb install uninstall clean
 
 build:
 	@$(NEED) $(BUILD_PACKAGES)
@@ -40,6 +40,9 @@ test-page:
 	swift build
 	/usr/bin/python3 -B -m unittest discover --start-directory Tests/Page
 
+test-readers: build $(VENV)/bin/openapi-spec-validator
+	$(VENV)/bin/python -B Tests/Benchmark/readers.py
+
 test-asan:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	ASAN_OPTIONS=detect_leaks=0 Tests/run --sanitize=address -Xswiftc -DPOISON_ARENAS --disable-xctest \
@@ -49,7 +52,7 @@ test-systemd: deb
 	Tests/Systemd/run .build/moviesync_*.deb bookworm
 	Tests/Systemd/run .build/moviesync_*.deb trixie
 
-lint: $(VENV)/bin/ruff
+lint: $(VENV)/bin/ruff $(VENV)/bin/imdb-sqlite $(VENV)/bin/openapi-spec-validator
 	@$(NEED) $(LINT_PACKAGES)
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
 	shellcheck $(SCRIPTS)
@@ -66,7 +69,7 @@ fuzz:
 	@$(NEED) $(BUILD_PACKAGES)
 	Tests/Fuzz/run $(FUZZ_SECONDS)
 
-# full, quick, tiny, scale, or one part (imports, feeds, merges, homes, questions, details, search): see docs/performance.md.
+# full, quick, tiny, scale, or one part (imports, feeds, merges, homes, questions, counts, details, search): see docs/performance.md.
 MODE ?= full
 bench: build $(VENV)/bin/imdb-sqlite
 	@$(NEED) sqlite3
@@ -83,7 +86,10 @@ $(VENV)/bin/ruff: | $(VENV)
 	$(VENV)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
 
 $(VENV)/bin/imdb-sqlite: | $(VENV)
-	$(VENV)/bin/pip install --quiet imdb-sqlite==2.1.0 sqlite-utils==4.4
+	$(VENV)/bin/pip install --quiet imdb-sqlite==2.1.0 sqlite-utils==4.4 duckdb==2.0.1
+
+$(VENV)/bin/openapi-spec-validator: | $(VENV)
+	$(VENV)/bin/pip install --quiet openapi-spec-validator==0.9.0 icalendar==7.3.3
 
 deb: build
 	@$(NEED) dpkg-dev

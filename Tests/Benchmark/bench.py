@@ -17,6 +17,7 @@ from pathlib import Path
 from statistics import median
 from timeit import repeat
 
+import counts
 import crowd
 import details
 import feeds
@@ -150,8 +151,9 @@ class Benchmark:
         first, imdb_sqlite = everything.seconds[0], everything.peer_seconds[0]
         work = f"First import, {count:,} titles with ratings, `kinds = all`"
         report.faster_in_every_run(work, firsts, "searchable baseline", searchable, 2)
+        report.faster(f"{work}, the median", first, "searchable baseline", median(searchable), 2.5)
         report.faster(work, first, "imdb-sqlite", imdb_sqlite, 2.5)
-        report.faster_in_every_run("The next day's files", next_days, "searchable baseline", searchable, 10)
+        report.faster_in_every_run("The next day's files", next_days, "searchable baseline", searchable, 12)
         size = self.peer_store.stat().st_size / 1e6
         report.within("Store size, once idle", everything.store_megabytes, "searchable baseline", size, 0.75, "MB")
         self.queries(days)
@@ -287,6 +289,7 @@ def main() -> None:
         "merges": lambda bench, mode: merges.report_growth(bench.report, bench.work, mode.shared_films * 9 // 2),
         "homes": lambda bench, mode: homes.report_growth(bench.report, bench.work, mode.shared_films),
         "questions": lambda bench, mode: questions.report_growth(bench.report, bench.work, mode.titles_for_questions),
+        "counts": lambda bench, mode: counts.report_beside_duckdb(bench.report, bench.work, mode.shared_films * 9 // 2),
         "search": lambda bench, mode: search.report_growth(bench.report, bench.work, max(mode.titles, 50_000)),
         "details": lambda bench, mode: details.report_cost(
             bench.report, bench.work, mode.titles, mode.titles // 40, mode.rounds

@@ -67,7 +67,8 @@ class Daemon:
         command = [str(PROGRAMS / "moviesyncd"), f"--config={folder}/conf", f"--state-dir={folder}"]
         self.process = subprocess.Popen([*command, f"--socket={self.socket}"], stderr=subprocess.PIPE, text=True)
         assert self.process.stderr and "answers on" in self.process.stderr.readline()
-        threading.Thread(target=self.process.stderr.read, daemon=True).start()
+        self.drain = threading.Thread(target=self.process.stderr.read, daemon=True)
+        self.drain.start()
         self.client = [str(PROGRAMS / "syncctl"), "--socket", self.socket]
 
     def __enter__(self) -> Self:
@@ -75,7 +76,8 @@ class Daemon:
 
     def __exit__(self, *_: object) -> None:
         self.process.terminate()
-        self.process.wait()
+        self.drain.join()
+        self.process.communicate()
         shutil.rmtree(self.folder)
 
     def sync(self, *feeds: str, expects_success: bool = True) -> tuple[float, dict[str, Any]]:

@@ -9,7 +9,7 @@ package struct ColumnBlock: Sendable {
 
     /// `missing`, and then the keys in the order in which the slots have them.
     private var keys: [Int] = [missing]
-    /// For each slot up to the last that has a key, its place in `keys`.
+    /// Each slot's place in `keys`, for a multiple of 64 slots beyond which none has a key.
     private var codes: [UInt16] = []
 
     package static let empty: ColumnBlock = ColumnBlock(slots: [])
@@ -19,7 +19,7 @@ package struct ColumnBlock: Sendable {
         let used = (slots.lastIndex { $0 != Self.missing } ?? -1) + 1
         // Open addressing is several times as quick as a dictionary, and this runs for every value that is imported.
         var known = [UInt16](repeating: 0, count: 8192)
-        codes = [UInt16](repeating: 0, count: used)
+        codes = [UInt16](repeating: 0, count: (used + 63) / 64 * 64)
         for slot in 0..<used where slots[slot] != Self.missing {
             let key = slots[slot]
             var place = Int((UInt(truncatingIfNeeded: key ^ key >> 32) &* 0x9E37_79B9_7F4A_7C15) >> 51)
@@ -43,7 +43,7 @@ package struct ColumnBlock: Sendable {
         }
     }
 
-    /// Each slot's key, up to the last that has one.
+    /// Each slot's key, at least up to the last that has one.
     package var slots: [Int] { codes.map { keys[Int($0)] } }
 
     /// Nil if no movie has a key.
@@ -99,12 +99,10 @@ package struct ColumnBlock: Sendable {
         // Every code was checked when the block was read.
         verdicts.withUnsafeBufferPointer { verdicts in
             codes.withUnsafeBufferPointer { codes in
-                for start in stride(from: 0, to: codes.count, by: 64) {
+                for index in 0..<codes.count / 64 {
                     var word: UInt64 = 0
-                    for slot in (start..<min(start + 64, codes.count)).reversed() {
-                        word = word &<< 1 | UInt64(verdicts[Int(codes[slot])])
-                    }
-                    selection.words[start >> 6] = word
+                    for bit in 0..<64 { word |= UInt64(verdicts[Int(codes[index &* 64 &+ bit])]) &<< UInt64(bit) }
+                    selection.words[index] = word
                 }
             }
         }
@@ -116,8 +114,10 @@ package struct ColumnBlock: Sendable {
 extension ColumnBlock {
     init(keys stored: Bytes, codes storedCodes: Bytes) throws {
         keys += Self.numbers(in: stored) as [Int]
-        codes = hasShortCodes ? storedCodes.map(UInt16.init) : Self.numbers(in: storedCodes)
-        guard codes.count <= Selection.slots, codes.reduce(0, max) < keys.count else {
+        codes = hasShortCodes ? Self.widened(storedCodes) : Self.numbers(in: storedCodes)
+        var highest: UInt16 = 0
+        for code in codes { highest = max(highest, code) }
+        guard codes.count <= Selection.slots, codes.count.isMultiple(of: 64), highest < keys.count else {
             throw Failure.corruptStore("a packed column has a code without a key")
         }
     }
@@ -132,6 +132,14 @@ extension ColumnBlock {
     }
 
     private var hasShortCodes: Bool { keys.count <= 256 }
+
+    /// The compiler turns this loop into vector instructions, as it does not `map`.
+    private static func widened(_ bytes: Bytes) -> [UInt16] {
+        [UInt16](unsafeUninitializedCapacity: bytes.count) { codes, count in
+            for index in 0..<bytes.count { codes[index] = UInt16(bytes[index]) }
+            count = bytes.count
+        }
+    }
 
     private static func numbers<Number: FixedWidthInteger>(in bytes: Bytes) -> [Number] {
         var numbers = [Number](repeating: 0, count: bytes.count / MemoryLayout<Number>.size)

@@ -77,6 +77,6 @@ extension Selection {
         guard let bits, bits.count == Self.slots / 8 else {
             throw Failure.corruptStore("a block of marks is cut short")
         }
-        self.init(words: UnsafeRawBufferPointer(bits).loadUnaligned(as: SIMD64<UInt64>.self))
+        self.init(words: UnsafeRawBufferPointer(bits).loadUnaligned(as: InlineArray<64, UInt64>.self))
     }
 }

@@ -1,8 +1,8 @@
 /// Some of the movies of one block, which is 4,096 ids in a row. A movie's place in its block is its slot.
-package struct Selection: Equatable, Sendable {
-    package static let none: Selection = Selection(words: .zero)
+package struct Selection: Sendable {
+    package static var none: Selection { Selection() }
 
-    var words: SIMD64<UInt64>
+    var words: InlineArray<64, UInt64> = InlineArray(repeating: 0)
 
     package static var slots: Int { 4096 }
 
@@ -25,12 +25,18 @@ package struct Selection: Equatable, Sendable {
         }
     }
 
-    package var isEmpty: Bool { words == .zero }
-    package var count: Int { Int(words.nonzeroBitCount.wrappedSum()) }
+    package var isEmpty: Bool { words.indices.allSatisfy { words[$0] == 0 } }
+    package var count: Int { words.indices.reduce(0) { $0 &+ words[$1].nonzeroBitCount } }
 
-    package func intersection(_ other: Selection) -> Selection { Selection(words: words & other.words) }
-    package func union(_ other: Selection) -> Selection { Selection(words: words | other.words) }
-    package func subtracting(_ other: Selection) -> Selection { Selection(words: words & ~other.words) }
+    package func intersection(_ other: Selection) -> Selection {
+        Selection(words: InlineArray { words[$0] & other.words[$0] })
+    }
+    package func union(_ other: Selection) -> Selection {
+        Selection(words: InlineArray { words[$0] | other.words[$0] })
+    }
+    package func subtracting(_ other: Selection) -> Selection {
+        Selection(words: InlineArray { words[$0] & ~other.words[$0] })
+    }
 
     /// Their ids, from the lowest.
     package func movies(of block: Int) -> [Int] {
@@ -42,13 +48,11 @@ package struct Selection: Equatable, Sendable {
 
     @inline(__always)
     func forEachSlot(_ body: (Int) -> Void) {
-        withUnsafeBytes(of: words) { bytes in
-            for (index, word) in bytes.assumingMemoryBound(to: UInt64.self).enumerated() {
-                var rest = word
-                while rest != 0 {
-                    body(index << 6 | rest.trailingZeroBitCount)
-                    rest &= rest &- 1
-                }
+        for index in words.indices {
+            var rest = words[index]
+            while rest != 0 {
+                body(index &<< 6 | rest.trailingZeroBitCount)
+                rest &= rest &- 1
             }
         }
     }

@@ -101,8 +101,7 @@ struct PackedListing: MovieListing {
 
     private func bounds(of column: PackedColumn) throws -> [(block: Int, lowest: Int, highest: Int)] {
         let bounds = try tables.bounds(of: column)
-        // A weighed rating can be anywhere.
-        return weights == nil ? bounds : bounds.map { ($0.block, .min, .max) }
+        return weights.map { bounds.map($0.bounds) } ?? bounds
     }
 
     /// The matches that have no key.

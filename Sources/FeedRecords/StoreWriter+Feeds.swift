@@ -46,6 +46,7 @@ extension StoreWriter {
         let feed = try id(ofFeed: name)
         try connection.transaction(writing: true) {
             try runTables.forget(feed: feed)
+            try Arrivals(feed: feed, connection: connection).forgetDeparted()
             try connection.run("DELETE FROM fetched WHERE feed = ?", feed)
             try connection.run("DELETE FROM feed WHERE id = ?", feed)
         }

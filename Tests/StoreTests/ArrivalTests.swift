@@ -39,6 +39,16 @@ import Testing
         }
     }
 
+    @Test func aCorrectedTitleIsNoNewFilmButOneThatReturnsIs() async throws {
+        try await TestEngine.run(TestEngine.feeds("owned\nmatch = best", "all"), clock: clock) { engine in
+            try await engine.sync("all", "imdb_id,title,year\ntt1,Pier,1999\ntt2,Tide,2001")
+            try await engine.sync("owned", "title,year\npier,1999\nTide,2001")
+            try await engine.sync("owned", "title,year\nPier,1999", options: PropertyTests.anyway)
+            try await engine.sync("owned", "title,year\nPier,1999\nTide,2001")
+            #expect(try await arrivals(in: engine) == ["Tide 2027-01-15", "Pier always"])
+        }
+    }
+
     @Test func aFeedThatIsAddedAgainStartsAfresh() async throws {
         try await TestEngine.run(TestEngine.feeds("owned"), clock: clock) { engine in
             try await engine.sync("owned", "imdb_id,title\ntt1,Pier")

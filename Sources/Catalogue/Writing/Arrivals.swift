@@ -13,14 +13,22 @@ package struct Arrivals {
 
     /// When the movie in `movie m` joined the feed, in seconds since 1970.
     package var time: SQL {
-        let ownKey: SQL = "ifnull((SELECT key FROM detail WHERE movie = m.id), m.imdb_id)"
-        return
-            "iif(m.feed = \(feed), (SELECT time FROM arrival WHERE feed = \(feed) AND key = \(ownKey)), \(earliest(of: "m.id")))"
+        """
+        CASE WHEN EXISTS (SELECT 1 FROM tenure WHERE feed = \(feed) AND movie = m.id)
+            THEN (SELECT time FROM tenure WHERE feed = \(feed) AND movie = m.id)
+        WHEN m.feed = \(feed) THEN (SELECT time FROM arrival
+            WHERE feed = \(feed) AND key = ifnull((SELECT key FROM detail WHERE movie = m.id), m.imdb_id))
+        ELSE (SELECT iif(count(a.time) = count(*), min(a.time), NULL) FROM member o LEFT JOIN arrival a USING (feed, key)
+            WHERE o.movie = m.id AND o.feed = \(feed)) END
+        """
     }
 
     /// A query for some movies, among which are all that have a time.
     package var movies: SQL {
-        "SELECT DISTINCT movie FROM arrival CROSS JOIN listing USING (feed, key) WHERE feed = \(feed)"
+        """
+        SELECT movie FROM arrival CROSS JOIN listing USING (feed, key) WHERE feed = \(feed)
+        UNION SELECT movie FROM tenure WHERE feed = \(feed) AND time IS NOT NULL
+        """
     }
 
     func note(_ key: Bytes, at time: Int) throws {
@@ -29,26 +37,24 @@ package struct Arrivals {
 
     func forget(_ key: Bytes) throws { try connection.run("DELETE FROM arrival WHERE feed = ? AND key = ?", feed, key) }
 
-    /// Before the absent listings up to `lastKey` go. A film that stays under another key keeps its time.
+    /// Before the absent listings up to `lastKey` go. Their movies keep their times, in case another key is matched to them.
     func forgetAbsent(through lastKey: Bytes) throws {
         guard try connection.hasAny("arrival WHERE feed = \(feed)") else { return }
         let absent: SQL = "SELECT key FROM temp.absent WHERE feed = \(feed) AND key <= \(lastKey)"
-        let handing: SQL = """
-            UPDATE arrival SET time = heir.time FROM (
-                SELECT other.key, \(earliest(of: "l.movie")) AS time
-                FROM listing l CROSS JOIN member other ON other.movie = l.movie AND other.feed = l.feed
-                WHERE l.feed = \(feed) AND l.key IN (\(absent))) heir
-            WHERE feed = \(feed) AND arrival.key = heir.key
+        try connection.perform(
             """
-        try connection.perform(handing)
+            INSERT OR IGNORE INTO tenure SELECT l.feed, m.id, \(time) FROM listing l CROSS JOIN movie m ON m.id = l.movie
+            WHERE l.feed = \(feed) AND l.key IN (\(absent))
+            """)
         try connection.perform("DELETE FROM arrival WHERE feed = \(feed) AND key IN (\(absent))")
     }
 
-    /// Of a movie with several listings.
-    private func earliest(of movie: SQL) -> SQL {
-        """
-        (SELECT iif(count(a.time) = count(*), min(a.time), NULL) FROM member o LEFT JOIN arrival a USING (feed, key)
-            WHERE o.movie = \(movie) AND o.feed = \(feed))
-        """
+    /// Before an import, so that a movie which has really left is new when it returns.
+    package func forgetDeparted() throws {
+        try connection.run(
+            """
+            DELETE FROM tenure WHERE feed = ?1 AND NOT EXISTS (SELECT 1 FROM movie WHERE id = tenure.movie AND feed = ?1)
+                AND NOT EXISTS (SELECT 1 FROM member WHERE movie = tenure.movie AND feed = ?1)
+            """, feed)
     }
 }

@@ -33,6 +33,7 @@ final class ListingImport {
         self.editor = editor
         scan = try ListingScan(feed: feed, connection: editor.connection)
         scores = ScoreImport(feed: feed, editor: editor)
+        try arrivals.forgetDeparted()
         try forgetAbsent()
     }
 

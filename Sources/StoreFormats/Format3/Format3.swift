@@ -87,9 +87,12 @@ enum Format3 {
         """
 
     private static let arrivals: String = """
-        -- When a listing came, in seconds since 1970. Those of a feed's first import have no row, or a null.
+        -- When a listing came, in seconds since 1970. Those of a feed's first import have no row.
         CREATE TABLE arrival (
-            feed INTEGER NOT NULL, key TEXT NOT NULL, time INTEGER, PRIMARY KEY (feed, key)) WITHOUT ROWID;
+            feed INTEGER NOT NULL, key TEXT NOT NULL, time INTEGER NOT NULL, PRIMARY KEY (feed, key)) WITHOUT ROWID;
+        -- When a movie joined a feed in which it has since lost a listing, which may only have got another key.
+        CREATE TABLE tenure (
+            feed INTEGER NOT NULL, movie INTEGER NOT NULL, time INTEGER, PRIMARY KEY (feed, movie)) WITHOUT ROWID;
 
         """
 

@@ -33,9 +33,11 @@ struct Ordering {
         let list = try [.position, .listed].contains(sort) ? reader.id(ofFeed: query.onlyFeed ?? "") : 0
         let arrivals = Arrivals(feed: list, connection: reader.connection)
         valued = sort == .listed ? arrivals.movies : nil
-        bound =
-            query.condition.required.filter { [nil, query.profile].contains($0.profile) }
-            .compactMap { Self.bound(of: sort, by: $0) }.first
+        let bounds = query.condition.required.filter { $0.profile == query.profile }.compactMap {
+            Self.bound(of: sort, by: $0)
+        }
+        // Several can each be about another viewing.
+        bound = bounds.count == 1 ? bounds[0] : nil
         switch sort {
         case .rating, .votes, .popularity: column = "s.\(raw: sort.rawValue)"
         case .best: column = try RatingWeights(in: PackedTables(reader.connection)).sql

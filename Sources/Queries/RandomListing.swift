@@ -64,15 +64,15 @@ struct RandomListing: MovieListing {
 
         var found: [Int] = []
         var place = cursor.map { shuffle.place(of: $0.id) + 1 } ?? 0
+        let start = place
         // Rare matches are left to a scan, which passes over the others at next to no cost.
-        let isRare = try matches.count(upTo: lastID / 64 + 1) <= lastID / 64
-        let end = isRare ? place : min(shuffle.count, place + lastID / 8)
-        while found.count < limit, place < end {
-            let places = place..<min(end, place + 512)
+        while found.count < limit, place < shuffle.count, place - start < 4096 + found.count * 256 {
+            let places = place..<min(shuffle.count, place + 512)
             found += try passing(among: places.map(shuffle.id(at:)).filter { $0 <= lastID }, limit: limit - found.count)
             place = places.upperBound
         }
-        return try found.count < limit ? found + scan(from: place, limit: limit - found.count) : found
+        return try found.count < limit && place < shuffle.count
+            ? found + scan(from: place, limit: limit - found.count) : found
     }
 
     private func passing(among ids: [Int], limit: Int) throws -> [Int] {

@@ -18,10 +18,18 @@ extension Route {
     static let movies: [Route] = [
         Route(
             method: "GET", path: "/v1/movies", summary: "Movies, filtered and sorted", access: .published,
-            parameters: [Parameter("id", "ID", "Only this movie, named as for /v1/movies/{id}; may repeat")]
+            parameters: [
+                Parameter(
+                    "id", "ID", "Only these movies, named as for /v1/movies/{id}; repeat it, or part ids by commas")
+            ]
                 + MovieQuery.parameters + paging, response: page
         ) { call in
-            let references = call.arguments.all("id")
+            // A title or a feed's key may have a comma of its own.
+            let references = call.arguments.all("id").flatMap { text in
+                let parts = text.split(separator: ",").map(\.trimmed)
+                return !parts.isEmpty && parts.allSatisfy { Int($0) != nil || ExternalIDs(parsing: $0) != nil }
+                    ? parts : [text]
+            }
             try await references.isEmpty ? call.sendMovies(titled: nil) : call.sendMovies(called: references)
         },
         Route(

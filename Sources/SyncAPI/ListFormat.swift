@@ -54,7 +54,9 @@ package enum ListFormat: String, CaseIterable, Sendable, WireValue {
         var narrowed = query
         narrowed.condition = .all([.meets(.kinds(kinds)), query.condition])
         // It is a history, unless the query is about a watchlist or about what was not seen.
-        if self == .letterboxd, query.filteredAspects.isDisjoint(with: [.wanted, .seen]) {
+        if self == .letterboxd,
+            Set(query.condition.criteria).isDisjoint(with: [.wanted(by: query.profile), .seen(by: query.profile)])
+        {
             narrowed.condition = .all([narrowed.condition, .meets(.seen(by: query.profile))])
         }
         if self == .ics { narrowed.condition = .all([narrowed.condition, .meets(.field(.releaseDate, .present))]) }

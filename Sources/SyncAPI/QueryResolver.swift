@@ -31,7 +31,11 @@ final class QueryResolver {
         let conditions = try layers.map(conditions)
         var query = MovieQuery()
         query.profile = layers[0].profiles[0]
-        query.condition = try Condition.all(conditions.joined().distinct(by: \.meaning)).placed(in: nil)
+        let list = Condition.all(Array(conditions.joined())).list(within: nil)
+        let placed = try conditions.flatMap { layer in
+            try layer.map { try $0.placed(in: Condition.all(layer).list(within: list)) }
+        }
+        query.condition = .all(placed.distinct(by: \.meaning))
         query.savedQueries = (named.map(\.name) + mentioned[earlier...].flatMap(\.savedQueries)).distinct()
         query.feedsOfSavedQueries =
             Condition.all(Array(conditions.dropFirst().joined())).criteria.compactMap(\.feed)
@@ -71,8 +75,13 @@ final class QueryResolver {
         }
         let profiles = own.arguments.inheritingProfiles(from: outer).pairs.filter { $0.name == Parameter.profile.name }
         let query = try query(Arguments([("query", name)] + profiles, areFlags: false), defaultLimit: .max)
+        guard query.limit == query.followedLimit else {
+            throw Failure(
+                .usage, "the saved query \(name) is a random pick, and has no members of its own",
+                hint: "Save its filters without the limit, and name those.")
+        }
         mentioned.append(query)
-        return query.followedLimit == .max ? query.condition : .all([query.condition, .meets(.leading(query))])
+        return query.limit == .max ? query.condition : .all([query.condition, .meets(.leading(query))])
     }
 
     func countComparison(_ count: Int = 1) throws {
@@ -115,9 +124,13 @@ extension Condition {
         case .meets: return self
         case .not(let inner): return .not(try inner.placed(in: feed))
         case .any(let parts): return .any(try parts.map { try $0.placed(in: feed) })
-        case .all(let parts):
-            let feeds = Set(required.compactMap(\.feed))
-            return .all(try parts.map { try $0.placed(in: feeds.count > 1 ? nil : feeds.first ?? feed) })
+        case .all(let parts): return .all(try parts.map { try $0.placed(in: self.list(within: feed)) })
         }
+    }
+
+    /// The one feed that it requires, or if it requires none, that of what lies around it.
+    fileprivate func list(within outer: String?) -> String? {
+        let feeds = Set(required.compactMap(\.feed))
+        return feeds.count > 1 ? nil : feeds.first ?? outer
     }
 }

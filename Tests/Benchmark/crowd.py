@@ -10,7 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from daemon import Daemon
 
-SLOW_QUERY = "/v1/movies?not_feed=films&sort=year"
+# A title is in no packed column, so this reads every row.
+SLOW_QUERY = "/v1/movies?count&where=title%3Dnone"
 
 
 def worst_lookup_beside_slow_queries(daemon: Daemon) -> tuple[float, float]:

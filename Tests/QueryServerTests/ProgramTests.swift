@@ -24,6 +24,10 @@ import Testing
             try daemon.curl("/v1/movies?id=tt3&id=tt1&year=1999&fields=title").body.hasPrefix(
                 #"{"movies":[{"title":"Pier"}],"#))
         #expect(try daemon.curl("/v1/movies?id=tt1&sort=year").status == 400)
+        for (count, separator) in [(200, "&id="), (1000, ",")] {
+            let ids = (1...count).map { "tt\($0.padded(to: 7))" }.joined(separator: separator)
+            #expect(try JSON(parsing: daemon.curl("/v1/movies?id=\(ids)").body)?["missing"].elements.count == count - 3)
+        }
     }
 
     @Test func fieldsAreChosenInEveryFormat() throws {

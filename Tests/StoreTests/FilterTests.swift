@@ -40,7 +40,7 @@ import Testing
         }
     }
 
-    @Test(arguments: MovieQuery.Sort.allCases.filter { $0 != .position }, ["no", "yes"])
+    @Test(arguments: MovieQuery.Sort.allCases.filter { $0 != .position && $0 != .listed }, ["no", "yes"])
     func everyOrderPagesThroughEveryMovieOnce(sort: MovieQuery.Sort, reverse: String) async throws {
         try await withHistory { test async throws in
             let flags = "sort=\(sort.rawValue)&reverse=\(reverse)"

@@ -58,7 +58,9 @@ import Testing
             "year = 2024 or feed = top and position = 1": "PRT",
             "anna.seen and not seen": "LP", "anna.rating < 5": "P", "anna.watched = 2023": "LP",
             "anna.last_watched = 2023": "P",
-            "query = funny": "LT", "query = first": "L", "not query = first and query = funny": "T",
+            "query = funny": "LT", "anna.watched = 2023 and anna.watched = 2024": "L",
+            "extra.got != yes and extra.size != no": "LPRT", "query = first": "L",
+            "not query = first and query = funny": "T",
         ]
         let saved = ["funny": "genre:comedy", "first": "where:query = funny&sort:best&limit:1"]
         try await withFilms { engine in
@@ -106,6 +108,20 @@ import Testing
                 let query = try Self.query("\(name) = \"') OR 1=1; DROP TABLE movie; --\"")
                 #expect(try await engine.read { try $0.count(query).count } == 0)
             }
+        }
+    }
+
+    @Test func severalSpansOfViewingsMayEachBeAboutAnother() async throws {
+        try await withFilms { engine in
+            let flags = [("where", "watched = 2024 and watched = 2023"), ("sort", "watched"), ("profile", "anna")]
+            let query = try MovieQuery(Arguments(flags, areFlags: true))
+            let (page, statistics) = try await engine.read {
+                (try $0.list(query, after: nil, limit: 9), try $0.statistics(of: query, by: [], top: nil))
+            }
+            #expect(page.movies.map(\.title) == ["L'Été"] && statistics.viewings == 2)
+            #expect(
+                try await engine.read { try $0.count(Self.query("anna.rating >= 8 and not seen")).warnings }.allSatisfy
+                { !$0.contains("never") })
         }
     }
 

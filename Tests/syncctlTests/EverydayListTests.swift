@@ -68,6 +68,10 @@ import Testing
                 try daemon.json("list", "--query", name, "--sort", "title").elements.map(\.["title"].plain) == titles,
                 "\(name)")
         }
+        try daemon("save", "slip", "--where", "feed = radarr and not extra.hasfile = yes")
+        #expect(try daemon.curl("/v1/queries/slip?format=stevenlu").status == 503)
+        #expect(try daemon.json("list", "--where", "extra.has_file = no")[0]["title"].string == "Pier")
+        #expect(try daemon.json("list", "--query", "this-week", "--feed", "films").elements.count == 1)
         try daemon.configure(String(feeds[..<(try #require(feeds.firstRange(of: "[feed radarr]"))).lowerBound]))
         try daemon("reload")
         #expect(try daemon("remove", "radarr").errors.contains("on-disk names the feed radarr"))

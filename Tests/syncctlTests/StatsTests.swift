@@ -50,6 +50,7 @@ import Testing
         let daemon = try daemon()
         let year = try daemon.json("stats", "--watched", "2024")
         #expect(groups(year).prefix(2) == ["month: 2024-01 2, 2024-03 1", "my_rating: 7.5 1, 8.0 1"])
+        #expect(try daemon.json("stats", "--where", "watched in (2022, 2024)")["viewings"].integer == 4)
         let text = try daemon("stats", "--where", "watched >= 2024-01-01 and watched < 2025").output
         #expect(text.hasPrefix("2 movies, 3 hours, 3 viewings\n\nMONTH    VIEWINGS\n2024-01         2\n"))
     }

@@ -25,7 +25,11 @@ package struct Selection: Sendable {
         }
     }
 
-    package var isEmpty: Bool { words.indices.allSatisfy { words[$0] == 0 } }
+    package var isEmpty: Bool {
+        for index in words.indices where words[index] != 0 { return false }
+        return true
+    }
+
     package var count: Int { words.indices.reduce(0) { $0 &+ words[$1].nonzeroBitCount } }
 
     package func intersection(_ other: Selection) -> Selection {

@@ -32,7 +32,7 @@ package enum Criterion: Sendable, Hashable {
         case .kinds: .kind
         case .genre: .genres
         case .feed, .position, .listed: nil
-        case .leading(let query): query.listOrder.aspect
+        case .leading(let query): query.sort?.aspect
         case .myRating: .ownRating
         case .watched: .viewings
         case .seen: .seen

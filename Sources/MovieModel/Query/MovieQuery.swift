@@ -49,4 +49,16 @@ package struct MovieQuery: Sendable, Hashable {
 
     /// The limit that decides its members. Which few a random order picks is no news.
     package var followedLimit: Int { sort == .random ? .max : limit }
+
+    /// Those of a match's viewings that it asks about: the ones that alone make it a match, or else those on any days that it names.
+    package func viewings(among all: [Entry]) -> [Entry] {
+        func isOn(_ days: ClosedRange<String>, _ viewing: Entry) -> Bool { viewing.watched.map(days.contains) ?? false }
+        let sufficient = all.filter { viewing in
+            condition.replacing { criterion, isNegated in
+                criterion.profile == profile && !isNegated ? criterion.days.map { isOn($0, viewing) } : nil
+            } != .never
+        }
+        let named = condition.criteria.filter { $0.profile == profile }.compactMap(\.days)
+        return sufficient.isEmpty ? all.filter { viewing in named.contains { isOn($0, viewing) } } : sufficient
+    }
 }

@@ -38,7 +38,7 @@ enum FieldSQL {
             case .present: "v.type != 'null' AND v.atom IS NOT ''"
             // Only a text that is a number equals its own cast.
             case .number:
-                "v.type NOT IN ('true', 'false') AND CAST(v.atom AS REAL) = v.atom AND \(test("CAST(v.atom AS REAL)", comparison))"
+                "CAST(v.atom AS REAL) = v.atom AND \(test("CAST(v.atom AS REAL)", comparison))"
             case .day:
                 "v.atom GLOB '[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]*' AND \(test("substr(v.atom, 1, 10)", comparison))"
             case .text(let wanted):
@@ -74,6 +74,9 @@ enum FieldSQL {
         default: return nil
         }
     }
+
+    /// The rows `d` of `detail`, each with one name of its extra in `v.key`.
+    static var extras: SQL { "detail d CROSS JOIN json_each(d.extra) v WHERE d.extra IS NOT NULL" }
 
     /// Tests of a row of `credit_list`.
     static var hasCast: SQL { #"(instr(list, ',"actor"') OR instr(list, ',"actress"') OR instr(list, ',"self"'))"# }

@@ -1,3 +1,4 @@
+import Catalogue
 import Encodings
 import MovieModel
 import SQLite
@@ -9,6 +10,7 @@ final class NameLookup {
     private var filmographies: [String: Filmography] = [:]
     private var credited: [Criterion: JSON] = [:]
     private var series: [String: Int] = [:]
+    private var marks: [Int: [Int: Selection]] = [:]
     private var members: [MovieQuery: JSON] = [:]
 
     init(reader: StoreReader) { self.reader = reader }
@@ -35,6 +37,11 @@ final class NameLookup {
     /// Their ids, as a JSON array.
     func members(of query: MovieQuery) throws -> JSON {
         try members.value(for: query) { try reader.members(of: query).ids.json }
+    }
+
+    /// The movies that it lists, by block.
+    func marks(of feed: Int) throws -> [Int: Selection] {
+        try marks.value(for: feed) { try PackedTables(connection).marks(of: feed) }
     }
 
     func number(ofSeries reference: String) throws -> Int {

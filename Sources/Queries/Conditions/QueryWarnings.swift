@@ -43,7 +43,9 @@ struct QueryWarnings {
 
     private func doubts(aboutWhole query: MovieQuery) throws -> [Doubt] {
         var doubts: [Doubt] = []
-        let asksForSeen = query.condition.required.contains { $0.aspect == .viewings || $0.aspect == .ownRating }
+        let asksForSeen = query.condition.required.contains {
+            $0.profile == query.profile && ($0.aspect == .viewings || $0.aspect == .ownRating)
+        }
         let seen = Criterion.seen(by: query.profile)
         if asksForSeen, query.condition.replacing({ criterion, _ in criterion == seen ? true : nil }) == .never {
             doubts.append(("What you have seen or rated is never unwatched.", "Leave out one of the two filters."))
@@ -96,9 +98,8 @@ struct QueryWarnings {
     }
 
     private func doubts(aboutExtra name: String) throws -> [Doubt] {
-        let keys: SQL = "detail d CROSS JOIN json_each(d.extra) v WHERE d.extra IS NOT NULL"
-        guard try !connection.hasAny("\(keys) AND v.key = \(name)") else { return [] }
-        let known = try texts("SELECT DISTINCT v.key FROM \(keys) LIMIT 2000")
+        guard try !reader.knows(extra: name) else { return [] }
+        let known = try texts("SELECT DISTINCT v.key FROM \(FieldSQL.extras) LIMIT 2000")
         return [("No movie has \(name.quoted()) in its extra.", name.suggestion(from: known) ?? Aspect.extra.remedy())]
     }
 

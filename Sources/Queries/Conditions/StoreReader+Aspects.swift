@@ -42,6 +42,10 @@ extension StoreReader {
         }
     }
 
+    package func knows(extra name: String) throws -> Bool {
+        try connection.hasAny("\(FieldSQL.extras) AND v.key = \(name)")
+    }
+
     /// What would bring an aspect that no movie has.
     package func remedy(for aspect: Aspect) throws -> String {
         let query =

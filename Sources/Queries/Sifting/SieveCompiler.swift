@@ -58,7 +58,7 @@ struct SieveCompiler {
         .movies(Selection.all(of: try reader.connection.ids(of: query)))
     }
 
-    private func listed(by feed: Int) throws -> Sieve { .movies(try PackedTables(reader.connection).marks(of: feed)) }
+    private func listed(by feed: Int) throws -> Sieve { .movies(try rows.names.marks(of: feed)) }
 
     /// Nil if the packed columns cannot decide it.
     private static func packed(_ field: Field, _ comparison: Comparison) -> Sieve? {

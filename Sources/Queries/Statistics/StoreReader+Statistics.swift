@@ -63,10 +63,10 @@ private struct Diary {
         let ids = try QueryPlan(seen, warns: false, reader: reader).matches().all().flatMap { block, selection in
             selection.intersection(movies[block] ?? .none).movies(of: block)
         }
-        let spans = query.requiredDays
+
         try reader.forEachOpinion(of: query.profile, on: ids) { _, _, opinion in
             if let rating = opinion.rating { ratings[rating, default: 0] += 1 }
-            for viewing in opinion.viewings where spans.allSatisfy({ viewing.watched.map($0.contains) ?? false }) {
+            for viewing in query.viewings(among: opinion.viewings) {
                 viewings += 1
                 if let day = viewing.watched { months[String(day.prefix(7)), default: 0] += 1 }
             }

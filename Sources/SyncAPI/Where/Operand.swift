@@ -69,7 +69,7 @@ struct Operand {
         if isNumber, !isQuoted || relation != .equal { return .number(try numbers()) }
         let isRelative = !isQuoted && text.lowercased().hasPrefix("today")
         if !isNumber, isRelative || Spans.days(text) != nil { return try days().map(Comparison.day) }
-        guard !isQuoted, let truth = Bool(text.lowercased()) else { return .text(anyOf: [try word()]) }
+        guard !isQuoted, let truth = Arguments.truths[text.lowercased()] else { return .text(anyOf: [try word()]) }
         _ = try word()
         return .text(anyOf: Arguments.truths.filter { $0.value == truth }.keys.sorted())
     }

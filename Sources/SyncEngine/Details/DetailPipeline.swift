@@ -65,7 +65,7 @@ extension FeedSettings {
             return criterion == .feed(name) || criterion.aspect.map(Aspect.details.contains) == true
         }
         query.condition = query.condition.relaxed(where: needsDetails)
-        if query.limit == .max || query.sort == .random {
+        if query.followedLimit == .max || query.sort?.aspect.map(Aspect.details.contains) == true {
             query.sort = .votes
             query.isReversed = false
             query.limit = .max

@@ -39,8 +39,13 @@ package struct ListRequest: Sendable {
         let required = feeds.filter { query.requiredFeeds.contains($0.name) }
         let wanted = aspects.union(missingIDs(from: required))
         let profiles = query.namedProfiles
+        // Who is within another query's limit rests on all that that one does.
+        let inner = query.condition.criteria.flatMap { criterion -> [String] in
+            guard case .leading(let limited) = criterion else { return [] }
+            return ListRequest(limited).grounds(among: feeds).map(\.name)
+        }
         let direct = feeds.filter { feed in
-            query.namedFeeds.contains(feed.name) || (required.isEmpty && feed.addsMovies)
+            inner.contains(feed.name) || query.namedFeeds.contains(feed.name) || (required.isEmpty && feed.addsMovies)
                 || !wanted.isDisjoint(with: feed.aspects(for: profiles)) || (format != nil && feed.hasOtherKinds)
         }
         // Which movie a listing is can depend on every other movie, and on the links between ids.

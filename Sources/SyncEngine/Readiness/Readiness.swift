@@ -61,6 +61,9 @@ struct Readiness {
                 return Self.wrong(aspect.lack(for: profile), hint: try store.remedy(for: aspect))
             }
         }
+        for case .extra(let name, _) in request.query.condition.criteria where try !store.knows(extra: name) {
+            return Self.wrong("no movie has \(name.quoted()) in its extra", hint: Aspect.extra.remedy())
+        }
         return nil
     }
 

@@ -19,7 +19,8 @@ func program(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
 /// Tests drive a module as users do, through the others, so each may import any.
 let modules: [Target.Dependency] = [
     "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
-    "Catalogue", "FeedRecords", "Queries", "Notifying", "QueryServer", "Signing", "SQLite", "StoreFormats", "SyncAPI",
+    "Catalogue", "FeedRecords", "Queries", "Notifying", "QueryServer", "Recommending", "Signing", "SQLite",
+    "StoreFormats", "SyncAPI",
     "SyncEngine", "WebPage",
 ]
 
@@ -69,11 +70,13 @@ let package = Package(
             "SyncEngine",
             [
                 "Configuration", "Encodings", "FeedFetching", "FeedReading", "FeedSources", "LinuxSystem", "MovieModel",
-                "Catalogue", "FeedRecords", "Queries", "Notifying", "Signing", "SyncAPI",
+                "Catalogue", "FeedRecords", "Queries", "Notifying", "Recommending", "Signing", "SyncAPI",
             ]),
         module("Backups", ["Catalogue", "Configuration", "Encodings", "LinuxSystem", "MovieModel", "CArchive"]),
         module("FeedRecords", ["Catalogue", "Encodings", "MovieModel", "Queries", "SQLite"]),
-        module("Queries", ["Catalogue", "Encodings", "LinuxSystem", "MovieModel", "SQLite", "SyncAPI", "CSQLite"]),
+        module(
+            "Queries",
+            ["Catalogue", "Encodings", "LinuxSystem", "MovieModel", "Recommending", "SQLite", "SyncAPI", "CSQLite"]),
         module("Catalogue", ["Encodings", "LinuxSystem", "MovieModel", "SQLite", "StoreFormats", "CSQLite"]),
         module("StoreFormats", ["Encodings", "SQLite"]),
         module("SQLite", ["Encodings", "MovieModel", "CSQLite"]),
@@ -91,6 +94,7 @@ let package = Package(
         module("SyncAPI", ["Encodings", "ISOCodes", "MovieModel"]),
         module("LinuxSystem", ["Encodings", "MovieModel", "CGLib", "CLinux"]),
         module("Notifying", ["Configuration", "Encodings", "FeedFetching", "MovieModel", "Signing", "SyncAPI"]),
+        module("Recommending", ["Encodings"]),
         module("ISOCodes", ["Encodings", "MovieModel"]),
         module("Signing", ["CCrypto"]),
         module("MovieModel", ["Encodings"]),

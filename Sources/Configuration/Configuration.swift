@@ -138,7 +138,8 @@ extension FeedSettings {
             }
             addsMovies = false
         }
-        if reader == .imdb || reader == .tmdbDetails, !filter.only.isEmpty {
+        if reader == .movielensRatings { addsMovies = false }
+        if [.imdb, .tmdbDetails, .movielensRatings].contains(reader), !filter.only.isEmpty {
             throw Failure(
                 .configuration, "\(place): only is for lists, and the feed \(name) is none",
                 hint: "Remove it. For IMDb there are kinds, min-votes and adult.")

@@ -6,6 +6,7 @@ package struct FeedSettings: Sendable, Equatable {
     package enum Reader: String, CaseIterable, Sendable {
         case imdb, movielens, tmdb, letterboxd, wikidata, folder, jellyfin, plex, radarr, oscars
         case tmdbDetails = "tmdb-details"
+        case movielensRatings = "movielens-ratings"
         case wikidataSeries = "wikidata-series"
     }
     package enum Mode: String, CaseIterable, Sendable { case snapshot, window }

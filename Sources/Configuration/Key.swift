@@ -90,7 +90,7 @@ extension FeedSettings {
         },
         Key(
             "reader", shapesData: true,
-            "imdb, movielens, tmdb, tmdb-details, letterboxd, wikidata, wikidata-series, folder, jellyfin, plex, radarr or oscars: code for what a mapping cannot say."
+            "imdb, movielens, movielens-ratings, tmdb, tmdb-details, letterboxd, wikidata, wikidata-series, folder, jellyfin, plex, radarr or oscars: code for what a mapping cannot say."
         ) {
             $0.reader = $1.isOff ? nil : try $1.choice()
         },

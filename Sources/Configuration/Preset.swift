@@ -82,6 +82,16 @@ package struct Preset: Sendable, JSONRepresentable {
                 "key = movieId", "interval = 1w",
             ]),
         Preset(
+            name: "movielens-ratings",
+            summary: "MovieLens's ratings, from which recommend and similar learn; it adds no movies",
+            download: "about 240 MB, once",
+            terms:
+                "For research, with credit to GroupLens and no commercial use. The licence does not name personal use.",
+            lines: [
+                "url = https://files.grouplens.org/datasets/movielens/ml-32m.zip", "reader = movielens-ratings",
+                "interval = 4w",
+            ]),
+        Preset(
             name: "letterboxd", summary: "A Letterboxd member's RSS feed or CSV export; give its address or file",
             download: "under 1 MB", terms: "Letterboxd's terms of use apply.",
             lines: ["reader = letterboxd", "match = best", "priority = -10"]),

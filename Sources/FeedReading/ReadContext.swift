@@ -16,7 +16,7 @@ package final class ReadContext {
     var precedent: Precedent = Precedent()
     /// In all the pages so far.
     var recordsRead: Int = 0
-    private(set) var problems: [Problem] = []
+    package private(set) var problems: [Problem] = []
     /// The place in `problems` of each cause.
     private var places: [Cause: Int] = [:]
 

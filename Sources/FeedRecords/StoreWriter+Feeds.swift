@@ -10,11 +10,25 @@ extension StoreWriter {
     /// Makes feeds and receivers known, all or none, and returns the feeds whose rules have changed.
     /// It writes only what is new.
     @discardableResult
-    package func register(_ feeds: [(name: String, rules: MergeRules)], receivers: [String] = []) throws -> [String] {
+    package func register(
+        _ feeds: [(name: String, rules: MergeRules)], receivers: [String] = [], fromTMDB: [String] = []
+    ) throws -> [String] {
         try connection.transaction(writing: true) {
             try register(receivers: receivers)
-            return try feeds.filter { try register($0.name, rules: $0.rules) }.map(\.name)
+            let changed = try feeds.filter { try register($0.name, rules: $0.rules) }.map(\.name)
+            for (name, _) in feeds {
+                try connection.run(
+                    "UPDATE feed SET is_from_tmdb = ?1 WHERE name = ?2 AND is_from_tmdb != ?1", fromTMDB.contains(name),
+                    name)
+            }
+            return changed
         }
+    }
+
+    /// Puts what a feed of ratings has taught in place of what it taught before.
+    package func save(films: [IMDbID], lessons: [[UInt8]], feed name: String) throws {
+        let tables = ModelTables(feed: try id(ofFeed: name), connection: connection)
+        try connection.transaction(writing: true) { try tables.replace(films: films, lessons: lessons) }
     }
 
     /// Every feed in the store, configured or not.
@@ -46,6 +60,7 @@ extension StoreWriter {
         let feed = try id(ofFeed: name)
         try connection.transaction(writing: true) {
             try runTables.forget(feed: feed)
+            try ModelTables(feed: feed, connection: connection).forget()
             try Arrivals(feed: feed, connection: connection).forgetDeparted()
             try connection.run("DELETE FROM fetched WHERE feed = ?", feed)
             try connection.run("DELETE FROM feed WHERE id = ?", feed)

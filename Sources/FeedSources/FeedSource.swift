@@ -45,6 +45,7 @@ extension FeedSettings {
         case .imdb: IMDbSource(settings: self)
         case .wikidata, .wikidataSeries: WikidataSource(settings: self)
         case .folder: FolderSource()
+        case .movielensRatings: RatingsSource(settings: self)
         case .oscars: OscarSource(settings: self)
         case .tmdbDetails: nil
         case .jellyfin where isServersBase: JellyfinSource(settings: self)
@@ -82,7 +83,7 @@ extension FeedSource {
 }
 
 extension Snapshot {
-    func feedFiles(_ context: ReadContext) throws -> [FeedFile] {
+    package func feedFiles(_ context: ReadContext) throws -> [FeedFile] {
         try files.map { file in
             do {
                 return try FeedFile(path: file.path, name: file.name)

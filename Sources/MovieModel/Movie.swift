@@ -82,6 +82,7 @@ extension Field {
             case .kind: .choice(Kind.names)
             case .names: [String].schema
             case .object: .type("object")
+            case .records where self == .because: .list(of: .record(["id": Int.schema, "title": String?.schema]))
             case .records: [ListedEntry].schema
             }
         return form.missingValue == .null && self != .id ? value.orNull : value

@@ -25,7 +25,7 @@ struct Ordering {
     /// A query for some movies, among which are all that have a value.
     private let valued: SQL?
 
-    /// A random order is not SQL's to make, and has the column of `added`.
+    /// The orders that are not SQL's to make have the column of `added`.
     init(_ sort: MovieQuery.Sort, of query: MovieQuery, reader: StoreReader) throws {
         ascends = [.title, .position, .episode].contains(sort) != query.isReversed
         idsAscend = sort.hasOldestFirstAmongEquals != query.isReversed
@@ -44,7 +44,7 @@ struct Ordering {
         case .year: column = "m.year"
         case .released: column = FieldSQL.value(of: .releaseDate)
         case .title: column = "m.title COLLATE NOCASE"
-        case .added, .random: column = "m.id"
+        case .added, .random, .recommended, .similar: column = "m.id"
         case .position: column = "x.position"
         case .listed: column = arrivals.time
         case .myRating: column = "x.rating"

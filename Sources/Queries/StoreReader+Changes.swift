@@ -59,6 +59,17 @@ extension StoreReader {
         }
     }
 
+    /// With those that they were merged into. Nil if the history has forgotten some, or if they are so many that starting afresh is quicker.
+    package func movies(changedSince token: Token) throws -> [Int]? {
+        let most = 1000
+        guard try connection.integer("SELECT pruned_change FROM totals") ?? 0 <= token.change else { return nil }
+        let changed = try connection.all(
+            "SELECT movie, merged_into FROM change WHERE number > ? LIMIT ?", token.change, most
+        ) { [$0[0], $0.integer(1)].compactMap(\.self) }
+        let added = try connection.integers("SELECT id FROM movie WHERE id > ? LIMIT ?", token.movie, most)
+        return changed.count + added.count < most ? changed.joined() + added : nil
+    }
+
     /// A merge names the movie at the end of its chain of merges, and is a deletion if that one is gone too.
     private func change(of id: Int, at token: Token) throws -> Change {
         var change = Change()

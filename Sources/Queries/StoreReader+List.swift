@@ -12,7 +12,8 @@ extension StoreReader {
             let plan = try QueryPlan(query, reader: self)
             let sort = query.listOrder
             let start = try cursor.map { try Cursor($0, sort: sort) }
-            let listing = try listing(query, plan: plan, after: start)
+            let ranking = try ranking(for: query)
+            let listing = try listing(query, plan: plan, ranking: ranking, after: start)
             let token = try Token.head(in: connection)
             let place = Lookahead.Place(query: query, cursor: cursor, token: token)
             var ahead = lookahead.take().flatMap { $0.place == place ? $0 : nil } ?? Lookahead(place: place)
@@ -22,12 +23,14 @@ extension StoreReader {
                 ahead.ids = try listing.ids(after: start, limit: ahead.span)[...]
                 ahead.reachesEnd = ahead.ids.count < ahead.span
             }
-            let movies = try movies(ahead.ids.prefix(limit), budget: budget, placedIn: query.onlyFeed)
+            var movies = try movies(ahead.ids.prefix(limit), budget: budget, placedIn: query.onlyFeed)
+            try ranking?.explain(&movies)
             ahead.ids = ahead.ids.dropFirst(movies.count)
             let next = ahead.ids.isEmpty ? nil : try movies.last?.id.map(listing.cursor)?.text
             ahead.place = Lookahead.Place(query: query, cursor: next, token: token)
             lookahead = next == nil ? nil : ahead
-            return MoviePage(movies: movies, next: next, token: token, warnings: plan.warnings)
+            return MoviePage(
+                movies: movies, next: next, token: token, warnings: plan.warnings + (ranking?.warnings ?? []))
         }
     }
 
@@ -56,8 +59,10 @@ extension StoreReader {
     package func members(of query: MovieQuery) throws -> Members {
         try snapshot {
             let plan = try QueryPlan(query, reader: self)
-            let ids = try listing(query, plan: plan, after: nil).ids(after: nil, limit: query.limit)
-            return Members(ids: ids, token: try Token.head(in: connection), warnings: plan.warnings)
+            let ranking = try ranking(for: query)
+            let ids = try listing(query, plan: plan, ranking: ranking, after: nil).ids(after: nil, limit: query.limit)
+            return Members(
+                ids: ids, token: try Token.head(in: connection), warnings: plan.warnings + (ranking?.warnings ?? []))
         }
     }
 
@@ -87,13 +92,19 @@ extension StoreReader {
         }
     }
 
-    private func listing(_ query: MovieQuery, plan: QueryPlan, after cursor: Cursor?) throws -> any MovieListing {
+    func ranking(for query: MovieQuery) throws -> Ranking? {
+        query.isRanked ? try Ranking(for: query, reader: self) : nil
+    }
+
+    private func listing(_ query: MovieQuery, plan: QueryPlan, ranking: Ranking?, after cursor: Cursor?) throws
+        -> any MovieListing
+    {
         let matches = try plan.matches()
         let sort = query.listOrder
         if sort == .random {
             return try RandomListing(seed: query.seed, after: cursor, test: plan.test, matches: matches)
         }
-        return try PackedListing(sort, isReversed: query.isReversed, matches: matches)
+        return try PackedListing(sort, isReversed: query.isReversed, ranking: ranking, matches: matches)
             ?? SortedListing(
                 sort: sort, ordering: Ordering(sort, of: query, reader: self), test: plan.test, matches: matches)
     }

@@ -13,6 +13,7 @@ package final class StoreReader {
     /// Whose ratings and viewings the movies show.
     private(set) var profile: String = Ownership.usualProfile
     var lookahead: Lookahead?
+    var groundwork: Groundwork = Groundwork()
 
     package init(path: String) throws {
         connection = try Connection(path: path, readOnly: true)

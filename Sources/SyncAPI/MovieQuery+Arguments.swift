@@ -10,6 +10,7 @@ extension MovieQuery {
         [Parameter("query", "NAME", "Only what passes this saved query's filters too"), Parameter.profile]
         + [Parameter.condition] + Filter.all.map(\.parameter)
         + [
+            Parameter("like", "FILM", "Films like this one, the most alike first; may repeat"),
             Parameter(
                 "sort", "ORDER", Sort.allCases.map(\.rawValue).joined(separator: ", "),
                 choices: Sort.allCases.map(\.rawValue)),
@@ -28,6 +29,30 @@ extension MovieQuery {
             .compactMap(\.feed)
     }
 
+    /// Under an order of the caller's own, the films that are like some others are the hundred that are most so.
+    private mutating func takeLikes(from layers: [Arguments]) throws {
+        likes = layers.flatMap { $0.all("like") }.distinct()
+        guard likes.count <= 50 else {
+            throw Failure(
+                .usage, "there are more than 50 films to be like", hint: "Name fewer, or rate them and use recommend.")
+        }
+        guard !likes.isEmpty else {
+            guard sort == .similar else { return }
+            throw Failure(
+                .usage, "similar needs a film to be like", hint: "Name one with \(layers[0].spelled("like")).")
+        }
+        condition = .all([condition] + likes.map { .not(.meets(.film($0))) })
+        sort = sort ?? .similar
+        guard sort != .similar else { return }
+        var nearest = MovieQuery()
+        nearest.condition = condition
+        nearest.likes = likes
+        nearest.sort = .similar
+        nearest.limit = 100
+        nearest.hasSavedLimit = true
+        condition = .all([condition, .meets(.leading(nearest))])
+    }
+
     /// The first layer is the caller's, and the others are saved queries.
     mutating func takeOrderAndLimit(from layers: [Arguments], defaultLimit: Int) throws {
         let arguments = layers[0]
@@ -38,6 +63,7 @@ extension MovieQuery {
         let limitingLayer = layers.firstIndex { $0["limit"] != nil || $0["all"] != nil }
         limit = try limitingLayer.map { try layers[$0].limit(default: usualLimit) } ?? usualLimit
         hasSavedLimit = (limitingLayer ?? 0) > 0
+        try takeLikes(from: layers)
         if sort == .random { seed = .random(in: 0..<1 << 48) }
 
         guard (sort != .position && sort != .listed) || onlyFeed != nil else {

@@ -69,7 +69,10 @@ extension Scheduler {
                     ownership: $0.ownership)
             )
         }
-        let changed = try await importer.take(.metadata) { try $0.register(rules, receivers: receivers) }
+        let fromTMDB = settings.filter(\.describesFilmsAsTMDBDoes).map(\.name)
+        let changed = try await importer.take(.metadata) {
+            try $0.register(rules, receivers: receivers, fromTMDB: fromTMDB)
+        }
         areFeedsRegistered = true
         return changed
     }
@@ -93,5 +96,12 @@ extension Scheduler {
         let failure = Failure(error).located(at: "the catalogue does not yet follow the configuration")
         if upkeepSetback?.failure != failure { Log().error(failure.description) }
         upkeepSetback = (failure, clock.uptime + Self.retryInterval)
+    }
+}
+
+extension FeedSettings {
+    /// TMDB's daily export has only ids, titles and popularity.
+    fileprivate var describesFilmsAsTMDBDoes: Bool {
+        reader == .tmdbDetails || (reader == .tmdb && !url.contains("movie_ids_"))
     }
 }

@@ -17,6 +17,7 @@ actor SnapshotPipeline: Pipeline {
     private let last: LastImport
     private var snapshot: Snapshot?
     private var feedImport: FeedImport?
+    private var ratingsImport: RatingsImport?
 
     init(
         _ order: FeedRun.Order, source: any FeedSource, services: Services, recorder: any RunRecorder,
@@ -38,6 +39,10 @@ actor SnapshotPipeline: Pipeline {
             try await sync(with: worker, secrets: secrets, into: &report)
         } catch {
             report.fail(with: error)
+        }
+        if let ratingsImport {
+            report.run.counts += await ratingsImport.counts
+            report.problems = await ratingsImport.problems
         }
         guard let (summary, problems) = await worker.close() else { return report }
         count(summary, saved: await feedImport?.saved ?? SavedCounts(), into: &report.run)
@@ -70,10 +75,17 @@ actor SnapshotPipeline: Pipeline {
             return
         }
         monitor.enter(.reading)
-        let approval = order.approval(isSameAnswer: resumed != nil)
+        let given = order.approval(isSameAnswer: resumed != nil)
+        let approval = given == .none ? order.allowance(for: snapshot.digests) : given
+        guard order.settings.reader != .movielensRatings else {
+            let learning = RatingsImport(settings: order.settings, services: services, monitor: monitor)
+            ratingsImport = learning
+            return try record(
+                await learning.perform(snapshot, baseline: order.previous.baseline, approval: approval), of: snapshot,
+                into: &report)
+        }
         let feedImport = FeedImport(
-            settings: order.settings, baseline: order.previous.baseline,
-            approval: approval == .none ? order.allowance(for: snapshot.digests) : approval,
+            settings: order.settings, baseline: order.previous.baseline, approval: approval,
             worker: worker, services: services, recorder: recorder, monitor: monitor)
         self.feedImport = feedImport
         try record(await feedImport.perform(snapshot, last: last), of: snapshot, into: &report)

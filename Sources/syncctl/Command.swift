@@ -15,7 +15,7 @@ struct Command: Sendable {
     static var groups: [(title: String, commands: [Command])] {
         [
             ("Movies", [.search, .list, .stats, .show, .person, .match, .watch, .changes, .sql]),
-            ("Your own films", [.log, .unlog, .rate, .want, .unwant, .profiles, .profile]),
+            ("Your own films", [.recommend, .similar, .log, .unlog, .rate, .want, .unwant, .profiles, .profile]),
             ("Lists and notifications", [.save, .unsave, .queries, .events, .notify, .testNotify]),
             ("Feeds", [.add, .set, .remove, .preview, .presets, .sync, .pause, .resume, .runs, .problems]),
             ("Matches", [.unmatched, .link, .unlink]),

@@ -85,7 +85,9 @@ struct CopyFolder {
     private static func files(readAt source: String) throws -> [String] {
         guard FileSystem.isFolder(source) else { return [source] }
         let parts = IMDbPart.allCases.flatMap { [$0.fileName, String($0.fileName.dropLast(".gz".count))] }
-        return (["movies.csv", "links.csv"] + parts).map { "\(source)/\($0)" }.filter(FileSystem.exists)
+        return
+            (["movies.csv", "links.csv"] + (FileSystem.exists("\(source)/links.csv") ? ["ratings.csv"] : []) + parts)
+            .map { "\(source)/\($0)" }.filter(FileSystem.exists)
     }
 
     private static func earlier(_ name: String) -> String { "\(name).earlier" }

@@ -40,7 +40,7 @@ import Testing
         }
     }
 
-    @Test(arguments: MovieQuery.Sort.allCases.filter { $0 != .position && $0 != .listed }, ["no", "yes"])
+    @Test(arguments: MovieQuery.Sort.allCases.filter { ![.position, .listed, .similar].contains($0) }, ["no", "yes"])
     func everyOrderPagesThroughEveryMovieOnce(sort: MovieQuery.Sort, reverse: String) async throws {
         try await withHistory { test async throws in
             let flags = "sort=\(sort.rawValue)&reverse=\(reverse)"
@@ -145,7 +145,7 @@ import Testing
                     let expected = try members(.always).filter { id in
                         condition.holds { meeting[$0]?.contains(id) == true }
                     }
-                    for sort in MovieQuery.Sort.allCases where sort != .position && sort != .listed {
+                    for sort in MovieQuery.Sort.allCases where ![.position, .listed, .similar].contains(sort) {
                         #expect(try members(condition, by: sort) == expected, "\(condition) by \(sort)")
                     }
                 }

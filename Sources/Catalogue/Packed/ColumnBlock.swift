@@ -43,6 +43,31 @@ package struct ColumnBlock: Sendable {
         }
     }
 
+    /// One for each slot.
+    package init(decimals: [Float]) {
+        keys = [Int](unsafeUninitializedCapacity: decimals.count + 1) { keys, count in
+            keys[0] = Self.missing
+            for slot in decimals.indices { keys[slot &+ 1] = PackedColumn.key(of: Double(decimals[slot])) }
+            count = decimals.count + 1
+        }
+        codes = Self.ownCodes
+    }
+
+    private static let ownCodes: [UInt16] = Array(1...UInt16(Selection.slots))
+
+    /// Multiplies each slot's value by the factor for its key.
+    package func multiply(_ values: inout [Float], by factor: (Int?) -> Float) {
+        keys.map { factor($0 == Self.missing ? nil : $0) }.withUnsafeBufferPointer { factors in
+            values.withUnsafeMutableBufferPointer { values in
+                codes.withUnsafeBufferPointer { codes in
+                    let count = min(codes.count, values.count)
+                    for slot in 0..<count { values[slot] *= factors[Int(codes[slot])] }
+                    for slot in count..<values.count { values[slot] *= factors[0] }
+                }
+            }
+        }
+    }
+
     /// Each slot's key, at least up to the last that has one.
     package var slots: [Int] { codes.map { keys[Int($0)] } }
 

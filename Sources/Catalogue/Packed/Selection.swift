@@ -1,6 +1,7 @@
 /// Some of the movies of one block, which is 4,096 ids in a row. A movie's place in its block is its slot.
 package struct Selection: Sendable {
     package static var none: Selection { Selection() }
+    package static var all: Selection { Selection(words: InlineArray(repeating: .max)) }
 
     var words: InlineArray<64, UInt64> = InlineArray(repeating: 0)
 

@@ -75,7 +75,7 @@ extension FeedSettings.Reader {
         case .jellyfin: .jellyfin
         case .plex: .plex
         case .radarr: .radarr
-        case .imdb: nil
+        case .imdb, .movielensRatings: nil
         }
     }
 }

@@ -20,7 +20,8 @@ struct FirstImports {
         namedFeeds = Set(names.filter { query.namedFeeds.contains($1) }.keys)
         profiles = query.namedProfiles
         isCutOff = query.limit != .max && query.sort != .random
-        aspects = query.filteredAspects.union([isCutOff ? query.listOrder.aspect : nil].compactMap(\.self))
+        aspects = query.filteredAspects.union(isCutOff && query.isRanked ? Aspect.ofTaste : []).union(
+            [isCutOff ? query.listOrder.aspect : nil].compactMap(\.self))
         rules = try FeedRules(in: connection)
         self.connection = connection
     }

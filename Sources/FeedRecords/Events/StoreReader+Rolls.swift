@@ -6,8 +6,6 @@ import SQLite
 import SyncAPI
 
 extension StoreReader {
-    /// Beyond this, an index finds most queries' members sooner than each movie can be tried.
-    private static var largestScope: Int { 1000 }
 
     /// All of a saved query's members.
     package func roll(of query: MovieQuery, basis: QueryBasis, isAnswer: Bool) throws -> QueryRoll {
@@ -22,7 +20,8 @@ extension StoreReader {
     package func roll(ofQuery name: String, _ query: MovieQuery, basis: QueryBasis, since token: Token) throws
         -> QueryRoll?
     {
-        let looksFurther = query.condition.criteria.contains(where: \.restsOnOtherMovies)
+        let looksFurther =
+            (query.isRanked && query.limit != .max) || query.condition.criteria.contains(where: \.restsOnOtherMovies)
         guard !looksFurther, let changed = try movies(changedSince: token),
             let (id, isFollowed) = try connection.one(
                 "SELECT id, basis != '' FROM saved_query WHERE name = ?", name, read: { ($0[0], $0[1] == 1) })
@@ -43,22 +42,13 @@ extension StoreReader {
         return isAsTold ? nil : QueryRoll(of: query, members: members, among: scope, basis: basis, isAnswer: true)
     }
 
-    /// With those that they were merged into. Nil if there are many, or the history has forgotten some.
-    private func movies(changedSince token: Token) throws -> [Int]? {
-        guard try connection.integer("SELECT pruned_change FROM totals") ?? 0 <= token.change else { return nil }
-        let changed = try connection.all(
-            "SELECT movie, merged_into FROM change WHERE number > ? LIMIT ?", token.change, Self.largestScope
-        ) { [$0[0], $0.integer(1)].compactMap(\.self) }
-        let added = try connection.integers("SELECT id FROM movie WHERE id > ? LIMIT ?", token.movie, Self.largestScope)
-        return changed.count + added.count < Self.largestScope ? changed.joined() + added : nil
-    }
 }
 
 extension Criterion {
     /// A name can come to mean another person or series, and a movie can be pushed out by another, while it stays as it is.
     fileprivate var restsOnOtherMovies: Bool {
         switch self {
-        case .person, .series, .leading: true
+        case .person, .series, .leading, .film: true
         default: false
         }
     }

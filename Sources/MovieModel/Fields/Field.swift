@@ -45,6 +45,7 @@ package enum Field: Int, CaseIterable, Sendable, Codable {
     case seen = 45
     case wanted = 46
     case listedAt = 47
+    case because = 48
     case credits = 8
     case alternateTitles = 9
     case series = 10
@@ -91,6 +92,7 @@ package enum Field: Int, CaseIterable, Sendable, Codable {
         case .seen: ("seen", .flag, [.shown, .mapped])
         case .wanted: ("wanted", .flag, .shown)
         case .listedAt: ("listed_at", .text, .shown)
+        case .because: ("because", .records, .inJSON)
         case .credits: ("credits", .records, [])
         case .alternateTitles: ("alternate_titles", .records, [])
         case .series: ("series", .imdbID, [])

@@ -28,6 +28,8 @@ package enum Aspect: String, CaseIterable, Sendable {
     ]
     package static let personal: Set<Aspect> = [.ownRating, .viewings, .seen, .wanted]
     package static let credits: Set<Aspect> = [.people, .cast, .directors]
+    /// What a recommendation goes by.
+    package static let ofTaste: Set<Aspect> = [.ownRating, .seen, .people, .genres, .year, .kind, .rating, .votes]
     package static let ids: Set<Aspect> = [.imdbID, .tmdbID]
 
     /// Nil for a field of which nothing has to be known first.
@@ -130,7 +132,7 @@ extension MovieQuery.Sort {
         case .myRating: .ownRating
         case .watched: .viewings
         case .episode: .episodes
-        case .added, .position, .listed, .random: nil
+        case .recommended, .similar, .added, .position, .listed, .random: nil
         }
     }
 }

@@ -10,6 +10,8 @@ package enum Criterion: Sendable, Hashable {
     /// These two are about one feed, which is nil only while the condition is being read.
     case position(Comparison, in: String?)
     case listed(ClosedRange<String>, in: String?)
+    /// It is the one that `show` gives for this.
+    case film(String)
     /// It is within this query's limit.
     case leading(MovieQuery)
     /// These four are about the profile that they name.
@@ -31,7 +33,7 @@ package enum Criterion: Sendable, Hashable {
         case .extra: .extra
         case .kinds: .kind
         case .genre: .genres
-        case .feed, .position, .listed: nil
+        case .feed, .position, .listed, .film: nil
         case .leading(let query): query.sort?.aspect
         case .myRating: .ownRating
         case .watched: .viewings

@@ -5,13 +5,17 @@ package struct MovieQuery: Sendable, Hashable {
     package enum Sort: String, Sendable, CaseIterable {
         case rating, best, votes, popularity, year, released, title, added, position, listed
         case myRating = "my-rating"
-        case watched, episode, random
+        case watched, episode, random, recommended, similar
     }
 
     /// The caller's own filters, and those of each saved query which it names.
     package var condition: Condition = .always
     /// Whose ratings and viewings the movies show, and are sorted by.
     package var profile: String = Ownership.usualProfile
+    /// Whom the order `recommended` has to suit.
+    package var audience: [String] = [Ownership.usualProfile]
+    /// The films of the order `similar`, by whatever `show` takes.
+    package var likes: [String] = []
     /// The names of those saved queries.
     package var savedQueries: [String] = []
     /// The feeds that those name.
@@ -35,7 +39,9 @@ package struct MovieQuery: Sendable, Hashable {
 
     package var namedFeeds: Set<String> { Set(condition.criteria.compactMap(\.feed)) }
 
-    package var namedProfiles: [String] { ([profile] + condition.criteria.compactMap(\.profile)).distinct() }
+    package var namedProfiles: [String] {
+        ([profile] + (sort == .recommended ? audience : []) + condition.criteria.compactMap(\.profile)).distinct()
+    }
 
     /// The feed whose positions the movies show.
     package var onlyFeed: String? { requiredFeeds.count == 1 ? requiredFeeds.first : nil }
@@ -46,6 +52,9 @@ package struct MovieQuery: Sendable, Hashable {
     }
 
     package var listOrder: Sort { sort ?? (condition.required.contains(where: \.isSeries) ? .episode : .votes) }
+
+    /// Whether its order is by how well a movie suits a person or some films.
+    package var isRanked: Bool { sort == .recommended || sort == .similar }
 
     /// The limit that decides its members. Which few a random order picks is no news.
     package var followedLimit: Int { sort == .random ? .max : limit }

@@ -28,6 +28,7 @@ struct ConditionCompiler {
         case .person(let name, let group?):
             "SELECT value FROM json_each(\(try names.movies(crediting: name, in: group)))"
         case .series(let reference): "SELECT movie FROM episode WHERE series = \(try names.number(ofSeries: reference))"
+        case .film(let reference): "SELECT \(try names.reader.requireMovie(called: reference).id)"
         case .leading(let query): "SELECT value FROM json_each(\(try names.members(of: query)))"
         default: nil
         }
@@ -62,7 +63,7 @@ struct ConditionCompiler {
                 "(SELECT min(+position) FROM entry WHERE movie = m.id AND +feed = \(try id(of: list)))", comparison)
         case .listed(let days, let list):
             FieldSQL.test("date(\(try arrivals(in: list).time), 'unixepoch', 'localtime')", .day(days))
-        case .person, .series, .leading: "+m.id IN (\(try movies(meeting: criterion) ?? ""))"
+        case .person, .series, .leading, .film: "+m.id IN (\(try movies(meeting: criterion) ?? ""))"
         }
     }
 

@@ -15,7 +15,8 @@ struct QueryPlan {
         for profile in query.namedProfiles { try reader.directory.require(profile: profile) }
         let names = NameLookup(reader: reader)
         compiler = ConditionCompiler(names: names)
-        warnings = warns ? try QueryWarnings(names: names).all(for: query) : []
+        warnings =
+            warns ? try QueryWarnings(names: names, isRecommending: query.sort == .recommended).all(for: query) : []
         condition = try query.condition.replacing { criterion, _ in
             guard case .genre(let genre) = criterion else { return nil }
             return try names.hashes(ofGenre: genre).isEmpty ? false : nil

@@ -5,6 +5,8 @@ import SQLite
 /// Says why a query's result may not be what was meant: mostly, that it asks for something which no movie has.
 struct QueryWarnings {
     let names: NameLookup
+    /// The order then says itself who has no history.
+    let isRecommending: Bool
 
     private var reader: StoreReader { names.reader }
     private var connection: Connection { names.connection }
@@ -29,6 +31,7 @@ struct QueryWarnings {
         case .person(let name, _): try doubts(aboutPerson: name)
         case .field(.collection, .text(let names)): try names.flatMap(doubts(aboutCollection:))
         case .extra(let name, _): try doubts(aboutExtra: name)
+        case .seen where isRecommending: []
         case .field, .myRating, .watched, .seen:
             try criterion.aspect.map { try unlessKnown($0, of: criterion.profile) } ?? []
 
@@ -37,7 +40,7 @@ struct QueryWarnings {
                 any: "episode WHERE series = \(try names.number(ofSeries: reference))",
                 "No episode belongs to \(reference.quoted()).", of: .episodes)
         case .position(_, let list): try doubts(aboutPositionsIn: list)
-        case .kinds, .feed, .listed, .leading, .wanted: []
+        case .kinds, .feed, .listed, .leading, .film, .wanted: []
         }
     }
 

@@ -28,7 +28,7 @@ struct Search {
         self.depth = depth
         self.reader = reader
         plan = try QueryPlan(query, reader: reader)
-        let ordering = try query.sort.map { try Ordering($0, of: query, reader: reader) }
+        let ordering = try query.sort.flatMap { query.isRanked ? nil : try Ordering($0, of: query, reader: reader) }
         candidates = Candidates(plan: plan, ordering: ordering, connection: reader.connection)
         judge = TitleJudge(
             readings: readings, symbols: readings.isEmpty ? text.trimmed : nil, connection: reader.connection)
@@ -190,6 +190,11 @@ struct Search {
 
     /// In the order that was asked for. `ids` come by relevance, which decides among equals.
     private func sorted(_ ids: [Int]) throws -> [Int] {
+        if let ranking = try reader.ranking(for: query) {
+            let found = try Matches(.movies(Selection.all(of: ids)), connection: reader.connection)
+            return try PackedListing(query.listOrder, isReversed: query.isReversed, ranking: ranking, matches: found)?
+                .ids(after: nil, limit: .max) ?? ids
+        }
         guard let ordering = candidates.ordering else { return query.isReversed ? ids.reversed() : ids }
         guard query.sort != .random else {
             let shuffle = Shuffle(seed: query.seed, lastID: SearchDocument.movieMask)

@@ -17,35 +17,36 @@ struct PackedListing: MovieListing {
 
     private let sort: MovieQuery.Sort
     /// Nil for the order in which they were added.
-    private let column: PackedColumn?
-    private let weights: RatingWeights?
+    private let column: SortKeys?
     private let keysAscend: Bool
     private let idsAscend: Bool
     private let matches: Matches
-    private let tables: PackedTables
 
-    /// Nil for a sort that no packed column has.
-    init?(_ sort: MovieQuery.Sort, isReversed: Bool, matches: Matches) throws {
+    /// Nil for a sort that only SQL can make. Without a history, what is recommended is what is best.
+    init?(_ sort: MovieQuery.Sort, isReversed: Bool, ranking: Ranking? = nil, matches: Matches) throws {
+        let tables = PackedTables(matches.connection)
         switch sort {
-        case .rating, .best: column = .rating
-        case .votes: column = .votes
-        case .popularity: column = .popularity
-        case .year: column = .year
-        case .released: column = .released
+        case .rating: column = SortKeys(.rating, in: tables)
+        case .votes: column = SortKeys(.votes, in: tables)
+        case .popularity: column = SortKeys(.popularity, in: tables)
+        case .year: column = SortKeys(.year, in: tables)
+        case .released: column = SortKeys(.released, in: tables)
+        case .best, .recommended, .similar:
+            column =
+                try ranking.flatMap { $0.isEmpty ? nil : SortKeys($0, blocks: matches.blocks) }
+                ?? SortKeys(weighedRatingsIn: tables)
         case .added: column = nil
         default: return nil
         }
         self.sort = sort
         self.matches = matches
-        tables = PackedTables(matches.connection)
-        weights = sort == .best ? try RatingWeights(in: tables) : nil
         keysAscend = isReversed
         idsAscend = sort.hasOldestFirstAmongEquals != isReversed
     }
 
     func cursor(at id: Int) throws -> Cursor {
         guard let column else { return Cursor(sort: sort, value: id.json, id: id) }
-        let key = try keys(in: Selection.block(of: id), of: column)[Selection.slot(of: id)]
+        let key = try column.read(Selection.block(of: id))[Selection.slot(of: id)]
         return Cursor(sort: sort, value: column.isDecimal ? key.map(PackedColumn.decimal(of:)).json : key.json, id: id)
     }
 
@@ -63,7 +64,7 @@ struct PackedListing: MovieListing {
         return try found + byID(after: nil, ascending: true, limit: limit - found.count)
     }
 
-    private func leaders(by column: PackedColumn, after start: Rank?, limit: Int) throws -> [Rank] {
+    private func leaders(by column: SortKeys, after start: Rank?, limit: Int) throws -> [Rank] {
         guard limit > 0 else { return [] }
         var leaders: [Rank] = []
         // Once there are enough, what another has to beat.
@@ -72,7 +73,7 @@ struct PackedListing: MovieListing {
             if let last, last < best { break }
             var keys = ColumnBlock.empty
             let selection = try matches.selection(in: block) { candidates in
-                keys = try self.keys(in: block, of: column)
+                keys = try column.read(block)
                 let ranks = (start?.key ?? .min)...(last?.key ?? .max)
                 return candidates.intersection(
                     keys.select(keysAscend ? ranks : ~ranks.upperBound ... ~ranks.lowerBound))
@@ -90,18 +91,13 @@ struct PackedListing: MovieListing {
     }
 
     /// Those that can have a movie after `start`, each with the best rank that it can have, and in that order.
-    private func blocks(of column: PackedColumn, after start: Rank?) throws -> [(block: Int, best: Rank)] {
-        let blocks = try bounds(of: column).compactMap { block, lowest, highest -> (block: Int, best: Rank)? in
+    private func blocks(of column: SortKeys, after start: Rank?) throws -> [(block: Int, best: Rank)] {
+        let blocks = try column.bounds().compactMap { block, lowest, highest -> (block: Int, best: Rank)? in
             let firstID = Selection.movie(at: idsAscend ? 0 : Selection.slots - 1, of: block)
             let ends = [rank(key: lowest, id: firstID), rank(key: highest, id: firstID)].sorted()
             return ends[1].key >= start?.key ?? .min ? (block, ends[0]) : nil
         }
         return blocks.sorted { $0.best < $1.best }
-    }
-
-    private func bounds(of column: PackedColumn) throws -> [(block: Int, lowest: Int, highest: Int)] {
-        let bounds = try tables.bounds(of: column)
-        return weights.map { bounds.map($0.bounds) } ?? bounds
     }
 
     /// The matches that have no key.
@@ -112,18 +108,12 @@ struct PackedListing: MovieListing {
             guard isLater(Selection.movie(at: ascending ? Selection.slots - 1 : 0, of: block)) else { continue }
             let selection = try matches.selection(in: block) { candidates in
                 candidates.subtracting(
-                    try column.map { try tables.read($0, block: block).select(Int.min...Int.max) } ?? .none)
+                    try column?.holders(block) ?? .none)
             }
             let ids = selection.movies(of: block).filter(isLater)
             found += (ascending ? ids : ids.reversed()).prefix(limit - found.count)
         }
         return found
-    }
-
-    private func keys(in block: Int, of column: PackedColumn) throws -> ColumnBlock {
-        let keys = try tables.read(column, block: block)
-        guard let weights else { return keys }
-        return ColumnBlock(ratings: keys, votes: try tables.read(.votes, block: block), weights: weights)
     }
 
     private func rank(key: Int, id: Int) -> Rank { Rank(key: keysAscend ? key : ~key, id: idsAscend ? id : ~id) }

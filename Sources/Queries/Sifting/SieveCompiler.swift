@@ -49,7 +49,7 @@ struct SieveCompiler {
             ])
         case .listed(_, let list):
             return .all([try movies(of: rows.arrivals(in: list).movies), test])
-        case .person, .series, .leading:
+        case .person, .series, .leading, .film:
             return test
         }
     }

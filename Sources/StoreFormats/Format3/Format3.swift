@@ -7,7 +7,7 @@ enum Format3 {
         perform: { connection, _ in
             try connection.execute(
                 partWay + failingQueries + unmatchedListings + sharedValues + profiles + bulkMerges + packedColumns
-                    + arrivals
+                    + arrivals + lessons
                     + "DROP VIEW movies;")
             try moveEntries(in: connection)
             try connection.execute(movies)
@@ -93,6 +93,15 @@ enum Format3 {
         -- When a movie joined a feed in which it has since lost a listing, which may only have got another key.
         CREATE TABLE tenure (
             feed INTEGER NOT NULL, movie INTEGER NOT NULL, time INTEGER, PRIMARY KEY (feed, movie)) WITHOUT ROWID;
+
+        """
+
+    private static let lessons: String = """
+        -- What a feed of ratings has taught. films is a JSON array of IMDb ids, and a lesson's id is the feed's times 2^16, and its film's place there.
+        CREATE TABLE model (feed INTEGER PRIMARY KEY, films TEXT NOT NULL);
+        CREATE TABLE lesson (id INTEGER PRIMARY KEY, weights BLOB NOT NULL);
+        -- Its terms keep what it says out of recommendations.
+        ALTER TABLE feed ADD COLUMN is_from_tmdb INTEGER NOT NULL DEFAULT 0;
 
         """
 

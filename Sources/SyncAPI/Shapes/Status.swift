@@ -65,7 +65,7 @@ package struct UnconfiguredFeed: Shape, Sendable {
 
 package struct FeedStatus: Sendable, Shape {
     package enum State: String, Sendable, CaseIterable, WireValue {
-        case idle, fetching, reading, importing, removing, merging, indexing, compacting, waiting, paused
+        case idle, fetching, reading, learning, importing, removing, merging, indexing, compacting, waiting, paused
     }
 
     package var name: String = ""

@@ -24,6 +24,7 @@ struct FeedProspect {
 
     /// Whether it can make a film of another feed a series or a game.
     var hasOtherKinds: Bool {
+        guard settings?.reader != .movielensRatings else { return false }
         guard let kinds = settings?.filter.kinds else { return true }
         return Kind.allCases.contains { !$0.isFilm && kinds.contains($0) }
     }
@@ -48,6 +49,7 @@ struct FeedProspect {
         case .folder, .oscars: return usual.union(Aspect.ids).union([.title, .year])
         case .wikidata where settings.isRemote && !settings.url.contains("query="):
             return usual.union(Aspect.ids).union([.wikidataID])
+        case .movielensRatings: return []
         case .wikidataSeries: return usual.union([.tvdbID, .wikidataID])
         case .tmdbDetails:
             // It only fills gaps in the fields that other feeds have, so those do not wait for it to begin.

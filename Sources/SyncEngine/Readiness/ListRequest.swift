@@ -17,21 +17,21 @@ package struct ListRequest: Sendable {
     package var mustBeSettled: Bool { format != nil || !query.savedQueries.isEmpty }
 
     /// An order decides who is in a list only where a limit ends it.
-    private var decidingOrder: Aspect? {
-        let isCut = query.limit != .max && (query.hasSavedLimit || format != nil)
-        return isCut ? query.listOrder.aspect : nil
-    }
+    private var isCut: Bool { query.limit != .max && (query.hasSavedLimit || format != nil) }
+
+    private var decidingOrder: Aspect? { isCut ? query.listOrder.aspect : nil }
 
     /// What the list would be meaningless without.
     var requiredAspects: Set<Aspect> {
-        query.filteredAspects.union(
+        query.filteredAspects.subtracting(query.sort == .recommended ? [.seen] : []).union(
             [query.sort == nil ? nil : decidingOrder, format == .ics ? .releaseDate : nil].compactMap(\.self))
     }
 
     /// All that decides its members, apart from the ids that its format needs.
     var aspects: Set<Aspect> {
         let history: Aspect? = format == .letterboxd ? .seen : nil
-        return requiredAspects.union([decidingOrder, isSearch ? .title : nil, history].compactMap(\.self))
+        return requiredAspects.union(isCut && query.isRanked ? Aspect.ofTaste : []).union(
+            [decidingOrder, isSearch ? .title : nil, history].compactMap(\.self))
     }
 
     /// The feeds that could put a film into the list or take one out.

@@ -48,6 +48,11 @@ struct MovieColumns {
             add(.init("DIGITAL")) { $0[.digitalDate].plain }
         }
         if showsServices { add(.init("SERVICES", minimum: 12)) { $0[.services].strings.joined(separator: ", ") } }
+        if query.isRanked {
+            add(.init("BECAUSE OF", minimum: 16)) {
+                $0[.because].elements.prefix(2).map(\.["title"].plain).joined(separator: "; ")
+            }
+        }
         add(.init("GENRES", minimum: 6)) { $0[.genres].strings.joined(separator: ", ") }
     }
 

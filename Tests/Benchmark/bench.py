@@ -26,6 +26,7 @@ import inputs
 import latency
 import merges
 import questions
+import recommending
 import search
 import verify
 from daemon import Daemon, Server
@@ -290,6 +291,7 @@ def main() -> None:
         "homes": lambda bench, mode: homes.report_growth(bench.report, bench.work, mode.shared_films),
         "questions": lambda bench, mode: questions.report_growth(bench.report, bench.work, mode.titles_for_questions),
         "counts": lambda bench, mode: counts.report_beside_duckdb(bench.report, bench.work, mode.shared_films * 9 // 2),
+        "recommending": lambda bench, mode: recommending.report_all(bench.report, bench.work, mode.shared_films),
         "search": lambda bench, mode: search.report_growth(bench.report, bench.work, max(mode.titles, 50_000)),
         "details": lambda bench, mode: details.report_cost(
             bench.report, bench.work, mode.titles, mode.titles // 40, mode.rounds

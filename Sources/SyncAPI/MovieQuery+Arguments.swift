@@ -29,7 +29,7 @@ extension MovieQuery {
             .compactMap(\.feed)
     }
 
-    /// Under an order of the caller's own, the films that are like some others are the hundred that are most so.
+    /// Unless the caller says where that order ends, the films that are like some others are the hundred that are most so.
     private mutating func takeLikes(from layers: [Arguments]) throws {
         likes = layers.flatMap { $0.all("like") }.distinct()
         guard likes.count <= 50 else {
@@ -43,7 +43,8 @@ extension MovieQuery {
         }
         condition = .all([condition] + likes.map { .not(.meets(.film($0))) })
         sort = sort ?? .similar
-        guard sort != .similar else { return }
+        let hasOwnEnd = limit != .max || layers.contains { $0["all"] != nil }
+        guard sort != .similar || !hasOwnEnd else { return }
         var nearest = MovieQuery()
         nearest.condition = condition
         nearest.likes = likes

@@ -12,7 +12,7 @@ import WebPage
     /// All that the port serves. A route that is added to it has to be added here too.
     private static let published: Set<String> = [
         "GET /v1/status", "GET /v1/runs", "GET /v1/feeds/{name}/problems", "GET /v1/feeds/{name}/unmatched",
-        "GET /metrics",
+        "GET /metrics", "GET /v1/stats",
         "GET /v1/openapi.json", "GET /v1/movies", "GET /v1/movies/{id}", "GET /v1/search", "GET /v1/people",
         "GET /v1/people/{id}",
         "GET /v1/queries", "GET /v1/queries/{name}", "GET /v1/watch", "GET /v1/changes", "GET /v1/events",

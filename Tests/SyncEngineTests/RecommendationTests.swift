@@ -1,4 +1,5 @@
 import Encodings
+import FeedRecords
 import FoundationEssentials
 import MovieModel
 import SyncAPI
@@ -58,6 +59,7 @@ import Testing
             #expect(try await Set(numbers(engine, "like=tt5").prefix(9)) == Set(1...10).subtracting([5]))
             #expect(try await engine.search("film", "like=tt25").first?.ids.imdb.map { $0.number > 20 } == true)
             #expect(try await engine.list()[0][.because] == .array([]))
+            #expect(try await engine.search("film", "like=tt25")[0][.because][0]["title"].string == "Film 25")
         }
     }
 
@@ -138,7 +140,9 @@ import Testing
         try await TestEngine.run(
             "[query ours]\nsort = recommended\nunwatched = yes\nlimit = 1\n" + TestEngine.feeds("films")
         ) { test in
-            try await test.sync("films", "title,rating,votes\nPier,10,3\nTide,8,900\nReef,5,1000")
+            try await test.sync(
+                "films",
+                "title,rating,votes,kind\nPier,10,3,movie\nTide,8,900,movie\nReef,5,1000,movie\nSaga,9,1000,tvSeries")
             let query = try test.engine.savedQueries[0].resolved(
                 among: test.engine.savedQueries, today: test.engine.today)
             let page = try await test.engine.read(ListRequest(query), in: test.engine.mainContext) {
@@ -150,12 +154,42 @@ import Testing
         }
     }
 
+    @Test func aListOfLikeFilmsEndsUnlessAllAreAskedFor() async throws {
+        try await TestEngine.run(TestEngine.feeds("films")) { engine in
+            try await engine.sync("films", films(1...130))
+            #expect(try await engine.read { try $0.count(TestEngine.query("like=tt1&count=yes")).count } == 100)
+            #expect(try await engine.read { try $0.count(TestEngine.query("like=tt1&all=yes")).count } == 129)
+        }
+    }
+
+    @Test func theFirstModelIsNoNewsButANewRatingIs() async throws {
+        try await TestEngine.run(
+            "[query ours]\nsort = recommended\nunwatched = yes\nlimit = 3\n" + TestEngine.feeds("films", "mine")
+        ) { engine in
+            try await engine.sync("films", Self.catalogue)
+            try await engine.sync("mine", "imdb_id,my_rating\ntt11,9")
+            try writeRatings(in: engine)
+            try engine.folder.write(
+                "ratings/links.csv", contents(of: engine.folder["ratings/links.csv"]).text + "131,99999999999999,\n")
+            try await engine.reconfigure(
+                "[query ours]\nsort = recommended\nunwatched = yes\nlimit = 3\n"
+                    + TestEngine.feeds("films", "mine", "ratings\npreset = movielens-ratings\ninterval = manual"))
+            try await engine.sync("ratings")
+            #expect(try await engine.problems("ratings").map(\.line) == [32])
+            #expect(try await engine.read { try $0.events(after: 0) }.isEmpty)
+            try await engine.sync("mine", "imdb_id,my_rating\ntt11,9\ntt21,10\ntt22,10\ntt23,10")
+            #expect(try await engine.read { try $0.events(after: 0) }.contains { $0.kind.rawValue == "query.entered" })
+        }
+    }
+
     @Test func whatOnlyTMDBSaysIsNotUsed() async throws {
-        try await TestEngine.run(TestEngine.feeds("films", "tmdb\nreader = tmdb")) { engine in
+        try await TestEngine.run(TestEngine.feeds("films", "tmdb\nreader = tmdb\npriority = 5")) { engine in
             try await engine.sync("films", "tmdb_id,title,genres\n1,Pier,War\n2,Tide,\n3,Reef,\n4,Dune,War")
             let before = try await engine.list("like=tmdb:1").map(\.title)
             try await engine.sync(
-                "tmdb", #"[{"id":3,"title":"Reef","genres":["War"],"vote_count":9000,"vote_average":9}]"#)
+                "tmdb",
+                #"[{"id":4,"title":"Dune","genres":["Comedy"]},{"id":3,"title":"Reef","genres":["War"],"vote_count":9000,"vote_average":9}]"#
+            )
             #expect(try await engine.show("tmdb:3")["votes"].integer == 9000)
             #expect(try await engine.list("like=tmdb:1").map(\.title) == before && before == ["Dune", "Tide", "Reef"])
         }

@@ -69,7 +69,7 @@ import Testing
         let commands = try execute(program, "--help").output.split(separator: "\n").filter {
             $0.hasPrefix("  ") && !$0.contains("syncctl")
         }
-        #expect(commands.count == 43)
+        #expect(commands.count == 46)
         for name in commands.map({ String($0.trimmed.prefix { $0 != " " }) }) {
             #expect(try execute(program, name, "--help").output.hasPrefix("Examples:\n"))
         }

@@ -55,6 +55,13 @@ package struct ColumnBlock: Sendable {
 
     private static let ownCodes: [UInt16] = Array(1...UInt16(Selection.slots))
 
+    /// The same, in which only these movies have a key.
+    package func keeping(_ selection: Selection) -> ColumnBlock {
+        var kept = self
+        for slot in codes.indices where !selection[slot] { kept.codes[slot] = 0 }
+        return kept
+    }
+
     /// Multiplies each slot's value by the factor for its key.
     package func multiply(_ values: inout [Float], by factor: (Int?) -> Float) {
         keys.map { factor($0 == Self.missing ? nil : $0) }.withUnsafeBufferPointer { factors in

@@ -35,8 +35,8 @@ package final class RatingsFiles {
         scale = Double(context.settings.ratingScale ?? 5)
         var placeOfFilm: [Int: Int] = [:]
         while try links.advance() {
-            guard let id = links[0].wholeNumber, let number = links[1].wholeNumber ?? IMDbID(links[1])?.number,
-                number > 0
+            guard let id = links[0].wholeNumber,
+                let number = "tt\(links[1].string.trimmingPrefix("tt"))".withBytes({ IMDbID($0) })?.number
             else {
                 links.reject("the row lacks its movieId or its imdbId")
                 continue

@@ -10,6 +10,8 @@ struct FirstImports {
     private let profiles: [String]
     private let aspects: Set<Aspect>
     private let isCutOff: Bool
+    /// Whether one of them has brought the model that its order goes by.
+    private let isRankedAnew: Bool
     private let rules: FeedRules
     private let connection: Connection
     private let arena: Arena = Arena()
@@ -23,12 +25,15 @@ struct FirstImports {
         aspects = query.filteredAspects.union(isCutOff && query.isRanked ? Aspect.ofTaste : []).union(
             [isCutOff ? query.listOrder.aspect : nil].compactMap(\.self))
         rules = try FeedRules(in: connection)
+        let teachers = try connection.integers("SELECT feed FROM model")
+        isRankedAnew = query.goesByRanking && !newFeeds.isDisjoint(with: teachers)
         self.connection = connection
     }
 
     /// Those of the changes that the new feeds account for.
     func effects(entering: [Int], leaving: [Int]) throws -> Set<Int> {
         guard !newFeeds.isEmpty else { return [] }
+        if isRankedAnew { return Set(entering + leaving) }
         let entered = try entering.filter(isAffected)
         let left = try leaving.filter(isAffected)
         guard isCutOff else { return Set(entered + left) }

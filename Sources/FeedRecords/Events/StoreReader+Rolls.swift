@@ -21,7 +21,7 @@ extension StoreReader {
         -> QueryRoll?
     {
         let looksFurther =
-            (query.isRanked && query.limit != .max) || query.condition.criteria.contains(where: \.restsOnOtherMovies)
+            query.goesByRanking || query.condition.criteria.contains(where: \.restsOnOtherMovies)
         guard !looksFurther, let changed = try movies(changedSince: token),
             let (id, isFollowed) = try connection.one(
                 "SELECT id, basis != '' FROM saved_query WHERE name = ?", name, read: { ($0[0], $0[1] == 1) })

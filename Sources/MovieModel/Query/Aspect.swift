@@ -116,6 +116,8 @@ extension MovieQuery {
     /// The profiles of which it asks this. Where no filter does, it is the order that does.
     package func profiles(askedFor aspect: Aspect) -> [String] {
         let asked = condition.criteria.filter { $0.aspect == aspect }.compactMap(\.profile)
+        // Whoever has seen nothing is recommended the best films.
+        if aspect == .seen, sort == .recommended { return asked.filter { !audience.contains($0) } }
         return asked.isEmpty ? [profile] : asked
     }
 }

@@ -70,4 +70,10 @@ package struct MovieQuery: Sendable, Hashable {
         let named = condition.criteria.filter { $0.profile == profile }.compactMap(\.days)
         return sufficient.isEmpty ? all.filter { viewing in named.contains { isOn($0, viewing) } } : sufficient
     }
+
+    /// Whether such an order decides who is in it.
+    package var goesByRanking: Bool {
+        (isRanked && limit != .max)
+            || condition.criteria.contains { if case .leading(let inner) = $0 { inner.goesByRanking } else { false } }
+    }
 }

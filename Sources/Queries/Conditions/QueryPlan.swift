@@ -16,7 +16,9 @@ struct QueryPlan {
         let names = NameLookup(reader: reader)
         compiler = ConditionCompiler(names: names)
         warnings =
-            warns ? try QueryWarnings(names: names, isRecommending: query.sort == .recommended).all(for: query) : []
+            warns
+            ? try QueryWarnings(names: names, audience: query.sort == .recommended ? query.audience : []).all(
+                for: query) : []
         condition = try query.condition.replacing { criterion, _ in
             guard case .genre(let genre) = criterion else { return nil }
             return try names.hashes(ofGenre: genre).isEmpty ? false : nil

@@ -5,8 +5,8 @@ import SQLite
 /// Says why a query's result may not be what was meant: mostly, that it asks for something which no movie has.
 struct QueryWarnings {
     let names: NameLookup
-    /// The order then says itself who has no history.
-    let isRecommending: Bool
+    /// Those for whom films are recommended. That order says itself who has no history.
+    let audience: [String]
 
     private var reader: StoreReader { names.reader }
     private var connection: Connection { names.connection }
@@ -31,7 +31,7 @@ struct QueryWarnings {
         case .person(let name, _): try doubts(aboutPerson: name)
         case .field(.collection, .text(let names)): try names.flatMap(doubts(aboutCollection:))
         case .extra(let name, _): try doubts(aboutExtra: name)
-        case .seen where isRecommending: []
+        case .seen(let profile) where audience.contains(profile): []
         case .field, .myRating, .watched, .seen:
             try criterion.aspect.map { try unlessKnown($0, of: criterion.profile) } ?? []
 

@@ -1,6 +1,7 @@
 import Catalogue
 import Encodings
 import MovieModel
+import Recommending
 import SQLite
 
 /// What recommendations need to know of the whole catalogue and cannot work out each time. A reader keeps it up with the history.
@@ -14,12 +15,13 @@ struct Groundwork {
     private(set) var blocks: [Int: [(slot: Int, place: Int)]] = [:]
     /// By movie, the values that only TMDB has given it.
     private(set) var barred: [Int: SharedValues] = [:]
+    /// By movie, what its other feeds say instead.
+    private(set) var substitutes: [Int: Traits] = [:]
     private(set) var barredByBlock: [Int: [Int]] = [:]
+    private(set) var filmCount: Int = 0
     private var placeOfID: [Int: Int] = [:]
     private var tmdbFeeds: [Int] = []
     private var token: Token?
-
-    var filmCount: Int { placeOfID.count }
 
     mutating func update(films: String?, reader: StoreReader) throws {
         let connection = reader.connection
@@ -34,12 +36,14 @@ struct Groundwork {
         if let changed {
             for movie in changed {
                 places[movie] = nil
+                substitutes[movie] = nil
                 barred[movie] = nil
             }
             try place("SELECT m.id, m.imdb_id FROM \(Ordering.tables(of: changed))", in: connection)
         } else {
             self = Groundwork(modelFilms: films, tmdbFeeds: feeds)
             let ids = films.flatMap { JSON(parsing: $0) }?.strings ?? []
+            filmCount = ids.count
             for (place, id) in ids.enumerated() { placeOfID[id.withBytes { IMDbID($0) }?.number ?? 0] = place }
             try place(
                 "SELECT id, imdb_id FROM movie WHERE imdb_id IN (SELECT value FROM json_each(\(films ?? "[]")))",
@@ -82,9 +86,28 @@ struct Groundwork {
                         $0.subtracting($1.values)
                     }
                     barred[movie] = onlyTMDBs.isEmpty ? nil : onlyTMDBs
+                    if !onlyTMDBs.isEmpty, listings.count > 1 {
+                        substitutes[movie] = try substitute(for: movie, in: connection)
+                    }
                 }
             }
         }
+    }
+
+    private func substitute(for movie: Int, in connection: Connection) throws -> Traits {
+        let arena = Arena()
+        defer { extendLifetime(arena) }
+        let others = try Listing.all(of: movie, from: connection, into: arena).filter {
+            !tmdbFeeds.contains($0.reference.feed)
+        }.map(\.facts)
+        let scores = others.map(\.scores).max { $0.votes ?? 0 < $1.votes ?? 0 }
+        let genres = others.compactMap(\.genres).first.flatMap { JSON(parsing: $0) }?.strings ?? []
+        var traits = Traits()
+        traits.votes = scores?.votes
+        traits.rating = scores?.rating
+        traits.year = others.compactMap(\.year).first
+        traits.genres = genres.map { $0.withBytes(TitleWords().nameHash) }.sorted()
+        return traits
     }
 }
 

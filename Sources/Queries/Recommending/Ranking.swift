@@ -7,6 +7,7 @@ import SQLite
 /// The order `recommended` or `similar` in one snapshot. It is worked out for each question, so it follows a new rating at once.
 final class Ranking {
     private static var sampleSize: Int { 250 }
+    private static let isFilm: [Bool] = Kind.allCases.sorted { $0.rawValue < $1.rawValue }.map(\.isFilm)
 
     /// Why it may not be what was expected, as whole sentences.
     private(set) var warnings: [String] = []
@@ -23,7 +24,7 @@ final class Ranking {
         model = foremost?.tables
         try reader.groundwork.update(films: foremost?.films, reader: reader)
         groundwork = reader.groundwork
-        traitReader = try TraitReader(barred: groundwork.barred, connection: reader.connection)
+        traitReader = try TraitReader(groundwork: groundwork, connection: reader.connection)
         if query.listOrder == .similar {
             let films = try query.likes.map { (try reader.requireMovie(called: $0).id, Float(1)) }
             viewers = [
@@ -52,6 +53,16 @@ final class Ranking {
 
     /// Whether nobody has a history to go by.
     var isEmpty: Bool { viewers.isEmpty }
+
+    /// The films whose ratings count where nobody has a history.
+    func rateable(in block: Int) throws -> Selection {
+        var films = try PackedTables(reader.connection).read(.kind, block: block).select(among: Self.isFilm)
+        for movie in groundwork.barredByBlock[block] ?? []
+        where groundwork.barred[movie]?.isDisjoint(with: [.rating, .votes]) == false {
+            films[Selection.slot(of: movie)] = false
+        }
+        return films
+    }
 
     /// Each slot's value, which is higher for a better movie.
     func values(in block: Int) throws -> [Float] {
@@ -142,7 +153,10 @@ final class Ranking {
                     try Viewer(history: history, aim: .toPlease, groundwork: groundwork, reader: traitReader))
             }
         }
-        let outcome = viewers.isEmpty ? "these are the best-rated films" : "this goes by the others"
+        let fallback =
+            try PackedTables(reader.connection).hasAnyKey(in: .rating)
+            ? "these are the best-rated films" : "without ratings these are in no order"
+        let outcome = viewers.isEmpty ? fallback : "this goes by the others"
         warnings += unknown.map {
             "The profile \($0) has no history yet, so \(outcome). syncctl rate, or an export, gives it one."
         }

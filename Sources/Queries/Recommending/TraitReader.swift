@@ -9,11 +9,13 @@ struct TraitReader {
     /// By the id of a set, the hashes of its genres.
     let genreSets: [[Int]]
     private let barred: [Int: SharedValues]
+    private let substitutes: [Int: Traits]
     private let connection: Connection
     private let words: TitleWords = TitleWords()
 
-    init(barred: [Int: SharedValues], connection: Connection) throws {
-        self.barred = barred
+    init(groundwork: Groundwork, connection: Connection) throws {
+        barred = groundwork.barred
+        substitutes = groundwork.substitutes
         self.connection = connection
         var sets = [[Int]](repeating: [], count: (try connection.integer("SELECT max(id) FROM genre_set") ?? 0) + 1)
         try connection.statement("SELECT genre_set, hash FROM genre_member").forEachRow([]) {
@@ -29,12 +31,12 @@ struct TraitReader {
         let rows = try connection.rows(of: query) { row in
             let barred = barred[row[0]] ?? []
             func isFree(_ field: Field) -> Bool { !barred.contains(SharedValues(FieldSet(field))) }
-            var traits = Traits()
-            traits.votes = barred.contains(.votes) ? nil : row.integer(1)
-            traits.rating = barred.contains(.rating) ? nil : row.real(2)
-            traits.year = isFree(.year) ? row.integer(3) : nil
+            var traits = substitutes[row[0]] ?? Traits()
+            if !barred.contains(.votes) { traits.votes = row.integer(1) }
+            if !barred.contains(.rating) { traits.rating = row.real(2) }
+            if isFree(.year) { traits.year = row.integer(3) }
             traits.kind = row[4]
-            traits.genres = isFree(.genres) ? row.integer(5).map { genreSets[$0] } ?? [] : []
+            if isFree(.genres) { traits.genres = row.integer(5).map { genreSets[$0] } ?? [] }
             traits.people = isFree(.credits) ? row.bytes(6).map(people) ?? [] : []
             return (row[0], traits)
         }

@@ -31,11 +31,13 @@ extension StoreReader {
             for index in movies.indices {
                 movies[index][.matchedTitle] = movies[index].id.flatMap { matchedTitles[$0] }.json
             }
+            let ranking = try ranking(for: query)
+            try ranking?.explain(&movies)
             let isLast = movies.count == rest.count
             let next = SearchCursor(depth: depth, offset: place.offset + movies.count, seed: place.seed)
             return MoviePage(
                 movies: movies, next: isLast || movies.isEmpty ? nil : next.text, token: try Token.head(in: connection),
-                warnings: try search.warnings,
+                warnings: try search.warnings + (ranking?.warnings ?? []),
                 isTruncated: isLast && (search.hasUnseenMatches || ids.count > Search.mostMatches))
         }
     }

@@ -22,7 +22,7 @@ struct PackedListing: MovieListing {
     private let idsAscend: Bool
     private let matches: Matches
 
-    /// Nil for a sort that only SQL can make. Without a history, what is recommended is what is best.
+    /// Nil for a sort that only SQL can make.
     init?(_ sort: MovieQuery.Sort, isReversed: Bool, ranking: Ranking? = nil, matches: Matches) throws {
         let tables = PackedTables(matches.connection)
         switch sort {
@@ -31,10 +31,8 @@ struct PackedListing: MovieListing {
         case .popularity: column = SortKeys(.popularity, in: tables)
         case .year: column = SortKeys(.year, in: tables)
         case .released: column = SortKeys(.released, in: tables)
-        case .best, .recommended, .similar:
-            column =
-                try ranking.flatMap { $0.isEmpty ? nil : SortKeys($0, blocks: matches.blocks) }
-                ?? SortKeys(weighedRatingsIn: tables)
+        case .best: column = try SortKeys(weighedRatingsIn: tables)
+        case .recommended, .similar: column = try ranking.map { try SortKeys($0, blocks: matches.blocks, in: tables) }
         case .added: column = nil
         default: return nil
         }
@@ -58,7 +56,12 @@ struct PackedListing: MovieListing {
             else {
                 throw Failure.badCursor
             }
-            return rank(key: key, id: cursor.id)
+            // Each rating puts all the values of a ranking on a new scale, so only the cursor's movie still tells the place.
+            let isRanked =
+                (sort == .recommended || sort == .similar) && matches.blocks.contains(Selection.block(of: cursor.id))
+            let current =
+                isRanked ? try column.read(Selection.block(of: cursor.id))[Selection.slot(of: cursor.id)] : nil
+            return rank(key: current ?? key, id: cursor.id)
         }
         let found = try leaders(by: column, after: start, limit: limit).map { idsAscend ? $0.id : ~$0.id }
         return try found + byID(after: nil, ascending: true, limit: limit - found.count)

@@ -32,7 +32,15 @@ extension SortKeys {
             holders: plain.holders)
     }
 
-    init(_ ranking: Ranking, blocks: [Int]) {
+    /// Without a history, what is recommended is what is best.
+    init(_ ranking: Ranking, blocks: [Int], in tables: PackedTables) throws {
+        guard !ranking.isEmpty else {
+            let best = try SortKeys(weighedRatingsIn: tables)
+            self.init(
+                isDecimal: true, bounds: best.bounds, read: { try best.read($0).keeping(ranking.rateable(in: $0)) },
+                holders: { try best.holders($0).intersection(ranking.rateable(in: $0)) })
+            return
+        }
         self.init(
             isDecimal: true, bounds: { blocks.map { ($0, .min, .max) } },
             read: { ColumnBlock(decimals: try ranking.values(in: $0)) },

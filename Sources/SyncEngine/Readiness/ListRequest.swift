@@ -23,7 +23,7 @@ package struct ListRequest: Sendable {
 
     /// What the list would be meaningless without.
     var requiredAspects: Set<Aspect> {
-        query.filteredAspects.subtracting(query.sort == .recommended ? [.seen] : []).union(
+        query.filteredAspects.union(
             [query.sort == nil ? nil : decidingOrder, format == .ics ? .releaseDate : nil].compactMap(\.self))
     }
 

@@ -70,10 +70,8 @@ extension StoreReader {
         var summary = ProfileSummary()
         summary.name = profile
         summary.feeds = directory.feeds(of: profile).compactMap { directory.names[$0] }.sorted()
-        var query = MovieQuery()
-        query.condition = .any([.meets(.seen(by: profile)), .meets(.wanted(by: profile))])
-        try forEachOpinion(of: profile, on: try QueryPlan(query, warns: false, reader: self).matches().ids()) {
-            _, _, opinion in
+        let ids = try matches(of: .any([.meets(.seen(by: profile)), .meets(.wanted(by: profile))])).ids()
+        try forEachOpinion(of: profile, on: ids) { _, _, opinion in
             summary.viewings += opinion.viewings.count
             if opinion.isSeen { summary.seen += 1 }
             if opinion.rating != nil { summary.ratings += 1 }

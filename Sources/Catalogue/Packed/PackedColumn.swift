@@ -46,7 +46,7 @@ package enum PackedColumn: Int, CaseIterable, Sendable {
 
     /// The digits of `YYYY-MM-DD`.
     package static func key(ofDay day: some Sequence<UInt8>) -> Int {
-        day.reduce(0) { key, byte in (48...57).contains(byte) ? key &* 10 &+ Int(byte - 48) : key }
+        day.reduce(0) { key, byte in byte.isDigit ? key &* 10 &+ Int(byte - 48) : key }
     }
 
     /// The bits of a negative number grow as it falls.

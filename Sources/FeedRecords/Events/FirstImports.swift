@@ -21,7 +21,7 @@ struct FirstImports {
         newFeeds = Set(names.filter { feeds.contains($1) }.keys)
         namedFeeds = Set(names.filter { query.namedFeeds.contains($1) }.keys)
         profiles = query.namedProfiles
-        isCutOff = query.limit != .max && query.sort != .random
+        isCutOff = query.followedLimit != .max
         aspects = query.filteredAspects.union(isCutOff && query.isRanked ? Aspect.ofTaste : []).union(
             [isCutOff ? query.listOrder.aspect : nil].compactMap(\.self))
         rules = try FeedRules(in: connection)

@@ -6,6 +6,9 @@ package struct MovieQuery: Sendable, Hashable {
         case rating, best, votes, popularity, year, released, title, added, position, listed
         case myRating = "my-rating"
         case watched, episode, random, recommended, similar
+
+        /// Whether it is by how well a movie suits a person or some films.
+        package var isRanked: Bool { self == .recommended || self == .similar }
     }
 
     /// The caller's own filters, and those of each saved query which it names.
@@ -53,8 +56,7 @@ package struct MovieQuery: Sendable, Hashable {
 
     package var listOrder: Sort { sort ?? (condition.required.contains(where: \.isSeries) ? .episode : .votes) }
 
-    /// Whether its order is by how well a movie suits a person or some films.
-    package var isRanked: Bool { sort == .recommended || sort == .similar }
+    package var isRanked: Bool { sort?.isRanked ?? false }
 
     /// The limit that decides its members. Which few a random order picks is no news.
     package var followedLimit: Int { sort == .random ? .max : limit }
@@ -71,7 +73,7 @@ package struct MovieQuery: Sendable, Hashable {
         return sufficient.isEmpty ? all.filter { viewing in named.contains { isOn($0, viewing) } } : sufficient
     }
 
-    /// Whether such an order decides who is in it.
+    /// Whether a ranked order decides who is in it.
     package var goesByRanking: Bool {
         (isRanked && limit != .max)
             || condition.criteria.contains { if case .leading(let inner) = $0 { inner.goesByRanking } else { false } }

@@ -34,3 +34,12 @@ struct QueryPlan {
         try Matches(SieveCompiler(rows: compiler).sieve(for: condition), connection: compiler.names.connection)
     }
 }
+
+extension StoreReader {
+    /// For a condition of the program's own, which needs no warnings.
+    func matches(of condition: Condition) throws -> Matches {
+        var query = MovieQuery()
+        query.condition = condition
+        return try QueryPlan(query, warns: false, reader: self).matches()
+    }
+}

@@ -63,9 +63,7 @@ extension StoreReader {
         ) {
             (movie: $0[0], rating: $0.real(1) ?? 0)
         }
-        var seen = MovieQuery()
-        seen.condition = .meets(.seen(by: profile))
-        let all = try QueryPlan(seen, warns: false, reader: self).matches().ids().map { ($0, Liking.ofOnlySeen) }
+        let all = try matches(of: .meets(.seen(by: profile))).ids().map { ($0, Liking.ofOnlySeen) }
         return Dictionary(all + zip(rated.map(\.movie), Liking.weights(of: rated.map(\.rating))).map { ($0, $1) }) {
             $1
         }

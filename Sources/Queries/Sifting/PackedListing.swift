@@ -58,7 +58,7 @@ struct PackedListing: MovieListing {
             }
             // Each rating puts all the values of a ranking on a new scale, so only the cursor's movie still tells the place.
             let isRanked =
-                (sort == .recommended || sort == .similar) && matches.blocks.contains(Selection.block(of: cursor.id))
+                sort.isRanked && matches.blocks.contains(Selection.block(of: cursor.id))
             let current =
                 isRanked ? try column.read(Selection.block(of: cursor.id))[Selection.slot(of: cursor.id)] : nil
             return rank(key: current ?? key, id: cursor.id)

@@ -58,9 +58,7 @@ private struct Diary {
     private(set) var ratings: [Double: Int] = [:]
 
     init(of movies: [Int: Selection], for query: MovieQuery, reader: StoreReader) throws {
-        var seen = MovieQuery()
-        seen.condition = .meets(.seen(by: query.profile))
-        let ids = try QueryPlan(seen, warns: false, reader: reader).matches().all().flatMap { block, selection in
+        let ids = try reader.matches(of: .meets(.seen(by: query.profile))).all().flatMap { block, selection in
             selection.intersection(movies[block] ?? .none).movies(of: block)
         }
 

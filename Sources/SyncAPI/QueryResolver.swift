@@ -34,7 +34,8 @@ final class QueryResolver {
         query.audience = layers[0].profiles
         let list = Condition.all(Array(conditions.joined())).list(within: nil)
         let placed = try conditions.flatMap { layer in
-            try layer.map { try $0.placed(in: Condition.all(layer).list(within: list)) }
+            let own = Condition.all(layer).list(within: list)
+            return try layer.map { try $0.placed(in: own) }
         }
         query.condition = .all(placed.distinct(by: \.meaning))
         query.savedQueries = (named.map(\.name) + mentioned[earlier...].flatMap(\.savedQueries)).distinct()
@@ -125,7 +126,9 @@ extension Condition {
         case .meets: return self
         case .not(let inner): return .not(try inner.placed(in: feed))
         case .any(let parts): return .any(try parts.map { try $0.placed(in: feed) })
-        case .all(let parts): return .all(try parts.map { try $0.placed(in: self.list(within: feed)) })
+        case .all(let parts):
+            let own = self.list(within: feed)
+            return .all(try parts.map { try $0.placed(in: own) })
         }
     }
 

@@ -4,17 +4,20 @@ import MovieModel
 package struct WatchedQuery: Sendable, Hashable {
     /// As it was on the first day.
     package let first: MovieQuery
+    private let firstDay: String
     private let arguments: Arguments
     private let saved: [SavedQuery]
 
     package init(_ arguments: Arguments, saved: [SavedQuery], today: String) throws {
         first = try MovieQuery(arguments, saved: saved, today: today)
+        firstDay = today
         self.arguments = arguments
         self.saved = saved.filter { [first] in first.savedQueries.contains($0.name) }
     }
 
     /// A random order stays as it was.
     package func asOf(_ today: String) throws -> MovieQuery {
+        guard today != firstDay else { return first }
         var query = first
         query.condition = try MovieQuery(arguments, saved: saved, today: today).condition
         return query

@@ -108,9 +108,10 @@ final class Ranking {
         for movie in viewers.flatMap(\.history.keys).sorted() {
             if let place = groundwork.places[movie] { known[place] = movie }
         }
+        let liked = viewers.flatMap(\.examples).filter { $0.weight > 0 }
         for index in movies.indices {
             guard let id = movies[index].id, let traits = traits[id] else { continue }
-            let reasons = try learntReasons(for: id, known: known) + examples(like: traits)
+            let reasons = try learntReasons(for: id, known: known) + examples(among: liked, like: traits)
             movies[index][.because] = try reasons.distinct().filter { $0 != id }.prefix(3).map(mention).json
         }
     }
@@ -120,9 +121,8 @@ final class Ranking {
         return ["id": movie, "title": title ?? JSON.null]
     }
 
-    /// The few liked ones that have most in common with it.
-    private func examples(like traits: Traits) -> [Int] {
-        let liked = viewers.flatMap(\.examples).filter { $0.weight > 0 }
+    /// The few that have most in common with it.
+    private func examples(among liked: [(movie: Int, traits: Traits, weight: Float)], like traits: Traits) -> [Int] {
         let strengths: [(movie: Int, strength: Float)] = liked.map {
             ($0.movie, $0.weight * traits.likeness(to: $0.traits))
         }

@@ -14,6 +14,7 @@ struct Search {
     private var readings: [SearchText]
     private let query: MovieQuery
     private let plan: QueryPlan
+    private let ranking: Ranking?
     private let depth: Int
     private let reader: StoreReader
     private let candidates: Candidates
@@ -21,10 +22,11 @@ struct Search {
     private var seen: Set<Int> = []
     private var hits: [Hit] = []
 
-    init(_ text: String, query: MovieQuery, depth: Int, reader: StoreReader) throws {
+    init(_ text: String, query: MovieQuery, ranking: Ranking?, depth: Int, reader: StoreReader) throws {
         name = FilmName(text)
         readings = SearchText.readings(of: text, as: name)
         self.query = query
+        self.ranking = ranking
         self.depth = depth
         self.reader = reader
         plan = try QueryPlan(query, reader: reader)
@@ -190,7 +192,7 @@ struct Search {
 
     /// In the order that was asked for. `ids` come by relevance, which decides among equals.
     private func sorted(_ ids: [Int]) throws -> [Int] {
-        if let ranking = try reader.ranking(for: query) {
+        if let ranking {
             let found = try Matches(.movies(Selection.all(of: ids)), connection: reader.connection)
             return try PackedListing(query.listOrder, isReversed: query.isReversed, ranking: ranking, matches: found)?
                 .ids(after: nil, limit: .max) ?? ids
@@ -201,7 +203,7 @@ struct Search {
             return ids.map(shuffle.place(of:)).sorted().map(shuffle.id(at:))
         }
         let sorted: SQL = """
-            SELECT m.id FROM json_each(\(ids.json)) j CROSS JOIN movie m ON m.id = j.value LEFT JOIN score s ON s.movie = m.id
+            SELECT m.id FROM \(Ordering.tables(of: ids))
             \(ordering.join) ORDER BY \(ordering.column) \(ordering.direction) NULLS LAST, j.key
             """
         return try reader.connection.ids(of: sorted)

@@ -9,7 +9,8 @@ extension StoreReader {
         var query = query
         query.seed = place.seed
         return try snapshot(for: query.profile) {
-            var search = try Search(text, query: query, depth: place.depth, reader: self)
+            let ranking = try ranking(for: query)
+            var search = try Search(text, query: query, ranking: ranking, depth: place.depth, reader: self)
             var ids = try search.run()
             var matchedTitles = search.matchedTitles
             var depth = place.depth
@@ -21,7 +22,7 @@ extension StoreReader {
                     ids = []
                     depth = Search.mostMatches
                 }
-                search = try Search(text, query: query, depth: Search.mostMatches, reader: self)
+                search = try Search(text, query: query, ranking: ranking, depth: Search.mostMatches, reader: self)
                 let given = Set(ids)
                 ids += try search.run().filter { !given.contains($0) }
                 matchedTitles.merge(search.matchedTitles) { first, _ in first }
@@ -31,7 +32,7 @@ extension StoreReader {
             for index in movies.indices {
                 movies[index][.matchedTitle] = movies[index].id.flatMap { matchedTitles[$0] }.json
             }
-            let ranking = try ranking(for: query)
+
             try ranking?.explain(&movies)
             let isLast = movies.count == rest.count
             let next = SearchCursor(depth: depth, offset: place.offset + movies.count, seed: place.seed)
@@ -45,7 +46,8 @@ extension StoreReader {
     /// How many movies a search has, up to the query's limit.
     package func count(_ text: String, _ query: MovieQuery) throws -> MovieCount {
         try snapshot {
-            var search = try Search(text, query: query, depth: Search.mostMatches, reader: self)
+            var search = try Search(
+                text, query: query, ranking: ranking(for: query), depth: Search.mostMatches, reader: self)
             let found = min(try search.run().count, Search.mostMatches)
             let isCut = found < query.limit && search.hasUnseenMatches
             return MovieCount(

@@ -91,7 +91,7 @@ package actor MainContext {
 
     /// Runs `body` with the live query for `query`, which all who watch the same thing share.
     ///
-    /// `check` throws `notReady` for a snapshot that the watchers must not see.
+    /// The watchers are not shown a snapshot in which the engine finds the list not ready.
     package func watch<Result: Sendable>(
         _ query: WatchedQuery, of engine: Engine,
         _ body: @Sendable (LiveQuery) async throws -> Result

@@ -44,8 +44,11 @@ package final class RatingsFiles {
             guard places.count < Self.mostFilms else {
                 throw Failure(.tooLarge, "links.csv has more than \(Self.mostFilms.grouped) rows")
             }
-            places[id] = placeOfFilm[number] ?? films.count
-            if placeOfFilm.updateValue(places[id] ?? 0, forKey: number) == nil { films.append(IMDbID(number: number)) }
+            if placeOfFilm[number] == nil {
+                placeOfFilm[number] = films.count
+                films.append(IMDbID(number: number))
+            }
+            places[id] = placeOfFilm[number]
         }
     }
 

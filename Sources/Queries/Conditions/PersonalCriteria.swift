@@ -13,7 +13,7 @@ struct PersonalCriteria {
         return "(EXISTS (SELECT 1 FROM entry WHERE movie = m.id AND \(entries(meeting: criterion))) OR \(isListed))"
     }
 
-    /// A query for the movies with an entry that meets it. One that is wanted may have been taken back since.
+    /// A query for the movies with an entry that meets it.
     func entered(meeting criterion: Criterion) -> SQL { "SELECT movie FROM entry WHERE \(entries(meeting: criterion))" }
 
     /// Whether the last word that was written puts the movie on the watchlist; null if that leaves it to the feeds.

@@ -100,7 +100,7 @@ struct Groundwork {
         let others = try Listing.all(of: movie, from: connection, into: arena).filter {
             !tmdbFeeds.contains($0.reference.feed)
         }.map(\.facts)
-        let scores = others.map(\.scores).max { $0.votes ?? 0 < $1.votes ?? 0 }
+        let scores = others.map(\.scores).max { ($0.votes ?? 0) < ($1.votes ?? 0) }
         let genres = others.compactMap(\.genres).first.flatMap { JSON(parsing: $0) }?.strings ?? []
         var traits = Traits()
         traits.votes = scores?.votes

@@ -65,9 +65,13 @@ struct TraitReader {
             let role = credit[1].string ?? ""
             let isLead = CreditGroup(role: role) == .cast && castLeft > 0
             if isLead { castLeft -= 1 }
-            guard let share: Float = role == "director" ? 1 : role == "writer" ? 0.3 : isLead ? 0.4 : nil else {
-                continue
-            }
+            let share: Float? =
+                switch role {
+                case "director": 1
+                case "writer": 0.3
+                default: isLead ? 0.4 : nil
+                }
+            guard let share else { continue }
             let term =
                 credit[0].integer.map(String.init)
                 ?? SearchDocument.term(hash: credit[0].plain.withBytes(words.nameHash))

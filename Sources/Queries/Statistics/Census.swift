@@ -69,7 +69,8 @@ struct Census {
         let words = TitleWords()
         for (name, count) in byName where !byID.isEmpty {
             let namesakes = try connection.people(withNameHash: name.withBytes(words.nameHash))
-            guard let id = namesakes.max(by: { byID[$0] ?? 0 < byID[$1] ?? 0 }), byID[id] != nil else { continue }
+            let credited = namesakes.filter { byID[$0] != nil }
+            guard let id = credited.max(by: { byID[$0, default: 0] < byID[$1, default: 0] }) else { continue }
             byID[id, default: 0] += count
             byName[name] = nil
         }

@@ -7,9 +7,6 @@ package enum Grouping: String, CaseIterable, Sendable {
     case myRating = "my_rating"
     case month
 
-    /// Whether its groups are in the order of their values, and not from the largest.
-    package var isScale: Bool { [.year, .decade, .myRating, .month].contains(self) }
-
     /// Those in `by`. Without any, the personal ones come only for a list that is somebody's own.
     package static func all(in arguments: Arguments, for query: MovieQuery) throws -> [Grouping] {
         let named = try arguments.list("by").map { name in

@@ -26,7 +26,7 @@ enum ConditionName {
         } else if name == "query" {
             self = .text(presence: nil) { try members($0.word()) }
         } else {
-            let field = Self.singulars[name] ?? Self.fields.first { $0.name == name }
+            let field = Self.fieldsByName[name]
             guard let subject = Self.personal(name, profiles: profiles) ?? field.map(Self.shared) else {
                 throw Self.unknown(written, among: Self.names)
             }
@@ -66,6 +66,10 @@ extension ConditionName {
         "country": .countries,
         "language": .originalLanguage, "service": .services,
     ]
+
+    private static let fieldsByName: [String: Field] = singulars.merging(fields.map { ($0.name, $0) }) { singular, _ in
+        singular
+    }
 
     private static var names: [String] {
         singulars.keys.sorted() + fields.filter { !$0.isList }.map(\.name) + ["watched", "query"]
